@@ -1,0 +1,89 @@
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use phiscope_link::{Link, LinkError, MAX_CONTENT, StepName};
+
+fn sample() -> Link {
+    Link {
+        source: "; φ \"quoted\" \\ <b>\r\ndefine void @f() {\n  ret void\n}\n".into(),
+        pipeline: "mem2reg,simplifycfg<hoist-common-insts>".into(),
+        function: Some("f".into()),
+        step: Some(StepName {
+            rule: "merge-blocks".into(),
+            place: "if.end".into(),
+            occurrence: 1,
+            index: 7,
+        }),
+    }
+}
+
+fn packed(content: &[u8]) -> String {
+    format!("v1.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(content, 1)))
+}
+
+/// People have links like these. Never change them; add more for each new format.
+#[test]
+fn stored_links_of_format_1_open_whole() {
+    let full = "v1.eNoljktuwkAMhq9ieQVSUqlsKgWEehBvysSTWszYYR4IFGXL9XqlDrD8P_2vBbPV5BgH3MPfAwgv1QqPhEAEh9OREunIXpThajLCt99sYSEFSFxeiHQlxQ5nmTk0X6uKHHeJpy5LnIP4u_PT4dckl95ZjKa9aC752EK-qiti2kK-yVx4xmHBVMO7J03cn4K5c34uhJ_XU_EfrGMD5lxNifVJPzuU9vSGw9e6_gMivkkf";
+    assert_eq!(Link::from_fragment(full), Ok(sample()));
+    let bare = "v1.eNqrVirOLy1KTlWyUlLSUSrILEjNycwD82oBfHQIkA";
+    assert_eq!(Link::from_fragment(bare), Ok(Link::default()));
+}
+
+#[test]
+fn a_link_comes_back_as_it_went_and_never_ends_in_punctuation() {
+    for n in 0..500 {
+        let link = Link { source: format!("{} {}", n * n * 7919, "x".repeat(n % 9)), ..sample() };
+        let fragment = link.to_fragment().unwrap();
+        assert!(fragment.ends_with(|c: char| c.is_ascii_alphanumeric()), "{fragment}");
+        assert_eq!(Link::from_fragment(&fragment), Ok(link));
+    }
+}
+
+#[test]
+fn a_url_replaces_the_fragment_of_its_base() {
+    let url = sample().to_url("https://example.org/a/#old").unwrap();
+    assert_eq!(url, format!("https://example.org/a/#{}", sample().to_fragment().unwrap()));
+}
+
+#[test]
+fn punctuation_after_a_link_is_ignored() {
+    let fragment = format!("#{}).", sample().to_fragment().unwrap());
+    assert_eq!(Link::from_fragment(&fragment), Ok(sample()));
+}
+
+#[test]
+fn a_link_cut_anywhere_is_reported_as_cut_off() {
+    let fragment = packed(&serde_json::to_vec(&sample()).unwrap());
+    for end in 2..fragment.len() {
+        assert_eq!(Link::from_fragment(&fragment[..end]), Err(LinkError::CutOff), "at {end}");
+    }
+}
+
+#[test]
+fn a_changed_character_never_opens_something_else() {
+    let fragment = sample().to_fragment().unwrap();
+    for at in 0..fragment.len() {
+        for other in ["A", "z", "é"] {
+            let changed = [&fragment[..at], other, &fragment[at + 1..]].concat();
+            if let Ok(link) = Link::from_fragment(&changed) {
+                assert_eq!(link, sample(), "at {at}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_bad_link_has_its_own_error() {
+    assert_eq!(Link::from_fragment("#top"), Err(LinkError::NotALink));
+    assert_eq!(Link::from_fragment("v12.abc"), Err(LinkError::Newer { version: 12 }));
+    assert_eq!(Link::from_fragment(&packed(b"[1]")), Err(LinkError::Damaged));
+    let swollen = packed(&vec![b' '; MAX_CONTENT + 1]);
+    assert_eq!(Link::from_fragment(&swollen), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn a_link_that_could_not_be_opened_is_not_made() {
+    let link = Link { source: " ".repeat(MAX_CONTENT), ..sample() };
+    assert_eq!(link.to_fragment(), Err(LinkError::TooLarge));
+}
