@@ -1,0 +1,45 @@
+//! `cargo xtask`: builds, serves and tests Phiscope, installing what that takes.
+
+mod checks;
+mod install;
+mod shell;
+mod site;
+
+use anyhow::Result;
+use clap::Parser;
+
+use site::Build;
+
+/// Builds, serves and tests Phiscope, installing the tools that this takes.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Serve the page on this machine, and rebuild it when a file changes
+    Serve {
+        /// The port to listen on [default: 8080, or any free one if that is taken]
+        #[arg(long)]
+        port: Option<u16>,
+        #[command(flatten)]
+        build: Build,
+    },
+    /// Build the site into dist/
+    Package {
+        #[command(flatten)]
+        build: Build,
+    },
+    /// Run the linters, the Rust tests and the browser tests
+    Test {
+        /// Run only this part
+        part: Option<checks::Part>,
+        #[command(flatten)]
+        build: Build,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Serve { port, build } => site::serve(port, build),
+        Task::Package { build } => site::package(build),
+        Task::Test { part, build } => checks::run(part, build),
+    }
+}

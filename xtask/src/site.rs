@@ -1,0 +1,60 @@
+//! Building and serving the page, which Trunk does once it has its tools.
+
+use std::env;
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::install;
+use crate::shell::{Run, announce, command};
+
+const USUAL_PORT: u16 = 8080;
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Build {
+    /// Skip optimisation: quick to build, but large and slow to run
+    #[arg(long)]
+    dev: bool,
+}
+
+pub fn package(build: Build) -> Result<()> {
+    let mut trunk = trunk("build", build)?;
+    announce("Building the site into dist/");
+    trunk.run()
+}
+
+pub fn serve(port: Option<u16>, build: Build) -> Result<()> {
+    let mut trunk = trunk("serve", build)?;
+    let port = match port {
+        Some(port) => free_port(port).with_context(|| format!("cannot listen on port {port}"))?,
+        None => free_port(USUAL_PORT).or_else(|_| free_port(0))?,
+    };
+    announce("Building the page; its address follows");
+    // The served page carries Trunk's reload script, so it is kept apart from dist/.
+    trunk.args(["--dist", "target/serve", "--port", &port.to_string()]).run()
+}
+
+/// Port 0 stands for any port.
+fn free_port(port: u16) -> Result<u16> {
+    Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr()?.port())
+}
+
+fn trunk(verb: &str, build: Build) -> Result<Command> {
+    install::wasm_target()?;
+    let npm_programs = install::npm_packages()?;
+    let mut trunk = command(install::trunk()?, &[verb]);
+    let wasm_bindgen = install::wasm_bindgen()?;
+
+    let ours = wasm_bindgen.parent().into_iter().map(Into::into).chain([npm_programs]);
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    trunk.env("PATH", env::join_paths(ours.chain(env::split_paths(&inherited)))?);
+    // The convention is any non-empty value, but Trunk refuses to start on all but "true".
+    if env::var_os("NO_COLOR").is_some() {
+        trunk.env("NO_COLOR", "true");
+    }
+    if !build.dev {
+        trunk.arg("--release");
+    }
+    Ok(trunk)
+}
