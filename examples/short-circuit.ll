@@ -1,0 +1,30 @@
+; Three tests become one
+; && skips the later tests, but they are
+; harmless, so one branch is enough.
+;
+; void plot(int x, int width, bool shown) {
+;   if (shown && x >= 0 && x < width)
+;     draw(x);
+; }
+
+define void @plot(i32 %x, i32 %width, i1 %shown) {
+entry:
+  br i1 %shown, label %left, label %done
+
+left:
+  %after = icmp sge i32 %x, 0
+  br i1 %after, label %right, label %done
+
+right:
+  %before = icmp slt i32 %x, %width
+  br i1 %before, label %inside, label %done
+
+inside:
+  call void @draw(i32 %x)
+  br label %done
+
+done:
+  ret void
+}
+
+declare void @draw(i32)
