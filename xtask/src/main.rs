@@ -5,7 +5,8 @@ mod install;
 mod shell;
 mod site;
 
-use anyhow::Result;
+use std::process::ExitCode;
+
 use clap::Parser;
 
 use site::Build;
@@ -36,10 +37,13 @@ enum Task {
     },
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
         Task::Serve { port, build } => site::serve(port, build),
         Task::Package { build } => site::package(build),
         Task::Test { part, build } => checks::run(part, build),
-    }
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
