@@ -1,1 +1,49 @@
+//! Functions in SSA form, and the one API that changes them.
+//!
+//! Three promises hold throughout:
+//!
+//! - **Ids are never reused.** Removing a [`Block`] or an [`Inst`] only unlinks it, so an id
+//!   in an old explanation or animation still has its name and contents.
+//! - **All change goes through an [`Editor`],** which keeps phis, use lists and predecessor
+//!   lists right, and returns a [`Record`] that undoes the change exactly.
+//! - **What functions share lives in a [`Context`]:** types, constants, attributes, metadata
+//!   and globals. It only grows, so reading code may add to it through a shared reference.
 
+mod attributes;
+mod builder;
+mod change;
+mod constant;
+mod context;
+mod data_layout;
+mod dominators;
+mod edit;
+mod function;
+mod global;
+mod ids;
+mod instruction;
+mod int;
+mod interner;
+mod metadata;
+mod op;
+mod order;
+mod record;
+mod types;
+
+pub use attributes::Attribute;
+pub use builder::Builder;
+pub use constant::{ConstData, ConstKind};
+pub use context::Context;
+pub use data_layout::DataLayout;
+pub use dominators::DominatorTree;
+pub use edit::{Editor, Phis, Position};
+pub use function::{Function, Param};
+pub use global::{Global, GlobalKind, Linkage, Signature};
+pub use ids::*;
+pub use instruction::{Flags, InstData, Name};
+pub use int::Int;
+pub use metadata::{Attachment, DebugKind, DebugRecord, Metadata};
+pub use op::*;
+pub use record::{Provenance, Record};
+pub use types::{CompoundType, FloatKind, StructBody, Type};
+
+pub use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};

@@ -1,0 +1,129 @@
+//! Everything that the functions of one module share.
+
+use std::cell::RefCell;
+use std::ops::Index;
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+use crate::interner::Interner;
+use crate::{
+    Attribute, Attrs, Call, CallId, Compound, CompoundType, Const, ConstData, DataLayout, DebugId,
+    DebugRecord, Global, Indices, Md, Metadata, Name, StructBody, Symbol, Type,
+};
+
+/// Index it with an id to get the item: `&context[symbol]` is a `&str`.
+#[derive(Serialize, Deserialize)]
+pub struct Context {
+    /// Empty if the module names no target.
+    pub triple: String,
+    pub data_layout: DataLayout,
+    pub named_structs: FxHashMap<Name, StructBody>,
+    pub attribute_groups: FxHashMap<u32, Attrs>,
+    /// The definitions of `!0`, `!1`, …. Those that no rewrite reads may be left out.
+    pub numbered_metadata: FxHashMap<u32, Md>,
+    globals: RefCell<FxHashMap<Name, Rc<Global>>>,
+    symbols: Interner<Symbol, str>,
+    types: Interner<Compound, CompoundType>,
+    constants: Interner<Const, ConstData>,
+    attrs: Interner<Attrs, [Attribute]>,
+    metadata: Interner<Md, Metadata>,
+    calls: Interner<CallId, Call>,
+    debug_records: Interner<DebugId, DebugRecord>,
+    indices: Interner<Indices, [u32]>,
+}
+
+impl Default for Context {
+    fn default() -> Context {
+        let context = Context {
+            triple: String::new(),
+            data_layout: DataLayout::default(),
+            named_structs: FxHashMap::default(),
+            attribute_groups: FxHashMap::default(),
+            numbered_metadata: FxHashMap::default(),
+            globals: RefCell::default(),
+            symbols: Interner::default(),
+            types: Interner::default(),
+            constants: Interner::default(),
+            attrs: Interner::default(),
+            metadata: Interner::default(),
+            calls: Interner::default(),
+            debug_records: Interner::default(),
+            indices: Interner::default(),
+        };
+        assert_eq!(context.intern_attrs(&[]).index(), Attrs::NONE.index());
+        context
+    }
+}
+
+impl Context {
+    pub fn symbol(&self, text: &str) -> Symbol {
+        self.symbols.intern(text)
+    }
+
+    /// The symbol for `text`, if anything in the module has mentioned it.
+    pub fn find_symbol(&self, text: &str) -> Option<Symbol> {
+        self.symbols.find(text)
+    }
+
+    pub fn intern_type(&self, ty: CompoundType) -> Type {
+        Type::Compound(self.types.intern(ty))
+    }
+
+    pub fn intern_const(&self, constant: ConstData) -> Const {
+        self.constants.intern(constant)
+    }
+
+    pub fn intern_attrs(&self, attributes: &[Attribute]) -> Attrs {
+        self.attrs.intern(attributes)
+    }
+
+    pub fn intern_metadata(&self, node: Metadata) -> Md {
+        self.metadata.intern(node)
+    }
+
+    pub fn intern_call(&self, call: Call) -> CallId {
+        self.calls.intern(call)
+    }
+
+    pub fn intern_debug(&self, record: DebugRecord) -> DebugId {
+        self.debug_records.intern(record)
+    }
+
+    pub fn intern_indices(&self, indices: &[u32]) -> Indices {
+        self.indices.intern(indices)
+    }
+
+    pub fn global(&self, name: Name) -> Option<Rc<Global>> {
+        self.globals.borrow().get(&name).cloned()
+    }
+
+    /// Adds `global`, unless one of its name is already known.
+    pub fn declare(&self, global: Global) {
+        self.globals.borrow_mut().entry(global.name).or_insert_with(|| Rc::new(global));
+    }
+}
+
+macro_rules! index_by_id {
+    ($($id:ty => $table:ident: $item:ty;)*) => {$(
+        impl Index<$id> for Context {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                self.$table.get(id)
+            }
+        }
+    )*};
+}
+
+index_by_id! {
+    Symbol => symbols: str;
+    Compound => types: CompoundType;
+    Const => constants: ConstData;
+    Attrs => attrs: [Attribute];
+    Md => metadata: Metadata;
+    CallId => calls: Call;
+    DebugId => debug_records: DebugRecord;
+    Indices => indices: [u32];
+}

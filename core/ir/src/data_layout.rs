@@ -1,0 +1,193 @@
+//! Sizes, alignments and offsets, from the module's `target datalayout`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CompoundType, Context, Type};
+
+/// Widths are in bits and alignments in bytes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DataLayout {
+    pub big_endian: bool,
+    /// The integer widths that fit a register exactly.
+    pub native_ints: Vec<u32>,
+    /// Address spaces whose pointers have no stable integer value.
+    pub non_integral: Vec<u32>,
+    /// Address space, width and alignment.
+    pointers: Vec<(u32, u32, u64)>,
+    /// Kind (`i`, `f` or `v`), width and alignment. Later entries override earlier ones.
+    alignments: Vec<(char, u32, u64)>,
+}
+
+impl Default for DataLayout {
+    fn default() -> DataLayout {
+        DataLayout {
+            big_endian: false,
+            native_ints: Vec::new(),
+            non_integral: Vec::new(),
+            pointers: vec![(0, 64, 8)],
+            alignments: vec![('i', 8, 1), ('i', 16, 2), ('i', 32, 4), ('i', 64, 4)],
+        }
+    }
+}
+
+impl DataLayout {
+    /// On failure, gives the part that is malformed.
+    pub fn parse(text: &str) -> Result<DataLayout, &str> {
+        let mut layout = DataLayout::default();
+        for part in text.split('-').filter(|part| !part.is_empty()) {
+            layout.read_part(part).ok_or(part)?;
+        }
+        Ok(layout)
+    }
+
+    fn read_part(&mut self, part: &str) -> Option<()> {
+        let kind = part.chars().next()?;
+        let numbers = |from: usize| -> Option<Vec<u32>> {
+            let number = |text: &str| if text.is_empty() { Some(0) } else { text.parse().ok() };
+            part.get(from..)?.split(':').map(number).collect()
+        };
+        let bytes = |bits: u32| u64::from(bits / 8).max(1);
+        match kind {
+            'E' => self.big_endian = true,
+            'n' if part.starts_with("ni:") => self.non_integral = numbers(3)?,
+            'n' => self.native_ints = numbers(1)?,
+            'p' => {
+                // Letters after the `p` are flags that say nothing about size.
+                let from = part.find(|c: char| !c.is_ascii_alphabetic())?;
+                let [space, width @ (1..), align, ..] = numbers(from)?[..] else { return None };
+                self.pointers.push((space, width, bytes(align)));
+            }
+            'i' | 'f' | 'v' => {
+                let [width, align, ..] = numbers(1)?[..] else { return None };
+                self.alignments.push((kind, width, bytes(align)));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn pointer(&self, space: u32) -> (u32, u64) {
+        let find = |space| self.pointers.iter().rev().find(|entry| entry.0 == space);
+        find(space).or_else(|| find(0)).map_or((64, 8), |&(_, width, align)| (width, align))
+    }
+
+    pub fn pointer_bits(&self, space: u32) -> u32 {
+        self.pointer(space).0
+    }
+
+    /// Whether some register is at least `bits` wide.
+    pub fn fits_register(&self, bits: u64) -> bool {
+        self.native_ints.iter().any(|&width| bits <= width.into())
+    }
+
+    fn stated_alignment(&self, kind: char, bits: u64) -> Option<u64> {
+        let stated = |entry: &&(char, u32, u64)| entry.0 == kind && u64::from(entry.1) == bits;
+        self.alignments.iter().rev().find(stated).map(|entry| entry.2)
+    }
+
+    /// That of the next stated width up, or else of the widest.
+    fn int_alignment(&self, bits: u32) -> Option<u64> {
+        let widths = || self.alignments.iter().filter(|entry| entry.0 == 'i').map(|entry| entry.1);
+        let width = widths().filter(|&width| width >= bits).min().or_else(|| widths().max())?;
+        self.stated_alignment('i', width.into())
+    }
+}
+
+/// Named structs may nest without limit, or contain themselves in bad input. A type with
+/// more parts than this is treated as having no known size.
+const MOST_PARTS: u32 = 100_000;
+const DEEPEST_NESTING: u32 = 100;
+
+impl Context {
+    /// The bits of a number, pointer or fixed vector.
+    pub fn bit_size(&self, ty: Type) -> Option<u64> {
+        match ty {
+            Type::Int(bits) => Some(bits.into()),
+            Type::Float(kind) => Some(kind.bits().into()),
+            Type::Ptr(space) => Some(self.data_layout.pointer_bits(space).into()),
+            _ => match *self.compound(ty)? {
+                CompoundType::Vector { len, element, scalable: false } => {
+                    Some(self.bit_size(element)? * u64::from(len))
+                }
+                _ => None,
+            },
+        }
+    }
+
+    /// The bytes that a load or store touches.
+    pub fn store_size(&self, ty: Type) -> Option<u64> {
+        self.bit_size(ty).map(|bits| bits.div_ceil(8)).or_else(|| self.alloc_size(ty))
+    }
+
+    /// The bytes from one array element to the next.
+    pub fn alloc_size(&self, ty: Type) -> Option<u64> {
+        self.measure(ty, 0, &mut 0).map(|(size, _)| size)
+    }
+
+    pub fn abi_alignment(&self, ty: Type) -> Option<u64> {
+        self.measure(ty, 0, &mut 0).map(|(_, align)| align)
+    }
+
+    /// The byte offset of field `index` in the struct `ty`.
+    pub fn field_offset(&self, ty: Type, index: usize) -> Option<u64> {
+        let body = self.struct_body(ty)?;
+        let (mut start, mut end) = (0, 0u64);
+        for &field in body.fields.get(..=index)? {
+            let (size, align) = self.measure(field, 0, &mut 0)?;
+            start = if body.packed { end } else { end.checked_next_multiple_of(align)? };
+            end = start.checked_add(size)?;
+        }
+        Some(start)
+    }
+
+    /// Size with padding, and alignment.
+    fn measure(&self, ty: Type, depth: u32, parts: &mut u32) -> Option<(u64, u64)> {
+        *parts += 1;
+        if depth > DEEPEST_NESTING || *parts > MOST_PARTS {
+            return None;
+        }
+        let layout = &self.data_layout;
+        if let Some(bits) = self.bit_size(ty) {
+            let natural = bits.div_ceil(8).next_power_of_two();
+            let align = match ty {
+                Type::Int(bits) => layout.int_alignment(bits)?,
+                Type::Ptr(space) => layout.pointer(space).1,
+                Type::Float(_) => layout.stated_alignment('f', bits).unwrap_or(natural),
+                _ => layout.stated_alignment('v', bits).unwrap_or(natural),
+            };
+            return Some((bits.div_ceil(8).next_multiple_of(align), align));
+        }
+        if let CompoundType::Array { len, element } = *self.compound(ty)? {
+            let (size, align) = self.measure(element, depth + 1, parts)?;
+            return Some((size.checked_mul(len)?, align));
+        }
+        let body = self.struct_body(ty)?;
+        let (mut end, mut widest) = (0u64, 1);
+        for &field in &body.fields {
+            let (size, align) = self.measure(field, depth + 1, parts)?;
+            let align = if body.packed { 1 } else { align };
+            end = end.checked_next_multiple_of(align)?.checked_add(size)?;
+            widest = widest.max(align);
+        }
+        Some((end.checked_next_multiple_of(widest)?, widest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{FloatKind, StructBody};
+
+    #[test]
+    fn structs_are_padded_as_the_target_says() {
+        let mut context = Context::default();
+        let fields = [Type::Int(8), Type::Int(64), Type::Float(FloatKind::X86Fp80)].into();
+        let ty = context.intern_type(CompoundType::Struct(StructBody { fields, packed: false }));
+        assert_eq!(context.field_offset(ty, 1), Some(4));
+        context.data_layout = DataLayout::parse("e-m:e-p270:32:32-i64:64-f80:128-n8:64").unwrap();
+        assert_eq!(context.field_offset(ty, 1), Some(8));
+        assert_eq!(context.alloc_size(ty), Some(32));
+        assert_eq!(context.store_size(Type::Ptr(270)), Some(4));
+        assert_eq!(DataLayout::parse("e-i64:x").err(), Some("i64:x"));
+    }
+}

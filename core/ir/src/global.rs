@@ -1,0 +1,66 @@
+//! What a function can know about the module's other functions and variables.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Attrs, Const, Name, Symbol, Type};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Global {
+    pub name: Name,
+    pub kind: GlobalKind,
+    pub linkage: Linkage,
+    /// `unnamed_addr`: it may share its address with another global.
+    pub unnamed_addr: bool,
+    pub dll_import: bool,
+    /// The text has no line for it: its declaration was left behind, or a rewrite needed it.
+    /// The printer declares it if it is used.
+    pub implied: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum GlobalKind {
+    Function(Signature),
+    Variable {
+        ty: Type,
+        constant: bool,
+        /// Absent for a declaration, and for an `externally_initialized` variable.
+        initializer: Option<Const>,
+        align: Option<u64>,
+        thread_local: bool,
+    },
+    /// An alias or an ifunc.
+    Alias,
+}
+
+/// LLVM's linkages, grouped by what they let a rewrite assume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Linkage {
+    /// It exists, and any definition here is the one that counts.
+    Exact,
+    /// `weak`, `linkonce` or `common`: the linker may choose a different definition.
+    Replaceable,
+    /// `extern_weak`: its address may be null.
+    MayBeAbsent,
+}
+
+/// The type and attributes of a function, or those written on one call.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Signature {
+    /// A [`CompoundType::Function`](crate::CompoundType::Function).
+    pub ty: Type,
+    /// As written, such as `fastcc`. Absent for the C convention.
+    pub convention: Option<Symbol>,
+    pub attrs: Attrs,
+    pub result_attrs: Attrs,
+    /// One for each parameter, or for each argument of a call.
+    pub param_attrs: Box<[Attrs]>,
+}
+
+impl Global {
+    pub fn signature(&self) -> Option<&Signature> {
+        match &self.kind {
+            GlobalKind::Function(signature) => Some(signature),
+            _ => None,
+        }
+    }
+}
