@@ -1,6 +1,7 @@
 //! Turns the states of a trace into pictures, and its steps into motion.
 
 mod geometry;
+pub mod layout;
 mod scene;
 
 pub use geometry::{Point, Rect, Route, mix};
