@@ -1,1 +1,22 @@
+//! Facts about a function. Nothing here changes one.
 
+mod cache;
+mod calls;
+mod cost;
+mod effects;
+mod frontiers;
+mod graph;
+mod intrinsics;
+mod pointers;
+mod sameness;
+mod speculation;
+
+pub use cache::GraphCache;
+pub use calls::{CallSite, MemoryUse, call_has, is_intrinsic};
+pub use cost::{EXPENSIVE, Target, cost, is_expensive, select_cost};
+pub use effects::*;
+pub use frontiers::Frontiers;
+pub use graph::*;
+pub use pointers::*;
+pub use sameness::{are_identical, common_operation};
+pub use speculation::{Hazard, speculation_hazard};

@@ -12,6 +12,8 @@ pub struct Global {
     /// `unnamed_addr`: it may share its address with another global.
     pub unnamed_addr: bool,
     pub dll_import: bool,
+    /// `dso_local`, or a linkage or visibility that implies it: its address needs no lookup.
+    pub dso_local: bool,
     /// The text has no line for it: its declaration was left behind, or a rewrite needed it.
     /// The printer declares it if it is used.
     pub implied: bool,

@@ -3,7 +3,7 @@
 use super::{Editor, Phis, Position};
 use crate::change::Change;
 use crate::function::BlockNode;
-use crate::{Block, Inst, InstData, Provenance, Value};
+use crate::{Block, Inst, InstData, Op, Provenance, Value};
 
 impl Editor<'_> {
     /// Adds an empty block ahead of `before`, or at the end. It is drawn beside `origin`.
@@ -86,41 +86,64 @@ impl Editor<'_> {
         gate
     }
 
-    /// Removes `block`, which holds only phis and a jump to `succ`, and sends its edges straight
-    /// there. `entry` gives what each phi of `succ` takes from each predecessor of `block`.
-    pub fn bypass_block(
-        &mut self,
-        block: Block,
-        succ: Block,
-        entry: impl Fn(&Self, Inst, Block) -> Value,
-    ) {
+    /// Sends the edges into `block`, which holds only phis and a jump to `succ`, straight there.
+    /// The edge from `except` stays; without one, `block` is removed.
+    ///
+    /// Where a predecessor already leads to `succ`, its two values must be equal or one undef.
+    pub fn bypass_block(&mut self, block: Block, succ: Block, except: Option<Block>) {
         let preds: Vec<Block> = self.preds(block).collect();
         let alone = self.single_pred(succ).is_some();
         for phi in self.phi_list(succ) {
-            let values: Vec<Value> = preds.iter().map(|&pred| entry(self, phi, pred)).collect();
+            let through = self[phi].incoming(block).expect("a phi has an entry for each edge");
+            let entries: Vec<(Value, Block)> = match self.defined_in(through, block) {
+                Some(inner) => {
+                    if !alone {
+                        self.note_replacement(inner, phi);
+                    }
+                    self[inner].entries().collect()
+                }
+                None => preds.iter().map(|&pred| (through, pred)).collect(),
+            };
             self.remove_entry(phi, block);
-            for (&pred, value) in preds.iter().zip(values) {
-                self.set_incoming(phi, pred, value);
-                self.push_entry(phi, value, pred);
+            let (kept, direct): (Vec<_>, Vec<_>) =
+                entries.into_iter().partition(|it| Some(it.1) == except);
+            for (value, pred) in direct {
+                self.push_agreeing_entry(phi, value, pred);
+            }
+            if let Some(&(value, _)) = kept.first() {
+                self.push_entry(phi, value, block);
             }
         }
-        self.discard(self.terminator(block));
         if alone {
             // `succ` now has just the edges that `block` had, so the phis are still right.
-            let below = Position::Before(self.first_non_phi(succ));
-            for phi in self.phi_list(block) {
-                self.move_inst(phi, below);
-            }
-            let records: Vec<Inst> = self.insts_and_records(block).collect();
-            for &record in records.iter().rev() {
-                self.move_inst(record, Position::AfterPhis(succ));
+            let below = self.insts_and_records(succ).find(|&inst| self[inst].op != Op::Phi);
+            let jump = self.terminator(block);
+            for inst in self.insts_and_records(block).filter(|&it| it != jump).collect::<Vec<_>>() {
+                self.move_inst(inst, Position::Before(below.expect("a block has a terminator")));
             }
         }
-        for pred in preds {
+        for phi in self.phi_list(block) {
+            self.remove(phi);
+        }
+        for pred in preds.into_iter().filter(|&pred| Some(pred) != except) {
             self.retarget(self.terminator(pred), block, succ);
         }
-        self.forward_address(block, succ);
-        self.absorb_block(block, succ, Phis::Keep);
+        if except.is_none() {
+            self.discard(self.terminator(block));
+            self.forward_address(block, succ);
+            self.absorb_block(block, succ, Phis::Keep);
+        }
+    }
+
+    /// Adds an entry. All entries for one predecessor must agree, so the most defined wins.
+    fn push_agreeing_entry(&mut self, phi: Inst, mut value: Value, pred: Block) {
+        if let Some(present) = self[phi].incoming(pred) {
+            if self.context.is_poison(value) || !self.context.is_undef_or_poison(present) {
+                value = present;
+            }
+            self.set_incoming(phi, pred, value);
+        }
+        self.push_entry(phi, value, pred);
     }
 
     /// Makes each `blockaddress` of `old` lead to `new`.

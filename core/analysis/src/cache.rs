@@ -1,0 +1,50 @@
+//! Analyses of the graph, computed when first asked for and kept until an edge changes.
+
+use std::cell::OnceCell;
+
+use phiscope_ir::{Block, DominatorTree, Function, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use crate::{Frontiers, depth_first_edges};
+
+/// Belongs to one function. Call [`GraphCache::refresh`] after editing it.
+#[derive(Default)]
+pub struct GraphCache {
+    version: Option<u64>,
+    dominators: OnceCell<DominatorTree>,
+    frontiers: OnceCell<Frontiers>,
+    block_order: OnceCell<SecondaryMap<Block, u32>>,
+    edge_order: OnceCell<FxHashMap<(Block, Block), u32>>,
+}
+
+impl GraphCache {
+    pub fn refresh(&mut self, func: &Function) {
+        let version = Some(func.graph_version());
+        if self.version != version {
+            *self = GraphCache { version, ..GraphCache::default() };
+        }
+    }
+
+    pub fn dominators(&self, func: &Function) -> &DominatorTree {
+        debug_assert_eq!(self.version, Some(func.graph_version()), "the cache is stale");
+        self.dominators.get_or_init(|| DominatorTree::new(func))
+    }
+
+    pub fn frontiers(&self, func: &Function) -> &Frontiers {
+        self.frontiers.get_or_init(|| Frontiers::new(func, self.dominators(func)))
+    }
+
+    /// Where `block` is printed, counting from 0.
+    pub fn block_order(&self, func: &Function, block: Block) -> u32 {
+        self.block_order.get_or_init(|| func.blocks().zip(0..).collect())[block]
+    }
+
+    /// When a depth-first walk takes this edge. It never takes one from an unreachable block.
+    pub fn edge_order(&self, func: &Function, from: Block, to: Block) -> Option<u32> {
+        let order = self.edge_order.get_or_init(|| {
+            let edges = depth_first_edges(func).into_iter().enumerate().rev();
+            edges.map(|(index, edge)| ((edge.from, edge.to), index as u32)).collect()
+        });
+        order.get(&(from, to)).copied()
+    }
+}

@@ -1,0 +1,84 @@
+//! What an instruction does besides giving a value.
+
+use phiscope_ir::{Function, Inst, Op};
+
+use crate::CallSite;
+
+pub fn may_read(func: &Function, inst: Inst) -> bool {
+    match func[inst].op {
+        Op::Load(_) | Op::VaArg | Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => true,
+        Op::CatchPad | Op::CatchRet => true,
+        Op::Store(access) => !access.is_unordered(),
+        _ => CallSite::of(func, inst).is_some_and(|call| call.memory().reads),
+    }
+}
+
+/// A volatile or ordered load counts as a write, since it must keep its place.
+pub fn may_write(func: &Function, inst: Inst) -> bool {
+    match func[inst].op {
+        Op::Store(_) | Op::VaArg | Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => true,
+        Op::CatchPad | Op::CatchRet => true,
+        Op::Load(access) => !access.is_unordered(),
+        _ => CallSite::of(func, inst).is_some_and(|call| call.memory().writes),
+    }
+}
+
+/// Whether an exception may leave the function from here.
+pub fn may_throw(func: &Function, inst: Inst) -> bool {
+    match func[inst].op {
+        Op::Resume => true,
+        Op::CleanupRet => func[inst].blocks.is_empty(),
+        Op::CatchSwitch { unwinds_here } => !unwinds_here,
+        Op::Call(_) | Op::Invoke(_) => !crate::call_has(func, inst, "nounwind"),
+        _ => false,
+    }
+}
+
+/// Whether it is sure to finish, rather than loop forever or end the program.
+pub fn will_return(func: &Function, inst: Inst) -> bool {
+    match func[inst].op {
+        Op::Store(access) => !access.volatile,
+        _ => CallSite::of(func, inst).is_none_or(|call| call.has("willreturn")),
+    }
+}
+
+pub fn has_side_effects(func: &Function, inst: Inst) -> bool {
+    may_write(func, inst) || may_throw(func, inst) || !will_return(func, inst)
+}
+
+/// Whether whatever follows `inst` is sure to run once it has started.
+pub fn always_continues(func: &Function, inst: Inst) -> bool {
+    !matches!(func[inst].op, Op::Ret | Op::Unreachable | Op::CatchPad)
+        && !may_throw(func, inst)
+        && will_return(func, inst)
+}
+
+/// Whether `inst` could be deleted if nothing used its value.
+pub fn is_removable(func: &Function, inst: Inst) -> bool {
+    let op = func[inst].op;
+    if op.is_terminator() || op.is_pad() {
+        return false;
+    }
+    !has_side_effects(func, inst)
+        || CallSite::of(func, inst).is_some_and(|call| is_idle(func, &call))
+}
+
+/// Whether `inst` can be deleted as it stands.
+pub fn is_dead(func: &Function, inst: Inst) -> bool {
+    func.is_unused(inst) && is_removable(func, inst)
+}
+
+/// Intrinsics that claim an effect only to keep their place, in cases where they say nothing.
+fn is_idle(func: &Function, call: &CallSite) -> bool {
+    let Some(&last) = call.args().last() else { return call.is_intrinsic("stacksave") };
+    if call.is_intrinsic("assume") {
+        return call.call.bundles.is_empty() && func.context.as_bool(last) == Some(true);
+    }
+    if call.is_intrinsic("lifetime") {
+        let only_marked =
+            || func.users(last).all(|user| crate::is_intrinsic(func, user, "lifetime"));
+        let is_slot = matches!(func.definition(last).map(|it| it.op), Some(Op::Alloca { .. }));
+        return func.context.is_undef_or_poison(last) || (is_slot && only_marked());
+    }
+    call.is_intrinsic("launder.invariant.group")
+}

@@ -1,0 +1,59 @@
+//! Walks over the control-flow graph.
+
+use phiscope_ir::{Block, EntitySet, Function};
+
+/// The blocks that some path from the entry reaches.
+pub fn reachable_blocks(func: &Function) -> EntitySet<Block> {
+    let mut reached = EntitySet::new();
+    let mut waiting = vec![func.entry()];
+    while let Some(block) = waiting.pop() {
+        if reached.insert(block) {
+            waiting.extend(func.succs(block));
+        }
+    }
+    reached
+}
+
+/// An edge, as a depth-first walk from the entry meets it.
+#[derive(Clone, Copy, Debug)]
+pub struct WalkedEdge {
+    pub from: Block,
+    pub to: Block,
+    /// Whether it returns to a block that the walk is still inside, closing a loop.
+    pub is_back_edge: bool,
+}
+
+/// Every edge between reachable blocks, in depth-first order, taking successors in turn.
+pub fn depth_first_edges(func: &Function) -> Vec<WalkedEdge> {
+    let mut edges = Vec::new();
+    let (mut seen, mut open) = (EntitySet::new(), EntitySet::new());
+    seen.insert(func.entry());
+    open.insert(func.entry());
+    let mut path = vec![(func.entry(), func.succs(func.entry()).iter())];
+    while let Some((from, succs)) = path.last_mut() {
+        let Some(&to) = succs.next() else {
+            open.remove(*from);
+            path.pop();
+            continue;
+        };
+        edges.push(WalkedEdge { from: *from, to, is_back_edge: open.contains(to) });
+        if seen.insert(to) {
+            open.insert(to);
+            path.push((to, func.succs(to).iter()));
+        }
+    }
+    edges
+}
+
+/// The targets of back edges. In an irreducible loop, that is the entry that is met first.
+pub fn loop_headers(func: &Function) -> EntitySet<Block> {
+    let mut headers = EntitySet::new();
+    headers.extend(depth_first_edges(func).iter().filter(|it| it.is_back_edge).map(|it| it.to));
+    headers
+}
+
+/// `blocks` without repeats, in the order of first appearance.
+pub fn distinct(blocks: impl IntoIterator<Item = Block>) -> Vec<Block> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    blocks.into_iter().filter(|&block| seen.insert(block)).collect()
+}
