@@ -26,6 +26,22 @@ pub fn mix(from: f64, to: f64, share: f64) -> f64 {
     if share >= 1.0 { to } else { from + (to - from) * share }
 }
 
+/// The route's ends and the corners at which it really turns.
+pub fn corners(route: &Route) -> Vec<Point> {
+    let mut corners: Vec<Point> = Vec::with_capacity(route.len());
+    for &point in route {
+        if let [.., a, b] = corners[..]
+            && (a.x == b.x && b.x == point.x || a.y == b.y && b.y == point.y)
+        {
+            corners.pop();
+        }
+        if corners.last() != Some(&point) {
+            corners.push(point);
+        }
+    }
+    corners
+}
+
 impl Point {
     pub fn new(x: f64, y: f64) -> Self {
         Self { x, y }
@@ -64,6 +80,14 @@ impl Rect {
         points.into_iter().map(|point| Self::new(point.x, point.y, 0.0, 0.0)).reduce(Self::union)
     }
 
+    /// The first rectangle, grown around those of the others that fit on one screen with it.
+    pub fn around_nearby(rects: impl IntoIterator<Item = Rect>) -> Option<Self> {
+        rects.into_iter().reduce(|so_far, next| match so_far.union(next) {
+            both if both.width <= 1100.0 && both.height <= 800.0 => both,
+            _ => so_far,
+        })
+    }
+
     pub fn right(self) -> f64 {
         self.x + self.width
     }
@@ -83,6 +107,10 @@ impl Rect {
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
+    pub fn moved(self, by: Point) -> Self {
+        Self { x: self.x + by.x, y: self.y + by.y, ..self }
     }
 
     pub fn grown(self, by: f64) -> Self {

@@ -1,10 +1,22 @@
 //! Turns the states of a trace into pictures, and its steps into motion.
+//!
+//! ```text
+//! Trace ─ Stage ─> Scene, Transition ─ Animation ─> Frame ─ picture ─> the page, or an export
+//! ```
+//!
+//! Scenes and transitions are plain data, which the worker sends to the page.
 
+pub mod animation;
+mod camera;
+pub mod export;
 mod geometry;
 pub mod layout;
+mod metrics;
+pub mod picture;
 mod scene;
 
-pub use geometry::{Point, Rect, Route, mix};
+pub use camera::{Camera, Viewport};
+pub use geometry::{Point, Rect, Route};
 pub use scene::{
     BlockBox, BlockId, Edge, Name, Row, RowId, Scene, Show, Token, TokenKind, Transition,
 };

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use phiscope_ir::{Block, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Point, Rect, Route};
+use crate::metrics::{self, CHARACTER, HEADER, LINE, PADDING};
 
 /// The index of an IR block.
 pub type BlockId = u32;
@@ -15,11 +17,29 @@ pub type RowId = u32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Name {
     Block(BlockId),
-    Value(u32),
+    Inst(RowId),
+    Arg(u32),
+}
+
+impl Name {
+    /// A constant has no name.
+    pub fn of(value: Value) -> Option<Name> {
+        match value {
+            Value::Inst(inst) => Some(Name::Inst(inst.as_u32())),
+            Value::Arg(arg) => Some(Name::Arg(arg.as_u32())),
+            Value::Const(_) => None,
+        }
+    }
+}
+
+impl From<Block> for Name {
+    fn from(block: Block) -> Name {
+        Name::Block(block.as_u32())
+    }
 }
 
 /// What the graph is asked to show.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Show {
     Rest(Rc<Scene>),
     /// Plays a step, and rests on the state after it.
@@ -39,17 +59,45 @@ impl Show {
     }
 }
 
+/// The page compares these on every render, so one that is the same object is not read through.
+impl PartialEq for Show {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Show::Rest(a), Show::Rest(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Show::Forward(a), Show::Forward(b)) | (Show::Backward(a), Show::Backward(b)) => {
+                Rc::ptr_eq(a, b) || a == b
+            }
+            _ => false,
+        }
+    }
+}
+
 /// One state of a function, laid out. The entry block is centred on `x = 0` in every state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     /// The function's name, without `@`.
     pub function: String,
+    /// The name and parameters, shown above the entry block.
+    pub heading: Rc<Row>,
     pub bounds: Rect,
     /// The entry block comes first.
     pub blocks: Vec<BlockBox>,
     pub edges: Vec<Edge>,
     /// Where the step that led here took place.
     pub focus: Option<Rect>,
+}
+
+impl Scene {
+    pub fn heading_rect(&self) -> Rect {
+        let (width, height) = (self.heading.width(), self.heading.height());
+        Rect::new(-(width / 2.0).round(), -height - 6.0, width, height)
+    }
+
+    /// Every row with its place, the heading first.
+    pub fn placed_rows(&self) -> impl Iterator<Item = (&Rc<Row>, Rect)> {
+        let in_blocks = self.blocks.iter().flat_map(BlockBox::placed_rows);
+        std::iter::once((&self.heading, self.heading_rect())).chain(in_blocks)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,17 +112,47 @@ pub struct BlockBox {
     pub changed: bool,
 }
 
+impl BlockBox {
+    pub fn header_rect(&self) -> Rect {
+        Rect { height: HEADER, ..self.rect }
+    }
+
+    /// Each row with its place, which is as wide as the block.
+    pub fn placed_rows(&self) -> impl Iterator<Item = (&Rc<Row>, Rect)> {
+        self.rows.iter().scan(self.rect.y + metrics::FIRST_ROW, |y, row| {
+            let rect = Rect { y: *y, height: row.height(), ..self.rect };
+            *y = rect.bottom();
+            Some((row, rect))
+        })
+    }
+}
+
 /// One instruction.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub id: RowId,
-    pub defines: Option<Name>,
     pub is_phi: bool,
     pub tokens: Vec<Token>,
-    /// The instruction as LLVM prints it, if the tokens leave some of it out.
-    pub full_text: Option<String>,
+    /// The instruction as LLVM prints it.
+    pub full_text: String,
+    /// Whether the tokens leave some of it out.
+    pub is_shortened: bool,
     /// The step that led here made, moved or rewrote this instruction.
     pub changed: bool,
+}
+
+impl Row {
+    pub fn width(&self) -> f64 {
+        self.tokens.iter().map(|token| token.rect().right()).fold(0.0, f64::max) + PADDING
+    }
+
+    pub fn height(&self) -> f64 {
+        self.tokens.last().map_or(LINE, |token| token.rect().bottom())
+    }
+
+    pub fn mentions(&self, name: Name) -> bool {
+        self.tokens.iter().any(|token| token.name == Some(name))
+    }
 }
 
 /// A word of a row, at its place in the row's grid of characters.
@@ -87,6 +165,19 @@ pub struct Token {
     pub name: Option<Name>,
     /// Within a phi's entry: the number that the entry shares with its edge.
     pub entry: Option<u32>,
+}
+
+impl Token {
+    pub fn columns(&self) -> usize {
+        let columns = metrics::columns(&self.text);
+        if self.kind == TokenKind::Badge { columns + 1 } else { columns }
+    }
+
+    /// Its place, from the corner of its row.
+    pub fn rect(&self) -> Rect {
+        let (x, y) = (PADDING + f64::from(self.column) * CHARACTER, f64::from(self.line) * LINE);
+        Rect::new(x, y, self.columns() as f64 * CHARACTER, LINE)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -119,6 +210,12 @@ pub struct Edge {
     pub changed: bool,
 }
 
+impl Edge {
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.route).unwrap_or_default()
+    }
+}
+
 /// One step: two scenes, and where the parts of one went in the other.
 ///
 /// A block or row with the same id in both is the same thing, and needs no entry here.
@@ -131,7 +228,7 @@ pub struct Transition {
     pub spotlit_rows: Vec<RowId>,
     /// A new row, and the row that it is a copy of.
     pub copies: Vec<(RowId, RowId)>,
-    /// A deleted row, and the value that took over its uses, unless that is a constant.
+    /// A deleted row, and the value that does its job now, unless that is a constant.
     pub replacements: Vec<(RowId, Option<Name>)>,
     /// A deleted block, and the block that it was merged into.
     pub merges: Vec<(BlockId, BlockId)>,

@@ -1,0 +1,225 @@
+//! What each instruction does in a step: stay, travel, split off, turn into another, or fade.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::beats::{Clock, Fate, Marks, Part, ease};
+use crate::geometry::{Point, Rect};
+use crate::scene::{BlockBox, BlockId, Name, Row, RowId, Scene, Token, Transition};
+
+pub struct RowActor {
+    rows: [Rc<Row>; 2],
+    /// From the corner of its block, or for a loose row from the scene's origin.
+    rects: [Rect; 2],
+    part: Part,
+    /// Empty unless its text changes. Each word's index in the row before and after.
+    words: Vec<[Option<usize>; 2]>,
+}
+
+pub struct RowSprite<'a> {
+    /// For a row that turns into another, the one that it looks more like now.
+    pub row: &'a Rc<Row>,
+    /// The same in every frame.
+    pub id: RowId,
+    pub rect: Rect,
+    pub opacity: f64,
+    pub marks: Marks,
+    /// How much of the φ mark shows, if it ever does.
+    pub phi: Option<f64>,
+    /// Drawn in place of the row's own tokens, while its text changes.
+    pub words: Option<Vec<WordSprite<'a>>>,
+}
+
+pub struct WordSprite<'a> {
+    pub token: &'a Token,
+    /// From the corner of its row.
+    pub at: Point,
+    pub opacity: f64,
+}
+
+#[derive(Default)]
+pub struct Cast {
+    pub in_blocks: FxHashMap<BlockId, Vec<RowActor>>,
+    pub loose: Vec<RowActor>,
+    /// The blocks with a row that takes part.
+    pub busy_blocks: FxHashSet<BlockId>,
+    /// Where the first row that went from one block to another arrived.
+    pub landings: FxHashMap<(BlockId, BlockId), Rect>,
+}
+
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    row: &'a Rc<Row>,
+    rect: Rect,
+    block: &'a BlockBox,
+}
+
+impl Place<'_> {
+    fn in_block(self) -> Rect {
+        self.rect.moved(Point::default() - self.block.rect.corner())
+    }
+}
+
+fn places(scene: &Scene) -> impl Iterator<Item = Place<'_>> {
+    let in_block =
+        |block| BlockBox::placed_rows(block).map(move |(row, rect)| Place { row, rect, block });
+    scene.blocks.iter().flat_map(in_block)
+}
+
+pub fn cast(step: &Transition) -> Cast {
+    let before: FxHashMap<RowId, Place> = places(&step.before).map(|at| (at.row.id, at)).collect();
+    let after: FxHashMap<RowId, Place> = places(&step.after).map(|at| (at.row.id, at)).collect();
+    let originals: FxHashMap<RowId, RowId> = step.copies.iter().copied().collect();
+    let replacements: FxHashMap<RowId, Option<Name>> = step.replacements.iter().copied().collect();
+    let spotlit: FxHashSet<RowId> = step.spotlit_rows.iter().copied().collect();
+
+    // A new row that replaces an old one is that row, turning into something else. A phi is the
+    // exception: it is made for its own sake, and loads come to it.
+    let mut former: FxHashMap<RowId, Place> = FxHashMap::default();
+    for (old, new) in &step.replacements {
+        if let (Some(&old), Some(Name::Inst(new))) = (before.get(old), new)
+            && !before.contains_key(new)
+            && after.get(new).is_some_and(|new| old.row.is_phi || !new.row.is_phi)
+        {
+            former.entry(*new).or_insert(old);
+        }
+    }
+    let transformed: FxHashSet<RowId> = former.values().map(|old| old.row.id).collect();
+
+    let mut cast = Cast::default();
+    let mut first_uses: FxHashMap<Name, Rect> = FxHashMap::default();
+    for new in places(&step.after) {
+        let id = new.row.id;
+        let original = originals.get(&id).and_then(|original| before.get(original));
+        let (old, fate) = match (before.get(&id).or(former.get(&id)), original) {
+            (Some(&old), _) => (old, Fate::Stays),
+            (None, Some(&original)) => (original, Fate::SplitsOff),
+            (None, None) => (new, Fate::Appears),
+        };
+        let is_rewritten = old.row.full_text != new.row.full_text;
+        if is_rewritten {
+            for name in old.row.tokens.iter().filter_map(|token| token.name) {
+                first_uses.entry(name).or_insert(new.rect);
+            }
+        }
+        let travels = old.block.id != new.block.id || fate == Fate::SplitsOff;
+        let is_spotlit =
+            travels || is_rewritten || fate != Fate::Stays || spotlit.contains(&old.row.id);
+        let rects = if travels { [old.rect, new.rect] } else { [old.in_block(), new.in_block()] };
+        if is_spotlit {
+            cast.busy_blocks.extend([old.block.id, new.block.id]);
+        }
+        if travels {
+            cast.landings.entry((old.block.id, new.block.id)).or_insert(new.rect);
+        }
+        cast.add(RowActor::new([old.row, new.row], rects, fate, is_spotlit), new.block, travels);
+    }
+
+    let is_gone =
+        |old: &Place| !after.contains_key(&old.row.id) && !transformed.contains(&old.row.id);
+    for old in places(&step.before).filter(is_gone) {
+        // A constant is defined nowhere, so a row that it replaces flies to where it is now used.
+        let goal = replacements.get(&old.row.id).and_then(|name| match name {
+            Some(Name::Inst(new)) => after.get(new).map(|new| new.rect),
+            Some(_) => Some(step.after.heading_rect()),
+            None => first_uses.get(&Name::Inst(old.row.id)).copied(),
+        });
+        let (rects, fate) = match goal {
+            Some(goal) => (
+                [old.rect, Rect { width: old.rect.width, height: old.rect.height, ..goal }],
+                Fate::Joins,
+            ),
+            None => ([old.in_block(); 2], Fate::Dies),
+        };
+        cast.busy_blocks.insert(old.block.id);
+        cast.add(RowActor::new([old.row; 2], rects, fate, true), old.block, goal.is_some());
+    }
+
+    let headings = [&step.before, &step.after];
+    let (rows, rects) =
+        (headings.map(|scene| &scene.heading), headings.map(|scene| scene.heading_rect()));
+    cast.loose.insert(0, RowActor::new(rows, rects, Fate::Stays, false));
+    cast
+}
+
+impl Cast {
+    fn add(&mut self, actor: RowActor, block: &BlockBox, travels: bool) {
+        if travels { &mut self.loose } else { self.in_blocks.entry(block.id).or_default() }
+            .push(actor);
+    }
+}
+
+/// Pairs each new word with the nearest old one that reads the same, so that it slides there.
+fn match_words(old: &[Token], new: &[Token]) -> Vec<[Option<usize>; 2]> {
+    let mut unused: Vec<usize> = (0..old.len()).collect();
+    let mut words = Vec::new();
+    for (index, token) in new.iter().enumerate() {
+        let distance = |old: &Token| old.rect().corner().distance(token.rect().corner()) as u64;
+        let nearest = (0..unused.len())
+            .filter(|&at| old[unused[at]].text == token.text && old[unused[at]].kind == token.kind)
+            .min_by_key(|&at| distance(&old[unused[at]]));
+        words.push([nearest.map(|at| unused.remove(at)), Some(index)]);
+    }
+    words.extend(unused.into_iter().map(|index| [Some(index), None]));
+    words
+}
+
+impl RowActor {
+    fn new(rows: [&Rc<Row>; 2], rects: [Rect; 2], fate: Fate, is_spotlit: bool) -> Self {
+        let [old, new] = rows;
+        let changed = [old.changed && fate.is_there_before(), new.changed && fate.is_there_after()];
+        let words = if old.tokens == new.tokens {
+            Vec::new()
+        } else {
+            match_words(&old.tokens, &new.tokens)
+        };
+        let part = Part { fate, is_spotlit, shade: 0.0, changed };
+        RowActor { rows: rows.map(Rc::clone), rects, part, words }
+    }
+
+    /// Lets the rows that take part stand out from the others in their block.
+    pub fn shade_if_idle(&mut self) {
+        self.part.shade = if self.part.is_spotlit { 0.0 } else { 0.6 };
+    }
+
+    /// Where it starts, if it takes part.
+    pub fn opening_rect(&self) -> Option<Rect> {
+        (self.part.is_spotlit && self.part.fate.is_there_before()).then_some(self.rects[0])
+    }
+
+    pub fn sprite(&self, clock: &Clock, shows: &impl Fn(Rect) -> bool) -> Option<RowSprite<'_>> {
+        let rect =
+            Some(self.rects[0].towards(self.rects[1], clock.travel)).filter(|&rect| shows(rect))?;
+        let phi = match self.rows.each_ref().map(|row| row.is_phi) {
+            [false, false] => None,
+            [true, true] => Some(1.0),
+            [true, false] => Some(1.0 - clock.travel),
+            [false, true] => Some(clock.travel),
+        };
+        let is_changing = !self.words.is_empty() && clock.opening > 0.0 && clock.settling < 1.0;
+        Some(RowSprite {
+            row: &self.rows[usize::from(clock.travel >= 0.5)],
+            id: self.rows[1].id,
+            rect,
+            opacity: self.part.opacity(clock)?,
+            marks: self.part.marks(clock),
+            phi,
+            words: is_changing
+                .then(|| self.words.iter().filter_map(|&word| self.word(word, clock)).collect()),
+        })
+    }
+
+    fn word(&self, indices: [Option<usize>; 2], clock: &Clock) -> Option<WordSprite<'_>> {
+        let [old, new] =
+            [0, 1].map(|side| indices[side].map(|index| &self.rows[side].tokens[index]));
+        let (start, end) = (old.or(new)?, new.or(old)?);
+        let opacity = match (old, new) {
+            (Some(_), Some(_)) => 1.0,
+            (Some(_), None) => 1.0 - ease(clock.moving, 0.15, 0.55),
+            (None, _) => ease(clock.moving, 0.5, 0.9),
+        };
+        let at = start.rect().corner().towards(end.rect().corner(), clock.travel);
+        Some(WordSprite { token: if clock.travel < 0.5 { start } else { end }, at, opacity })
+    }
+}

@@ -1,0 +1,147 @@
+//! Chooses what part of a scene a viewport shows, and how large.
+
+use crate::geometry::{Point, Rect, mix};
+use crate::scene::Scene;
+
+const LARGEST_FIT: f64 = 1.7;
+const LARGEST: f64 = 4.0;
+
+/// The size of the area that shows the graph, in CSS pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Viewport {
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Viewport {
+    pub fn centre(self) -> Point {
+        Point::new(self.width / 2.0, self.height / 2.0)
+    }
+
+    fn scale_to_fit(self, rect: Rect) -> f64 {
+        (self.width / rect.width).min(self.height / rect.height).min(LARGEST_FIT)
+    }
+
+    /// The smallest scale that reads well. A larger screen is seen from further away.
+    fn legible_scale(self) -> f64 {
+        (self.height.min(self.width) / 1000.0).clamp(0.62, 1.3)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The point of the scene in the middle of the viewport.
+    pub centre: Point,
+    /// Screen pixels to each of the scene's.
+    pub scale: f64,
+}
+
+impl Camera {
+    /// Shows the whole scene, however small that makes it.
+    pub fn fitting(scene: &Scene, viewport: Viewport) -> Self {
+        Camera { centre: scene.bounds.centre(), scale: viewport.scale_to_fit(scene.bounds) }
+    }
+
+    /// Shows the whole scene if it can be read that way, and otherwise the part around `focus`.
+    pub fn following(scene: &Scene, focus: Option<Rect>, viewport: Viewport) -> Self {
+        let (whole, legible) = (Self::fitting(scene, viewport), viewport.legible_scale());
+        if whole.scale >= legible {
+            return whole;
+        }
+        let focus = focus.unwrap_or(scene.heading_rect()).grown(24.0);
+        let scale = viewport.scale_to_fit(focus).clamp(legible, legible * 1.3);
+        let view = Camera { centre: focus.centre(), scale }.showing(focus, viewport).area(viewport);
+        // Waste no room on what lies outside the scene.
+        let within = |start: f64, length: f64, least: f64, room: f64| match room - length {
+            spare if spare < 0.0 => least + room / 2.0,
+            spare => start.clamp(least, least + spare) + length / 2.0,
+        };
+        let bounds = scene.bounds;
+        let x = within(view.x, view.width, bounds.x, bounds.width);
+        Camera {
+            centre: Point::new(x, within(view.y, view.height, bounds.y, bounds.height)),
+            scale,
+        }
+    }
+
+    /// Pans as little as will bring `rect` into view, or its top left if it is too large.
+    pub fn showing(self, rect: Rect, viewport: Viewport) -> Self {
+        let view = self.area(viewport);
+        let x = view.x.max(rect.right() - view.width).min(rect.x);
+        let y = view.y.max(rect.bottom() - view.height).min(rect.y);
+        Camera { centre: Rect { x, y, ..view }.centre(), ..self }
+    }
+
+    /// The part of the scene that is in view.
+    pub fn area(self, viewport: Viewport) -> Rect {
+        let corner = self.to_scene(Point::default(), viewport);
+        Rect::new(corner.x, corner.y, viewport.width / self.scale, viewport.height / self.scale)
+    }
+
+    /// The point of the scene under a point of the viewport.
+    pub fn to_scene(self, on_screen: Point, viewport: Viewport) -> Point {
+        self.dragged(viewport.centre() - on_screen).centre
+    }
+
+    /// Moves the scene across the screen.
+    pub fn dragged(self, by: Point) -> Self {
+        Camera { centre: self.centre - Point::new(by.x / self.scale, by.y / self.scale), ..self }
+    }
+
+    /// Zooms about a point of the viewport, and out no further than is of use for this scene.
+    pub fn zoomed(self, factor: f64, about: Point, scene: &Scene, viewport: Viewport) -> Self {
+        let smallest = (viewport.scale_to_fit(scene.bounds) / 2.0).min(self.scale);
+        let scale = (self.scale * factor).min(LARGEST).max(smallest);
+        Camera { centre: self.to_scene(about, viewport), scale }.dragged(about - viewport.centre())
+    }
+
+    pub fn towards(self, to: Self, share: f64) -> Self {
+        // Mixing the size of the view, not the scale, moves each edge of the view evenly.
+        let scale = 1.0 / mix(1.0 / self.scale, 1.0 / to.scale, share);
+        Camera { centre: self.centre.towards(to.centre, share), scale }
+    }
+
+    /// Whether no one could tell the two apart.
+    pub fn is_near(self, other: Self) -> bool {
+        self.centre.distance(other.centre) * self.scale < 0.5
+            && (self.scale / other.scale - 1.0).abs() < 0.001
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VIEWPORT: Viewport = Viewport { width: 800.0, height: 600.0 };
+
+    fn scene(height: f64) -> Scene {
+        Scene { bounds: Rect::new(-200.0, -40.0, 400.0, height), ..Scene::default() }
+    }
+
+    #[test]
+    fn a_small_scene_is_shown_whole() {
+        let scene = scene(700.0);
+        let focus = Some(Rect::new(0.0, 500.0, 50.0, 50.0));
+        assert_eq!(Camera::following(&scene, focus, VIEWPORT), Camera::fitting(&scene, VIEWPORT));
+    }
+
+    #[test]
+    fn in_a_large_scene_the_step_is_in_view_and_legible() {
+        let focus = Rect::new(-100.0, 5000.0, 200.0, 300.0);
+        let camera = Camera::following(&scene(9000.0), Some(focus), VIEWPORT);
+        assert!(camera.scale >= 0.62);
+        assert!(camera.area(VIEWPORT).contains(focus.corner()));
+        assert!(camera.area(VIEWPORT).bottom() >= focus.bottom());
+    }
+
+    #[test]
+    fn zooming_keeps_the_point_under_the_pointer() {
+        let (scene, pointer) = (scene(700.0), Point::new(100.0, 450.0));
+        let camera = Camera::fitting(&scene, VIEWPORT);
+        let zoomed = camera.zoomed(2.0, pointer, &scene, VIEWPORT);
+        assert_eq!(zoomed.scale, 2.0 * camera.scale);
+        assert!(
+            zoomed.to_scene(pointer, VIEWPORT).distance(camera.to_scene(pointer, VIEWPORT)) < 1e-9
+        );
+    }
+}

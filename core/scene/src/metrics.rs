@@ -1,0 +1,58 @@
+//! Sizes. Text is set in a bundled monospace font, so counting characters measures it.
+
+use std::borrow::Cow;
+
+use unicode_width::UnicodeWidthStr;
+
+/// The advance of the font at 15 pixels, the size that `graph.css` sets.
+pub const CHARACTER: f64 = 9.0;
+pub const LINE: f64 = 21.0;
+/// From the top of a line to the baseline of its text.
+pub const BASELINE: f64 = 15.5;
+/// Between a block's sides and its text.
+pub const PADDING: f64 = 13.0;
+/// The strip that holds a block's name.
+pub const HEADER: f64 = 24.0;
+pub const FIRST_ROW: f64 = HEADER + 3.0;
+pub const LABEL_HEIGHT: f64 = 17.0;
+
+pub fn columns(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
+/// An edge's label is set at 12.5 pixels.
+pub fn label_width(label: &str) -> f64 {
+    if label.is_empty() { 0.0 } else { (columns(label) as f64 * 7.5).ceil() + 10.0 }
+}
+
+/// Spells what cannot be seen, or cannot stand in XML, as LLVM does: `\0A`.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let is_hidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    if !text.contains(is_hidden) {
+        return text.into();
+    }
+    let spell = |c: char| match c.to_string() {
+        hidden if is_hidden(c) => hidden.bytes().map(|byte| format!("\\{byte:02X}")).collect(),
+        plain => plain,
+    };
+    text.chars().map(spell).collect()
+}
+
+/// The text made visible and, if it is wider than `most` columns, cut short with an ellipsis.
+pub fn fitted(text: &str, most: usize) -> String {
+    let text = visible(text);
+    if columns(&text) <= most {
+        return text.into();
+    }
+    let mut width = 0;
+    let fits = |c: &char| {
+        width += columns(c.encode_utf8(&mut [0; 4]));
+        width < most
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// What a block's header says.
+pub fn block_title(name: &str) -> String {
+    fitted(name, 40) + ":"
+}

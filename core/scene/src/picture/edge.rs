@@ -1,0 +1,67 @@
+//! Draws an edge: a line with rounded corners, an arrowhead, a label and a badge.
+
+use super::element::{Element, rounded};
+use super::{Detail, badge, coloured, tints};
+use crate::animation::EdgeSprite;
+use crate::geometry::{Point, Rect, Route, corners};
+use crate::metrics::{LABEL_HEIGHT, label_width};
+
+const CORNER_RADIUS: f64 = 9.0;
+/// Points down, with its tip at the origin.
+const ARROWHEAD: &str = "M0 0L-5 -9.5H5Z";
+
+fn key(sprite: &EdgeSprite) -> u64 {
+    u64::from(sprite.id.0) << 32 | u64::from(sprite.id.1)
+}
+
+pub fn line(sprite: &EdgeSprite, detail: Detail) -> Element {
+    let path = path(&sprite.route);
+    let glows = tints(sprite.marks).map(|(tint, strength)| {
+        Element::new("path", &format!("glow {tint}")).with("d", &path).opacity(strength)
+    });
+    let head = || Element::new("path", "head").with("d", ARROWHEAD).moved(sprite.route[5]);
+    Element::new("g", &coloured("edge", sprite.edge.entry))
+        .keyed(key(sprite))
+        .opacity(sprite.opacity)
+        .children(glows)
+        .child(Element::new("path", "line").with("d", &path))
+        .children((detail > Detail::Outlines).then(head))
+}
+
+/// Drawn apart from the lines, so that no other edge runs over them.
+pub fn marks(sprite: &EdgeSprite) -> Option<Element> {
+    let label = sprite.label.map(|(at, opacity)| {
+        let (text, width) = (&sprite.edge.label, label_width(&sprite.edge.label));
+        let pill = Rect::new(-width / 2.0, -LABEL_HEIGHT / 2.0, width, LABEL_HEIGHT);
+        Element::new("g", "label").moved(at).opacity(opacity).children([
+            Element::rect("", pill, 5.0),
+            Element::new("text", "").at(Point::new(0.0, 4.2)).text(text),
+        ])
+    });
+    let badge = sprite.badge.map(|(at, opacity)| badge(sprite.edge.entry, at).opacity(opacity));
+    let marks = Element::new("g", "").keyed(key(sprite)).opacity(sprite.opacity);
+    (label.is_some() || badge.is_some()).then(|| marks.children(label).children(badge))
+}
+
+/// Always the same commands, so that any two paths can be interpolated.
+pub fn path(route: &Route) -> String {
+    let mut route = *route;
+    // The line stops inside the arrowhead, which would otherwise be blunt.
+    route[5].y -= 6.0;
+    let corners = corners(&route);
+    let spell = |point: Point| format!("{} {}", rounded(point.x), rounded(point.y));
+    let end = spell(route[5]);
+    let mut path = format!("M{}", spell(route[0]));
+    for index in 1..route.len() - 1 {
+        let Some(&[from, corner, to]) = corners.get(index - 1..index + 2) else {
+            path += &format!("L{end}Q{end} {end}");
+            continue;
+        };
+        let (before, after) = (corner.distance(from), corner.distance(to));
+        let radius = CORNER_RADIUS.min(before / 2.0).min(after / 2.0);
+        let (enter, leave) =
+            (corner.towards(from, radius / before), corner.towards(to, radius / after));
+        path += &format!("L{}Q{} {}", spell(enter), spell(corner), spell(leave));
+    }
+    path + "L" + &end
+}

@@ -1,0 +1,96 @@
+//! Draws an instruction: its tints, its φ mark and its highlighted text.
+
+use super::element::{Element, Node};
+use super::{Detail, badge, coloured, tints};
+use crate::animation::{RowSprite, WordSprite};
+use crate::geometry::{Point, Rect};
+use crate::metrics::{BASELINE, LINE, PADDING, visible};
+use crate::scene::{Row, Token, TokenKind};
+
+/// `None` if there is nothing to see at this detail.
+pub fn row(sprite: &RowSprite, detail: Detail) -> Option<Element> {
+    if detail < Detail::Everything && sprite.phi.is_none() && tints(sprite.marks).next().is_none() {
+        return None;
+    }
+    let band = Rect::new(1.0, 0.0, sprite.rect.width - 2.0, sprite.rect.height);
+    let washes = tints(sprite.marks).map(|(tint, strength)| {
+        // A second cue besides colour: a bar beside what changed, a line through what goes.
+        let cue = match tint {
+            "doomed" => Rect::new(PADDING, LINE / 2.0, sprite.row.width() - 2.0 * PADDING, 1.3),
+            _ => Rect { width: 4.0, ..band },
+        };
+        let shapes = [Element::rect("wash", band, 0.0), Element::rect("cue", cue, 0.0)];
+        Element::new("g", tint).opacity(strength).children(shapes)
+    });
+    let phi_band = sprite.phi.map(|opacity| Element::rect("phi-band", band, 0.0).opacity(opacity));
+    let mut row = Element::new("g", "row")
+        .keyed(sprite.id.into())
+        .moved(sprite.rect.corner())
+        .opacity(sprite.opacity)
+        .child(Element::new("g", "").children(phi_band).children(washes));
+    if let Some(result) = sprite.row.tokens.first().filter(|_| sprite.row.is_phi) {
+        row = row.with("data-phi", result.text.trim_start_matches('%'));
+    }
+    if detail == Detail::Everything {
+        row = row.child(match &sprite.words {
+            Some(words) => Element::new("g", "").children(words.iter().map(word)).into(),
+            None => Node::Row(sprite.row.clone()),
+        });
+        row = row.children(sprite.phi.map(phi_mark));
+    }
+    Some(row)
+}
+
+fn phi_mark(opacity: f64) -> Element {
+    Element::new("g", "phi-mark").moved(Point::new(0.0, LINE / 2.0)).opacity(opacity).children([
+        Element::new("circle", "").number("r", 9.0),
+        Element::new("text", "").number("y", 3.0).text("φ"),
+    ])
+}
+
+/// A row's text at rest. Each token is placed, so that a fallback font keeps the columns too.
+pub fn row_text(row: &Row) -> Element {
+    let (badges, words): (Vec<&Token>, Vec<&Token>) =
+        row.tokens.iter().partition(|token| token.kind == TokenKind::Badge);
+    let spans = words.iter().enumerate().map(|(index, token)| {
+        // The spaces are for those who copy or listen to the text.
+        let touches =
+            |next: &&Token| next.line == token.line && next.rect().x == token.rect().right();
+        let space = if words.get(index + 1).is_some_and(touches) { "" } else { " " };
+        text("tspan", token, token.rect().corner()).text(format!("{}{space}", token.text))
+    });
+    let tooltip = row.is_shortened.then(|| Element::new("title", "").text(visible(&row.full_text)));
+    Element::new("g", "")
+        .children(tooltip)
+        .child(Element::new("text", "").children(spans))
+        .children(badges.iter().map(|token| badge_at(token, token.rect().corner())))
+}
+
+fn word(sprite: &WordSprite) -> Element {
+    let word = match sprite.token.kind {
+        TokenKind::Badge => badge_at(sprite.token, sprite.at),
+        _ => text("text", sprite.token, sprite.at).text(&sprite.token.text),
+    };
+    word.opacity(sprite.opacity)
+}
+
+fn badge_at(token: &Token, corner: Point) -> Element {
+    badge(token.entry, corner + Point::new(token.rect().width / 2.0 - 1.0, LINE / 2.0))
+}
+
+fn text(tag: &'static str, token: &Token, corner: Point) -> Element {
+    let class = match token.kind {
+        TokenKind::Opcode => "opcode",
+        TokenKind::Keyword | TokenKind::Type | TokenKind::Punctuation => "quiet",
+        TokenKind::Value | TokenKind::Badge => "value",
+        TokenKind::Block => "target",
+        TokenKind::Global => "global",
+        TokenKind::Constant => "constant",
+    };
+    let class = match token.kind {
+        TokenKind::Block => coloured(class, token.entry),
+        _ if token.entry.is_some() && class != "quiet" => coloured("incoming", token.entry),
+        _ => class.into(),
+    };
+    Element::new(tag, &class).at(corner + Point::new(0.0, BASELINE))
+}
