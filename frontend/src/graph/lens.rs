@@ -1,0 +1,95 @@
+//! The camera over time: who steers it, and how it glides to where it belongs.
+
+use phiscope_scene::animation::Motion;
+use phiscope_scene::{Camera, Point, Rect, Scene, Viewport};
+
+use super::playback::Playback;
+
+/// The camera covers about two thirds of the way that is left in this many milliseconds.
+const GLIDE: f64 = 70.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Mode {
+    /// Keeps the step in view and the text legible.
+    #[default]
+    Follow,
+    /// Keeps the whole graph in view.
+    Fit,
+    /// Stays where the user has just put it.
+    Held,
+    /// Keeps the user's zoom, and pans only to bring the step into view.
+    KeepZoom,
+}
+
+#[derive(Default)]
+pub struct Lens {
+    pub mode: Mode,
+    viewport: Viewport,
+    /// `None` until the viewport has a size.
+    camera: Option<Camera>,
+}
+
+impl Lens {
+    pub fn area(&self) -> Option<Rect> {
+        Some(self.camera?.area(self.viewport))
+    }
+
+    pub fn scale(&self) -> Option<f64> {
+        Some(self.camera?.scale)
+    }
+
+    pub fn to_scene(&self, on_screen: Point) -> Option<Point> {
+        Some(self.camera?.to_scene(on_screen, self.viewport))
+    }
+
+    pub fn change_scene(&mut self, old: &Scene, new: &Scene) {
+        if old.function != new.function {
+            self.mode = Mode::Follow;
+            self.camera = self.camera.map(|_| Camera::following(new, new.focus, self.viewport));
+        } else if self.mode == Mode::Held {
+            self.mode = Mode::KeepZoom;
+        }
+    }
+
+    pub fn resize(&mut self, viewport: Viewport, playback: &Playback) {
+        if viewport.width > 0.0 && viewport.height > 0.0 {
+            self.viewport = viewport;
+            let camera = self.camera.unwrap_or(Camera::fitting(playback.scene(), viewport));
+            self.camera = Some(self.goal(camera, playback));
+        }
+    }
+
+    pub fn drag(&mut self, by: Point) {
+        self.mode = Mode::Held;
+        self.camera = self.camera.map(|camera| camera.dragged(by));
+    }
+
+    /// Without a point, zooms about the middle of the viewport.
+    pub fn zoom(&mut self, factor: f64, about: Option<Point>, playback: &Playback) {
+        let about = about.unwrap_or(self.viewport.centre());
+        self.mode = Mode::Held;
+        self.camera =
+            self.camera.map(|camera| camera.zoomed(factor, about, playback.scene(), self.viewport));
+    }
+
+    pub fn advance(&mut self, milliseconds: f64, playback: &Playback) {
+        self.camera = self.camera.map(|camera| {
+            let goal = self.goal(camera, playback);
+            let next = camera.towards(goal, 1.0 - (-milliseconds / GLIDE).exp());
+            if next.is_near(goal) || playback.motion() == Motion::Reduced { goal } else { next }
+        });
+    }
+
+    pub fn is_moving(&self, playback: &Playback) -> bool {
+        self.camera.is_some_and(|camera| !camera.is_near(self.goal(camera, playback)))
+    }
+
+    fn goal(&self, camera: Camera, playback: &Playback) -> Camera {
+        playback.camera(|scene, focus| match self.mode {
+            Mode::Follow => Camera::following(scene, focus, self.viewport),
+            Mode::Fit => Camera::fitting(scene, self.viewport),
+            Mode::Held => camera,
+            Mode::KeepZoom => camera.showing(focus.unwrap_or(scene.heading_rect()), self.viewport),
+        })
+    }
+}
