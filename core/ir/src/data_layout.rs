@@ -12,6 +12,10 @@ pub struct DataLayout {
     pub native_ints: Vec<u32>,
     /// Address spaces whose pointers have no stable integer value.
     pub non_integral: Vec<u32>,
+    /// The address spaces of functions, of the stack and of global variables.
+    pub program_space: u32,
+    pub stack_space: u32,
+    pub global_space: u32,
     /// Address space, width and alignment.
     pointers: Vec<(u32, u32, u64)>,
     /// Kind (`i`, `f` or `v`), width and alignment. Later entries override earlier ones.
@@ -24,6 +28,9 @@ impl Default for DataLayout {
             big_endian: false,
             native_ints: Vec::new(),
             non_integral: Vec::new(),
+            program_space: 0,
+            stack_space: 0,
+            global_space: 0,
             pointers: vec![(0, 64, 8)],
             alignments: vec![('i', 8, 1), ('i', 16, 2), ('i', 32, 4), ('i', 64, 4)],
         }
@@ -51,6 +58,9 @@ impl DataLayout {
             'E' => self.big_endian = true,
             'n' if part.starts_with("ni:") => self.non_integral = numbers(3)?,
             'n' => self.native_ints = numbers(1)?,
+            'P' => self.program_space = part[1..].parse().ok()?,
+            'A' => self.stack_space = part[1..].parse().ok()?,
+            'G' => self.global_space = part[1..].parse().ok()?,
             'p' => {
                 // Letters after the `p` are flags that say nothing about size.
                 let from = part.find(|c: char| !c.is_ascii_alphabetic())?;
