@@ -1,1 +1,42 @@
+//! LLVM's text format, in and out.
+//!
+//! [`read`] goes through a module once. It looks into types, globals, attributes and metadata,
+//! and only finds where each function's body ends. [`Module::function`] reads one body when it
+//! is wanted. Printing writes the bodies from the IR and everything around them from the text,
+//! so what we do not model is not lost.
+//!
+//! ```
+//! let module = phiscope_llvm::read("define i32 @one() { ret i32 1 }")?;
+//! let func = module.function(0)?;
+//! assert_eq!(phiscope_llvm::print_function(&func), "define i32 @one() {\n  ret i32 1\n}\n");
+//! # Ok::<(), phiscope_llvm::ReadError>(())
+//! ```
 
+mod error;
+mod export;
+mod float;
+mod input;
+mod lexer;
+mod module;
+mod names;
+mod notes;
+mod print;
+mod read;
+
+pub use error::ReadError;
+pub use input::decode;
+pub use module::{Module, Outline, read};
+pub use names::{bare_name, spell_name};
+pub use notes::Note;
+pub use print::{
+    Class, Printer, Sink, Token, inst_tokens, print_function, print_inst, print_type, print_value,
+};
+
+/// The longest text that is read, in bytes.
+pub const MAX_INPUT: usize = 128 << 20;
+
+/// How deep types, constants and metadata may nest. Reading and printing them recurses.
+pub const MAX_NESTING: u32 = 128;
+
+/// The widest integer constant, in bits.
+pub const MAX_CONSTANT_BITS: u32 = 1 << 16;

@@ -1,0 +1,222 @@
+//! Prints a whole module for LLVM 22: the bodies from the IR, and the rest as it was written.
+
+use std::borrow::Cow;
+
+use phiscope_ir::{Context, Function, GlobalKind, Name, Type};
+use rustc_hash::FxHashMap;
+
+use crate::error::Span;
+use crate::lexer::{Kind, Lexer};
+use crate::names::parse_name;
+use crate::print::{Export, Printer};
+use crate::read::{ItemKind, LeftBehind, Patch};
+use crate::{Module, ReadError, print_type, spell_name};
+
+/// One function from its `{` on, and what the rest of the module must know of it.
+pub(crate) struct PrintedBody {
+    text: String,
+    /// What a `blockaddress` is now written as, by the label that was read.
+    addresses: FxHashMap<Name, String>,
+    /// The globals that it uses and the text does not declare.
+    implied: Vec<(Name, Type)>,
+}
+
+impl PrintedBody {
+    pub fn new(module: &Module, index: usize, func: &Function) -> PrintedBody {
+        let (context, definition) = (&*module.context, &module.definitions[index]);
+        let mut text = String::with_capacity(definition.body.len());
+        let export = Export::body(func, &mut text);
+        text.shrink_to_fit();
+        let address = |label| match func.addressed_block(label) {
+            Some(block) => {
+                let names = [func.name, export.name(func.block_name(block))];
+                let [function, block] = names.map(|name| spell_name(context, name));
+                format!("blockaddress(@{function}, %{block})")
+            }
+            None => {
+                let ty = print_type(context, Type::Ptr(definition.header.address_space));
+                format!("inttoptr (i32 1 to {ty})")
+            }
+        };
+        let addresses = definition.addresses.iter().map(|&(label, _)| (label, address(label)));
+        let addresses = addresses.collect();
+        let is_implied = |(name, _): &(Name, Type)| !module.defined.globals.contains(name);
+        let implied = export.globals.into_iter().filter(is_implied).collect();
+        PrintedBody { text, addresses, implied }
+    }
+}
+
+impl Module {
+    /// The module with the functions that were put back. It fails if another cannot be read.
+    pub fn print(&self) -> Result<String, ReadError> {
+        self.print_swapping(None)
+    }
+
+    /// As [`Module::print`], but with `func` as the function at `index`.
+    pub fn print_with(&self, index: usize, func: &Function) -> Result<String, ReadError> {
+        self.print_swapping(Some((index, &PrintedBody::new(self, index, func))))
+    }
+
+    fn printed_body(&self, index: usize) -> Result<&PrintedBody, ReadError> {
+        let cell = &self.definitions[index].printed;
+        if let Some(printed) = cell.get() {
+            return Ok(printed);
+        }
+        let printed = PrintedBody::new(self, index, &self.function(index)?);
+        Ok(cell.get_or_init(|| printed))
+    }
+
+    fn print_swapping(&self, swap: Option<(usize, &PrintedBody)>) -> Result<String, ReadError> {
+        let body = |index| match swap {
+            Some((swapped, body)) if swapped == index => Ok(body),
+            _ => self.printed_body(index),
+        };
+        let bodies: Vec<_> = (0..self.definitions.len()).map(body).collect::<Result<_, _>>()?;
+        let mut missing = self.left_behind.clone();
+        let mut addresses = FxHashMap::default();
+        for (definition, body) in self.definitions.iter().zip(&bodies) {
+            definition.left_behind.get().inspect(|more| missing.include(more));
+            missing.globals.extend(body.implied.iter().copied());
+            if !body.addresses.is_empty() {
+                addresses.insert(definition.header.name, &body.addresses);
+            }
+        }
+
+        let mut out = String::with_capacity(self.text.len());
+        let mut push = |text: &str| {
+            let mut copied = 0;
+            if !addresses.is_empty() && text.contains("blockaddress") {
+                for (function, label, span) in block_addresses(&self.context, Lexer::new(text, 0)) {
+                    out.extend([&text[copied..span.start], &addresses[&function][&label]]);
+                    copied = span.end;
+                }
+            }
+            out.push_str(&text[copied..]);
+        };
+        // LLVM wants the target first, and a struct's fields before anything uses its size.
+        let opening = self.items.iter().take_while(|item| item.kind == ItemKind::Target).count();
+        let mut previous = None;
+        for (position, item) in self.items.iter().enumerate() {
+            let section = std::mem::discriminant(&item.kind);
+            if previous
+                .replace(section)
+                .is_some_and(|it| it != section || item.kind.is_definition())
+            {
+                push("\n");
+            }
+            if position == opening {
+                push(&paragraph(self.implied_types(&missing)));
+            }
+            push(&tidy(&patched(&self.text, item.span.clone(), &self.patches)));
+            push(match item.kind {
+                ItemKind::Definition(index) => &bodies[index].text,
+                _ => "\n",
+            });
+        }
+        for line in self.implied_globals(&missing) {
+            push(&format!("\n{line}\n"));
+        }
+        Ok(out)
+    }
+
+    fn implied_types(&self, missing: &LeftBehind) -> Vec<String> {
+        let context = &*self.context;
+        let types = missing.types.iter().map(|(&name, shape)| {
+            let mut line = format!("%{} = type ", spell_name(context, name));
+            Printer::outside_function(context, &mut line).struct_body(&shape.placeholder(context));
+            line + " ; a placeholder: the real fields are unknown"
+        });
+        let comdats = missing.comdats.iter();
+        let comdats = comdats.map(|&name| format!("${} = comdat any", spell_name(context, name)));
+        let mut lines: Vec<String> = types.chain(comdats).collect();
+        lines.sort();
+        lines
+    }
+
+    fn implied_globals(&self, missing: &LeftBehind) -> Vec<String> {
+        let context = &*self.context;
+        let mut globals: Vec<(Name, Type)> = missing.globals.clone().into_iter().collect();
+        globals.sort_by_key(|&(name, _)| match name {
+            Name::Number(number) => (number, ""),
+            Name::Text(symbol) => (u32::MAX, &context[symbol]),
+            Name::None => unreachable!("a global has a name"),
+        });
+        let declaration = |(name, address): (Name, Type)| {
+            let space = match address {
+                Type::Ptr(space @ 1..) => format!(" addrspace({space})"),
+                _ => String::new(),
+            };
+            let global = context.global(name);
+            let mode = match global.as_ref().map(|global| &global.kind) {
+                Some(GlobalKind::Function(signature)) => {
+                    let mut line = "declare".to_owned();
+                    let bare = phiscope_ir::Signature {
+                        attrs: phiscope_ir::Attrs::NONE,
+                        ..signature.clone()
+                    };
+                    Printer::outside_function(context, &mut line).signature(name, &bare);
+                    return line + &space;
+                }
+                Some(GlobalKind::Variable { thread_local: true, .. }) => " thread_local",
+                _ => "",
+            };
+            format!("@{} = external{mode}{space} global i8", spell_name(context, name))
+        };
+        globals.into_iter().map(declaration).collect()
+    }
+}
+
+/// The lines and a blank one after them, or nothing.
+fn paragraph(lines: Vec<String>) -> String {
+    if lines.is_empty() { String::new() } else { lines.join("\n") + "\n\n" }
+}
+
+/// Each `blockaddress(@function, %label)` among the tokens.
+pub(crate) fn block_addresses<'a>(
+    context: &'a Context,
+    mut lexer: Lexer<'a>,
+) -> impl Iterator<Item = (Name, Name, Span)> {
+    std::iter::from_fn(move || {
+        loop {
+            let start = lexer.find(|token| token.text == "blockaddress")?.start;
+            let [_, function, _, label, close] = std::array::from_fn(|_| lexer.token());
+            if (function.kind, label.kind, close.text) == (Kind::Global, Kind::Local, ")")
+                && let Some(function) = parse_name(context, &function.text[1..])
+                && let Some(label) = parse_name(context, &label.text[1..])
+            {
+                return Some((function, label, start..close.end()));
+            }
+        }
+    })
+}
+
+/// `span` of `text`, with those of the sorted `patches` that fall inside it.
+pub(crate) fn patched<'a>(text: &'a str, span: Span, patches: &[Patch]) -> Cow<'a, str> {
+    let first = patches.partition_point(|(patch, _)| patch.start <= span.start);
+    let mut out = String::new();
+    let mut copied = span.start;
+    for (patch, replacement) in patches[first..].iter().take_while(|(it, _)| it.end <= span.end) {
+        // One patch can lie within the text that another removes.
+        if patch.start >= copied {
+            out.extend([&text[copied..patch.start], replacement]);
+            copied = patch.end;
+        }
+    }
+    if copied == span.start { text[span].into() } else { (out + &text[copied..span.end]).into() }
+}
+
+/// The tokens of `text` on one line, with no comment and no unusual space between them.
+pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
+    // Without early exit, so that the compiler checks many bytes at once.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
+        return text.trim_matches(' ').into();
+    }
+    let (mut out, mut end) = (String::new(), None);
+    for token in Lexer::new(text, 0) {
+        if end.replace(token.end()).is_some_and(|end| end < token.start) {
+            out.push(' ');
+        }
+        out.push_str(&token.text.replace("\r\n", "\n"));
+    }
+    out.into()
+}

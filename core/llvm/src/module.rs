@@ -1,0 +1,205 @@
+//! A module: its text, what was learnt from it, and the functions that were put back.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use memchr::memmem;
+use phiscope_ir::{Context, Function, Name};
+use rustc_hash::FxHashMap;
+
+use crate::error::{Fault, Span, nearest};
+use crate::export::{PrintedBody, block_addresses};
+use crate::input::refuse_unreadable;
+use crate::lexer::{Kind, Lexer};
+use crate::names::unescape;
+use crate::read::{Defined, Header, Item, LeftBehind, Patch, TopLevel, read_body};
+use crate::{Note, ReadError, bare_name, spell_name};
+
+pub struct Module {
+    pub(crate) text: String,
+    pub(crate) context: Rc<Context>,
+    pub(crate) defined: Defined,
+    pub(crate) items: Vec<Item>,
+    /// In the order of the text.
+    pub(crate) patches: Vec<Patch>,
+    /// What the text outside the bodies lacks.
+    pub(crate) left_behind: LeftBehind,
+    pub(crate) definitions: Vec<Definition>,
+}
+
+pub(crate) struct Definition {
+    pub start: usize,
+    pub header: Header,
+    pub body: Span,
+    /// Each label that a `blockaddress` anywhere names, and where.
+    pub addresses: Vec<(Name, Span)>,
+    /// Known once the body has been read.
+    pub left_behind: OnceCell<LeftBehind>,
+    pub printed: OnceCell<PrintedBody>,
+}
+
+/// What is known of a function without reading its body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outline {
+    /// Its place among the module's definitions, by which [`Module`] knows it.
+    pub index: usize,
+    /// With no `@`, quotes or escapes.
+    pub name: String,
+    /// The bytes of the text, from `define` to `}`.
+    pub span: Range<usize>,
+    pub lines: usize,
+}
+
+/// Reads all of a module but its functions' bodies.
+pub fn read(text: impl Into<String>) -> Result<Module, ReadError> {
+    let text = text.into();
+    refuse_unreadable(text.as_bytes())?;
+    let top = TopLevel::read(&text).map_err(|fault| fault.locate(&text))?;
+    let TopLevel { context, defined, found, items, definitions, is_cut_off, .. } = top;
+    found.undefined.declare_variables(&context);
+    let starts = items.iter().filter(|item| item.kind.is_definition()).map(|item| item.span.start);
+    let definitions = (definitions.into_iter().zip(starts))
+        .map(|((header, body), start)| Definition {
+            start,
+            header,
+            body,
+            addresses: Vec::new(),
+            left_behind: OnceCell::new(),
+            printed: OnceCell::new(),
+        })
+        .collect();
+    let (patches, left_behind) = (found.patches, found.undefined);
+    let context = Rc::new(context);
+    let mut module = Module { text, context, defined, items, patches, left_behind, definitions };
+    if is_cut_off {
+        // Reading the body finds where its braces go wrong.
+        module.function(module.definitions.len() - 1)?;
+    }
+    module.find_block_addresses()?;
+    Ok(module)
+}
+
+impl Module {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn context(&self) -> &Rc<Context> {
+        &self.context
+    }
+
+    /// The functions that are defined, in order.
+    pub fn functions(&self) -> impl ExactSizeIterator<Item = Outline> {
+        (0..self.definitions.len()).map(|index| self.outline(index))
+    }
+
+    pub fn outline(&self, index: usize) -> Outline {
+        let definition = &self.definitions[index];
+        let span = definition.start..definition.body.end;
+        let lines = memchr::memchr_iter(b'\n', self.text[span.clone()].as_bytes()).count() + 1;
+        let name = bare_name(&self.context, definition.header.name).into_owned();
+        Outline { index, name, span, lines }
+    }
+
+    /// Counts a function's blocks, several times faster than reading it.
+    pub fn block_count(&self, index: usize) -> usize {
+        const TERMINATORS: &str = "ret br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable";
+        let terminators: Vec<&str> = TERMINATORS.split(' ').collect();
+        Lexer::new(&self.text[self.definitions[index].body.clone()], 0)
+            .filter(|token| token.kind == Kind::Word && terminators.contains(&token.text))
+            .count()
+    }
+
+    /// The index of the function `name`, which may have its `@`, quotes and escapes or not.
+    /// The error is a message that suggests the nearest name.
+    pub fn find(&self, name: &str) -> Result<usize, String> {
+        let names = || self.definitions.iter().map(|it| bare_name(&self.context, it.header.name));
+        let unmarked = name.strip_prefix('@').unwrap_or(name);
+        let unquoted = unmarked.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let plain = unescape(unquoted.unwrap_or(unmarked));
+        let position = |wanted: &str| names().position(|it| it == wanted);
+        if let Some(index) = position(name).or_else(|| position(&plain)) {
+            return Ok(index);
+        }
+        let is_declared = (self.context.find_symbol(&plain))
+            .is_some_and(|symbol| self.defined.globals.contains(&Name::Text(symbol)));
+        // A C++ or Rust name is somewhere inside its mangled form.
+        let containing = || names().filter(|it| it.contains(&*plain)).min_by_key(|it| it.len());
+        Err(match nearest(&plain, names()).or_else(containing) {
+            _ if is_declared => format!("@{unmarked} has no body in this module"),
+            Some(near) => format!("there is no function @{unmarked}; did you mean @{near}?"),
+            None => format!("there is no function @{unmarked}"),
+        })
+    }
+
+    /// Reads and verifies a function. Each call gives it afresh, as the text has it.
+    pub fn function(&self, index: usize) -> Result<Function, ReadError> {
+        let (func, left_behind) = read_body(self, index).map_err(|it| it.locate(&self.text))?;
+        self.definitions[index].left_behind.get_or_init(|| left_behind);
+        Ok(func)
+    }
+
+    /// Makes `func` what [`Module::print`] prints for the function at `index`.
+    pub fn put_back(&mut self, index: usize, func: &Function) {
+        self.definitions[index].printed = PrintedBody::new(self, index, func).into();
+    }
+
+    /// What to tell the user about the functions at `indices`, once they have been read.
+    pub fn notes(&self, indices: impl IntoIterator<Item = usize>) -> Vec<Note> {
+        let mut missing = self.left_behind.clone();
+        let mut has_optnone = false;
+        for definition in indices.into_iter().map(|index| &self.definitions[index]) {
+            has_optnone |= self.context.has_attribute(definition.header.signature.attrs, "optnone");
+            definition.left_behind.get().inspect(|more| missing.include(more));
+        }
+        let spelled = |sigil, names: Vec<&Name>| {
+            let spell = |&name| format!("{sigil}{}", spell_name(&self.context, name));
+            let mut names: Vec<String> = names.into_iter().map(spell).collect();
+            // LLVM needs no declaration of an intrinsic.
+            names.retain(|name| !name.starts_with("@llvm."));
+            names.sort();
+            Some(names).filter(|names| !names.is_empty())
+        };
+        let groups = Some(Vec::from_iter(missing.groups)).filter(|groups| !groups.is_empty());
+        let notes = [
+            has_optnone.then_some(Note::OptNone),
+            spelled('@', missing.globals.keys().collect()).map(Note::MissingGlobals),
+            spelled('%', missing.types.keys().collect()).map(Note::MissingTypes),
+            groups.map(Note::MissingAttributes),
+            missing.metadata.then_some(Note::MissingMetadata),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
+    /// A function must know of its blocks' addresses even where another function takes them.
+    fn find_block_addresses(&mut self) -> Result<(), ReadError> {
+        let finder = memmem::Finder::new("blockaddress");
+        if finder.find(self.text.as_bytes()).is_none() {
+            return Ok(());
+        }
+        let indices: FxHashMap<Name, usize> = self
+            .definitions
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (it.header.name, index))
+            .collect();
+        let bodies = self.definitions.iter().map(|definition| definition.body.clone());
+        let pieces: Vec<Span> =
+            self.items.iter().map(|item| item.span.clone()).chain(bodies).collect();
+        for piece in pieces {
+            if finder.find(self.text[piece.clone()].as_bytes()).is_none() {
+                continue;
+            }
+            let lexer = Lexer::new(&self.text[..piece.end], piece.start);
+            for (function, label, span) in block_addresses(&self.context, lexer) {
+                let Some(&index) = indices.get(&function) else {
+                    let fault = Fault::new(span, "this function has no body in this module");
+                    return Err(fault.locate(&self.text));
+                };
+                self.definitions[index].addresses.push((label, span));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! What the user should know about a text that was read all the same.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A function is marked `optnone`. We step it, though `opt` would skip it.
+    OptNone,
+    /// These, each with its `@`, are used but not declared. They are taken to be external.
+    MissingGlobals(Vec<String>),
+    /// These struct types, each with its `%`, are used but not defined.
+    MissingTypes(Vec<String>),
+    /// These attribute groups are used but not defined. They are taken to be empty.
+    MissingAttributes(Vec<u32>),
+    /// Metadata that is not defined was dropped.
+    MissingMetadata,
+}
+
+const MOST_LISTED: usize = 4;
+
+/// `a is`, `a and b are`, or `a, b, c, d and 7 more are`.
+fn subject(names: &[String]) -> String {
+    match names {
+        [] => String::new(),
+        [only] => format!("{only} is"),
+        _ if names.len() > MOST_LISTED + 1 => {
+            let more = names.len() - MOST_LISTED;
+            format!("{} and {more} more are", names[..MOST_LISTED].join(", "))
+        }
+        [others @ .., last] => format!("{} and {last} are", others.join(", ")),
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Note::OptNone => out.write_str(
+                "opt would skip a function marked optnone, as clang -O0 marks them; Phiscope \
+                 steps it anyway. To leave the mark out, give clang -Xclang -disable-O0-optnone.",
+            ),
+            Note::MissingGlobals(names) => {
+                write!(out, "{} not declared here, and taken to be external.", subject(names))
+            }
+            Note::MissingTypes(names) => write!(
+                out,
+                "{} not defined here. An exported module has placeholder fields instead, so paste \
+                 the `= type` lines too if it must run.",
+                subject(names)
+            ),
+            Note::MissingAttributes(groups) => {
+                let names: Vec<String> = groups.iter().map(|group| format!("#{group}")).collect();
+                write!(
+                    out,
+                    "{} not defined here, and taken to hold no attributes.",
+                    subject(&names)
+                )
+            }
+            Note::MissingMetadata => {
+                out.write_str("Metadata that is not defined here was left out.")
+            }
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! The one pass over a module: every line outside the functions' bodies.
+
+use phiscope_ir::{Attrs, CompoundType, Context, DataLayout, Global, Md, Name, StructBody, Type};
+use rustc_hash::FxHashMap;
+
+use super::globals::{Attached, defined_twice};
+use super::instructions::OPCODES;
+use super::{Defined, Findings, Header, Parser, number_in, targets};
+use crate::error::{Fault, Parsed, Span, quote};
+use crate::input::other_language;
+use crate::lexer::{Kind, Lexer, Token};
+
+/// A piece of the module that is printed back as it was written.
+pub(crate) struct Item {
+    pub kind: ItemKind,
+    /// For a definition, its header alone.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ItemKind {
+    Target,
+    Type,
+    Comdat,
+    Variable,
+    Declaration,
+    /// With its place among the definitions.
+    Definition(usize),
+    Attributes,
+    NamedMetadata,
+    Metadata(u32),
+    Summary,
+}
+
+impl ItemKind {
+    pub fn is_definition(self) -> bool {
+        matches!(self, ItemKind::Definition(_))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct TopLevel {
+    pub context: Context,
+    pub defined: Defined,
+    pub found: Findings,
+    pub items: Vec<Item>,
+    /// Each header and its body, from `{` to `}`.
+    pub definitions: Vec<(Header, Span)>,
+    /// The last body has no end.
+    pub is_cut_off: bool,
+    attached: Vec<Attached>,
+    /// Each metadata item, by its place in `items`, with a number that it mentions.
+    mentions: Vec<(usize, u32)>,
+    has_layout: bool,
+}
+
+/// What one item adds to the context.
+enum Entry {
+    Text(ItemKind),
+    /// Use-list orders only matter to the exact text that they came with.
+    Dropped,
+    Triple(String),
+    Layout(DataLayout),
+    Struct(Name, Option<StructBody>),
+    TypeAlias(Name, Type),
+    Comdat(Name),
+    Global(Global),
+    Function(Header, Global),
+    Group(u32, Attrs),
+    Metadata(u32, Option<Md>),
+}
+
+impl TopLevel {
+    pub fn read(text: &str) -> Parsed<TopLevel> {
+        let mut top = TopLevel::default();
+        let mut at = 0;
+        while let Some(first) = Lexer::new(text, at).next() {
+            at = top.item(text, first)?;
+        }
+        top.found.undefined.settle(&top.context, &top.defined);
+        top.drop_dangling_metadata();
+        top.found.patches.sort_by_key(|(span, _)| span.start);
+        Ok(top)
+    }
+
+    /// Reads the item that starts with `first`, and returns where it ends.
+    fn item(&mut self, text: &str, first: Token) -> Parsed<usize> {
+        self.found.metadata.clear();
+        let mut parser =
+            Parser::new(text, first.start, &self.context, &self.defined, &mut self.found);
+        let entry = parser.entry(&mut self.attached)?;
+        let (span, next) = (parser.since(first.start), parser.token.start);
+        let mut end = span.end;
+        let once = |is_new: bool, token| if is_new { Ok(()) } else { Err(defined_twice(token)) };
+        let kind = match entry {
+            Entry::Text(kind) => kind,
+            Entry::Dropped => return Ok(end),
+            Entry::Triple(triple) => {
+                if !self.has_layout {
+                    let layout = DataLayout::parse(targets::default_layout(&triple));
+                    self.context.data_layout = layout.expect("the default layouts are well formed");
+                }
+                self.context.triple = triple;
+                ItemKind::Target
+            }
+            Entry::Layout(layout) => {
+                (self.context.data_layout, self.has_layout) = (layout, true);
+                ItemKind::Target
+            }
+            Entry::Struct(name, body) => {
+                let ty = self.context.intern_type(CompoundType::Named(name));
+                once(self.defined.types.insert(name, ty).is_none(), first)?;
+                self.context.named_structs.extend(body.map(|body| (name, body)));
+                ItemKind::Type
+            }
+            Entry::TypeAlias(name, ty) => {
+                once(self.defined.types.insert(name, ty).is_none(), first)?;
+                ItemKind::Type
+            }
+            Entry::Comdat(name) => {
+                once(self.defined.comdats.insert(name), first)?;
+                ItemKind::Comdat
+            }
+            Entry::Global(global) => {
+                once(self.defined.globals.insert(global.name), first)?;
+                self.context.declare(global);
+                ItemKind::Variable
+            }
+            Entry::Function(header, global) => {
+                let Span { start, end: name_end } = header.name_span;
+                let name = Token { kind: Kind::Global, text: &text[start..name_end], start };
+                once(self.defined.globals.insert(global.name), name)?;
+                self.context.declare(global);
+                if first.text == "define" {
+                    let closed = Lexer::new(text, 0).closing_brace(next);
+                    (end, self.is_cut_off) = (closed.unwrap_or(text.len()), closed.is_none());
+                    self.definitions.push((header, next..end));
+                    ItemKind::Definition(self.definitions.len() - 1)
+                } else {
+                    ItemKind::Declaration
+                }
+            }
+            Entry::Group(number, attrs) => {
+                // A group that is defined again grows.
+                let earlier = self.context.attribute_groups.get(&number).unwrap_or(&Attrs::NONE);
+                let all = [&self.context[*earlier], &self.context[attrs]].concat();
+                self.context.attribute_groups.insert(number, self.context.intern_attrs(&all));
+                ItemKind::Attributes
+            }
+            Entry::Metadata(number, node) => {
+                once(self.defined.metadata.insert(number), first)?;
+                self.context.numbered_metadata.extend(node.map(|node| (number, node)));
+                ItemKind::Metadata(number)
+            }
+        };
+        if matches!(kind, ItemKind::Metadata(_) | ItemKind::NamedMetadata) {
+            let item = self.items.len();
+            self.mentions.extend(self.found.metadata.iter().map(|&number| (item, number)));
+        }
+        self.items.push(Item { kind, span });
+        Ok(end)
+    }
+
+    /// Drops each node that mentions a missing one, and then whatever mentions those.
+    fn drop_dangling_metadata(&mut self) {
+        let mentions = std::mem::take(&mut self.mentions);
+        let defined = &mut self.defined.metadata;
+        let numbers = mentions.iter().map(|&(_, number)| number);
+        let mut missing: Vec<u32> = numbers.filter(|number| !defined.contains(number)).collect();
+        if !missing.is_empty() {
+            self.found.undefined.metadata = true;
+            let mut users: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
+            for (item, number) in mentions {
+                users.entry(number).or_default().push(item);
+            }
+            while let Some(number) = missing.pop() {
+                for item in users.remove(&number).unwrap_or_default() {
+                    self.items[item].span = 0..0;
+                    if let ItemKind::Metadata(user) = self.items[item].kind {
+                        defined.remove(&user);
+                        self.context.numbered_metadata.remove(&user);
+                        missing.push(user);
+                    }
+                }
+            }
+            self.items.retain(|item| !item.span.is_empty());
+        }
+        for (span, needed) in std::mem::take(&mut self.attached) {
+            if !needed.iter().all(|number| defined.contains(number)) {
+                self.found.undefined.metadata = true;
+                self.found.patches.push((span, String::new()));
+            }
+        }
+    }
+}
+
+impl Parser<'_> {
+    fn entry(&mut self, attached: &mut Vec<Attached>) -> Parsed<Entry> {
+        let first = self.token;
+        if first.text == "define" || first.text == "declare" {
+            let (header, global) = self.header(attached)?;
+            if first.text == "define" && !self.at("{") {
+                return Err(self.expected("`{`"));
+            }
+            return Ok(Entry::Function(header, global));
+        }
+        if self.peek().text == "=" && first.kind != Kind::Word {
+            return self.named_entry(attached);
+        }
+        if self.eat("source_filename") {
+            self.expect("=")?;
+            self.quoted()?;
+        } else if self.eat("module") {
+            self.expect("asm")?;
+            self.quoted()?;
+        } else if self.eat("target") {
+            return self.target();
+        } else if self.eat("attributes") {
+            let number = number_in(self.expect_kind(Kind::Group, "a group, such as `#0`")?)?;
+            self.expect("=")?;
+            return Ok(Entry::Group(number, self.attribute_group()?));
+        } else if self.eat("^") {
+            self.integer::<u32>("the number of a summary")?;
+            self.expect("=")?;
+            self.expect_kind(Kind::Label, "the kind of a summary")?;
+            if self.eat_kind(Kind::Number).is_none() {
+                self.skip_parentheses()?;
+            }
+            return Ok(Entry::Text(ItemKind::Summary));
+        } else if self.skip_use_list_order()? {
+            return Ok(Entry::Dropped);
+        } else {
+            return Err(self.not_an_item(first));
+        }
+        Ok(Entry::Text(ItemKind::Target))
+    }
+
+    /// An item of the form `NAME = …`.
+    fn named_entry(&mut self, attached: &mut Vec<Attached>) -> Parsed<Entry> {
+        let first = self.token;
+        let is_name = first.text.starts_with(['@', '%', '$', '!']) && first.text.len() > 1;
+        if !is_name {
+            return Err(self.not_an_item(first));
+        }
+        self.advance();
+        self.advance();
+        Ok(match first.kind {
+            Kind::MetadataNumber => Entry::Metadata(number_in(first)?, self.metadata_definition()?),
+            Kind::MetadataName => {
+                self.expect("!")?;
+                self.expect("{")?;
+                self.list("}", Parser::metadata)?;
+                Entry::Text(ItemKind::NamedMetadata)
+            }
+            Kind::Global => Entry::Global(self.global(self.name_in(first)?, attached)?),
+            Kind::Comdat => {
+                self.expect("comdat")?;
+                self.expect_kind(Kind::Word, "the kind of the comdat, such as `any`")?;
+                Entry::Comdat(self.name_in(first)?)
+            }
+            _ if OPCODES.contains(&self.token.text) => return Err(outside_function(first)),
+            _ => {
+                let name = self.name_in(first)?;
+                self.expect("type")?;
+                if self.eat("opaque") {
+                    Entry::Struct(name, None)
+                } else if self.at_struct() {
+                    Entry::Struct(name, Some(self.struct_body()?))
+                } else {
+                    Entry::TypeAlias(name, self.type_alias()?)
+                }
+            }
+        })
+    }
+
+    fn target(&mut self) -> Parsed<Entry> {
+        let is_triple = self.eat("triple");
+        if !is_triple && !self.eat("datalayout") {
+            return Err(self.expected("`triple` or `datalayout`"));
+        }
+        self.expect("=")?;
+        let span = self.token.span();
+        match self.quoted()? {
+            triple if is_triple => Ok(Entry::Triple(triple.to_owned())),
+            "" => Ok(Entry::Text(ItemKind::Target)),
+            layout => DataLayout::parse(layout).map(Entry::Layout).map_err(|part| {
+                Fault::new(span, format!("{} in this data layout is malformed", quote(part)))
+            }),
+        }
+    }
+
+    /// Skips a `uselistorder` directive, if one comes next.
+    pub(super) fn skip_use_list_order(&mut self) -> Parsed<bool> {
+        if !self.eat("uselistorder") && !self.eat("uselistorder_bb") {
+            return Ok(false);
+        }
+        while !(self.at("{") && self.peek().kind == Kind::Number) {
+            if self.advance().kind == Kind::End {
+                return Err(self.expected("an order, such as `{ 1, 0 }`"));
+            }
+        }
+        self.advance();
+        self.list("}", |parser| parser.integer::<u32>("an index"))?;
+        Ok(true)
+    }
+
+    fn not_an_item(&self, first: Token) -> Fault {
+        if let Some(message) = other_language(self.lexer.text) {
+            return Fault::new(first.span(), message);
+        }
+        if first.kind == Kind::Label || OPCODES.contains(&first.text) {
+            return outside_function(first);
+        }
+        if matches!(first.kind, Kind::Global | Kind::Local | Kind::MetadataNumber) {
+            let name = quote(first.text);
+            return Fault::new(first.span(), format!("expected `=` after {name}"));
+        }
+        self.unexpected("`define`, `declare`, a global, a type or metadata")
+    }
+}
+
+fn outside_function(token: Token) -> Fault {
+    let message = "this is outside any function. Blocks and instructions go between \
+                   `define void @name() {` and `}`";
+    Fault::new(token.span(), message)
+}
