@@ -28,6 +28,7 @@ mod op;
 mod order;
 mod record;
 mod types;
+mod verify;
 
 pub use attributes::Attribute;
 pub use builder::Builder;
@@ -45,5 +46,6 @@ pub use metadata::{Attachment, DebugKind, DebugRecord, Metadata};
 pub use op::*;
 pub use record::{Provenance, Record};
 pub use types::{CompoundType, FloatKind, StructBody, Type};
+pub use verify::{VerifyError, Violation, verify, verify_lists};
 
 pub use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};

@@ -13,6 +13,7 @@
 //! ```
 
 mod error;
+mod explain;
 mod export;
 mod float;
 mod input;
@@ -24,6 +25,7 @@ mod print;
 mod read;
 
 pub use error::ReadError;
+pub use explain::explain;
 pub use input::decode;
 pub use module::{Module, Outline, read};
 pub use names::{bare_name, spell_name};

@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use phiscope_ir::{
     Block, Builder, ConstKind, Function, Inst, InstData, Name, Op, SecondaryMap, Type, Value,
+    verify,
 };
 use rustc_hash::FxHashMap;
 
@@ -11,7 +12,7 @@ use super::globals::defined_twice;
 use super::{Findings, LeftBehind, Parser};
 use crate::error::{Fault, Parsed, Span, nearest, quote};
 use crate::lexer::{Kind, Token};
-use crate::{Module, print_type, spell_name};
+use crate::{Module, explain, print_type, spell_name};
 
 /// Blocks and values share one set of names.
 #[derive(Clone, Copy)]
@@ -78,6 +79,11 @@ pub(crate) fn read_body(module: &Module, index: usize) -> Parsed<(Function, Left
     }
     body.found.undefined.declare_variables(&module.context);
     let func = body.builder.finish();
+    if let Err(error) = verify(&func) {
+        let first = func.insts_and_records(error.block).next();
+        let inst = error.inst.or(first).expect("a block that was read has a terminator");
+        return Err(Fault::new(body.spans[inst].clone(), explain(&func, &error)));
+    }
     Ok((func, found.undefined))
 }
 
