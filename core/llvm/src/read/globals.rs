@@ -27,14 +27,15 @@ struct Prefix {
     is_external: bool,
     unnamed_addr: bool,
     dll_import: bool,
+    dso_local: bool,
     thread_local: bool,
     externally_initialized: bool,
 }
 
 impl Prefix {
     fn global(&self, name: Name, kind: GlobalKind) -> Global {
-        let Prefix { linkage, unnamed_addr, dll_import, .. } = *self;
-        Global { name, kind, linkage, unnamed_addr, dll_import, implied: false }
+        let Prefix { linkage, unnamed_addr, dll_import, dso_local, .. } = *self;
+        Global { name, kind, linkage, unnamed_addr, dll_import, dso_local, implied: false }
     }
 }
 
@@ -48,6 +49,7 @@ impl Parser<'_> {
             is_external: false,
             unnamed_addr: false,
             dll_import: false,
+            dso_local: false,
             thread_local: false,
             externally_initialized: false,
         };
@@ -62,17 +64,16 @@ impl Parser<'_> {
                 "dllimport" => prefix.dll_import = true,
                 "thread_local" => prefix.thread_local = true,
                 "externally_initialized" => prefix.externally_initialized = true,
-                "private"
-                | "internal"
-                | "available_externally"
+                "dso_local" | "private" | "internal" => prefix.dso_local = true,
+                "hidden" | "protected" => {
+                    prefix.dso_local |= prefix.linkage != Linkage::MayBeAbsent
+                }
+                "available_externally"
                 | "linkonce_odr"
                 | "weak_odr"
                 | "appending"
-                | "dso_local"
-                | "dso_preemptable"
                 | "default"
-                | "hidden"
-                | "protected"
+                | "dso_preemptable"
                 | "dllexport"
                 | "local_unnamed_addr"
                 | "addrspace" => {}

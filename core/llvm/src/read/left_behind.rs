@@ -127,7 +127,15 @@ impl LeftBehind {
 
 pub(super) fn implied(name: Name, kind: GlobalKind) -> Global {
     let linkage = Linkage::Exact;
-    Global { name, kind, linkage, unnamed_addr: false, dll_import: false, implied: true }
+    Global {
+        name,
+        kind,
+        linkage,
+        unnamed_addr: false,
+        dll_import: false,
+        dso_local: false,
+        implied: true,
+    }
 }
 
 pub(super) fn unknown_variable(thread_local: bool) -> GlobalKind {
