@@ -10,6 +10,8 @@ mod intrinsics;
 mod pointers;
 mod sameness;
 mod speculation;
+#[expect(dead_code, unused_imports)]
+pub mod values;
 
 pub use cache::GraphCache;
 pub use calls::{CallSite, MemoryUse, call_has, is_intrinsic};

@@ -1,0 +1,100 @@
+//! The range of an integer (LLVM's `computeConstantRange`).
+//!
+//! Like LLVM's, this looks through selects but at only one arithmetic instruction, and takes
+//! what that instruction's constant operand says: `x & 15` is below 16, whatever `x` is.
+
+use phiscope_ir::{BinaryOp, ConstKind, Flags, InstData, Int, Op, Value};
+
+use super::Probe;
+use super::promises::promised_ranges;
+use crate::values::Range;
+use crate::values::intrinsic::Intrinsic;
+use crate::values::matchers::Matchers;
+
+impl Probe<'_> {
+    /// For a vector, a range that holds every lane.
+    pub fn range(self, value: Value, signed: bool) -> Range {
+        let (func, width) = (self.query.func, self.width_of(value));
+        if let Some(int) = self.int(value) {
+            return Range::single(int);
+        }
+        let Some(inner) = self.deeper() else { return Range::full(width) };
+        if let Some(ConstKind::Aggregate(lanes)) = func.context.const_kind(value) {
+            let lanes = lanes.iter().map(|&lane| inner.range(lane.into(), signed));
+            return lanes.fold(Range::empty(width), |all, one| all.union(&one));
+        }
+        let computed =
+            func.definition(value).and_then(|it| inner.computed_range(it, width, signed));
+        let promised = promised_ranges(func, value).into_iter().reduce(|all, one| all.union(&one));
+        let assumed = self.assumed_conditions(value).filter_map(|condition| {
+            let holds = self.comparison(condition).filter(|it| it.left == value)?;
+            let bound = inner.shallow().range(holds.right, holds.predicate.is_signed());
+            Some(Range::allowed_region(holds.predicate, &bound))
+        });
+        let facts = computed.into_iter().chain(promised).chain(assumed);
+        facts.reduce(|all, one| all.intersect(&one)).unwrap_or_else(|| Range::full(width))
+    }
+
+    /// The range that both the bounds and the known bits of `value` allow.
+    pub fn tight_range(self, value: Value, signed: bool) -> Range {
+        let by_bits = Range::from_known_bits(&self.bits(value), signed);
+        by_bits.intersect_as(&self.range(value, signed), signed)
+    }
+
+    fn computed_range(self, data: &InstData, width: u32, signed: bool) -> Option<Range> {
+        let operand = |index: usize| self.int(data.operands[index]);
+        match data.op {
+            Op::Binary(op) if operand(0).is_some() || operand(1).is_some() => {
+                let [x, y] = [0, 1].map(|it| operand(it).map_or(Range::full(width), Range::single));
+                // With both promises there may be two answers, so keep the one that was asked for.
+                let both = op == BinaryOp::Add && data.flags.contains(Flags::NUW | Flags::NSW);
+                let unwanted = if signed { Flags::NUW } else { Flags::NSW };
+                Some(x.binary(op, if both { data.flags - unwanted } else { data.flags }, &y))
+            }
+            Op::Select => {
+                let [a, b] = [1, 2].map(|arm| self.range(data.operands[arm], signed));
+                Some(a.union(&b).intersect(&self.clamp(data).unwrap_or(Range::full(width))))
+            }
+            Op::Call(_) => self.intrinsic_range(data, width),
+            _ => None,
+        }
+    }
+
+    /// `x < c ? x : c` is at most `c`, and likewise for the other comparisons.
+    fn clamp(self, select: &InstData) -> Option<Range> {
+        let (outcome, x, limit) = [(true, 1, 2), (false, 2, 1)]
+            .into_iter()
+            .find_map(|(outcome, x, c)| Some((outcome, x, self.int(select.operands[c])?)))?;
+        let holds =
+            self.comparison(select.operands[0])?.giving(outcome).about(select.operands[x])?;
+        let passed = Range::exact_region(holds.predicate, self.int(holds.right)?);
+        passed.exact_union(&Range::single(limit)).filter(|_| !holds.predicate.is_equality())
+    }
+
+    fn intrinsic_range(self, call: &InstData, width: u32) -> Option<Range> {
+        use Intrinsic::*;
+        let (intrinsic, args) = Intrinsic::called_by(self.query.func, call)?;
+        let up_to = |most: Int| Range::inclusive(Int::zero(width), &most);
+        let count = Int::new(width, width.into());
+        let has_flag = || i128::from(self.is_one(args[1]));
+        Some(match intrinsic {
+            CountOnes => up_to(count),
+            LeadingZeros | TrailingZeros => up_to(count.plus(-has_flag())),
+            Abs => up_to(Int::signed_min(width).plus(-has_flag())),
+            ThreeWay { .. } => Range::inclusive(Int::all_ones(width), &Int::one(width)),
+            MinMax(wins) => {
+                let limit = self.int(args[1]).or_else(|| self.int(args[0]))?;
+                Range::exact_region(wins.swapped().inverse(), limit)
+            }
+            // Saturating gives the same values as never overflowing.
+            Saturating { op, signed } => {
+                let [x, y] = [0, 1].map(|it| self.int(args[it]).map(Range::single));
+                let flags = if signed { Flags::NSW } else { Flags::NUW };
+                let full = || Range::full(width);
+                (x.is_some() != y.is_some())
+                    .then(|| x.unwrap_or_else(full).binary(op, flags, &y.unwrap_or_else(full)))?
+            }
+            _ => return None,
+        })
+    }
+}

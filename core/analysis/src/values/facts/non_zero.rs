@@ -1,0 +1,260 @@
+//! Whether a value is never zero (LLVM's `isKnownNonZero`), or always a power of two.
+
+use phiscope_ir::{
+    BinaryOp, CastOp, ConstKind, Flags, GlobalKind, Inst, Int, IntPredicate, Linkage, Op, Value,
+};
+
+use super::bits::Recurrence;
+use super::promises::{is_promised, promise, promised_ranges};
+use super::{Flaw, Probe};
+use crate::values::as_logical_and;
+use crate::values::intrinsic::Intrinsic;
+use crate::values::matchers::{Matchers, both_orders};
+use crate::{CallSite, Operation, gep_offset, null_is_valid, operation};
+
+/// How many uses are looked at for one that shows that a value is not zero.
+const MOST_USES: usize = 20;
+const NO_WRAP: Flags = Flags::NUW.union(Flags::NSW);
+
+impl Probe<'_> {
+    pub fn is_non_zero(self, value: Value) -> bool {
+        let Some(width) = self.width(value) else { return false };
+        if let Some(int) = self.int(value) {
+            return !int.is_zero();
+        }
+        let ranges = promised_ranges(self.query.func, value);
+        (!ranges.is_empty() && ranges.iter().all(|range| !range.contains(&Int::zero(width))))
+            || self.is_object_address(value)
+            || self.assumes_about(value).iter().any(|&it| self.assumes_non_zero(it, value))
+            || self.deeper().is_some_and(|inner| inner.computes_non_zero(value))
+            || self.is_used_as_non_zero(value)
+    }
+
+    fn is_object_address(self, value: Value) -> bool {
+        let func = self.query.func;
+        let ty = func.type_of(value);
+        if !ty.is_ptr() {
+            return false;
+        }
+        let in_plain_memory = ty == phiscope_ir::Type::PTR;
+        match func.context.const_kind(value) {
+            Some(&ConstKind::Global(name)) => func.context.global(name).is_some_and(|global| {
+                let is_alias = matches!(global.kind, GlobalKind::Alias);
+                in_plain_memory && global.linkage != Linkage::MayBeAbsent && !is_alias
+            }),
+            Some(kind) => in_plain_memory && matches!(kind, ConstKind::BlockAddress { .. }),
+            None if func.definition(value).is_some_and(|it| matches!(it.op, Op::Alloca { .. })) => {
+                in_plain_memory
+            }
+            None => {
+                let points_to_something = || {
+                    ["dereferenceable", "byval"].iter().any(|it| promise(func, value, it).is_some())
+                };
+                is_promised(func, value, "nonnull")
+                    || points_to_something() && !null_is_valid(func, ty)
+            }
+        }
+    }
+
+    fn assumes_non_zero(self, assume: Inst, value: Value) -> bool {
+        let func = self.query.func;
+        let Some(site) = CallSite::of(func, assume) else { return false };
+        let mut first = site.args().len();
+        let in_bundle = site.call.bundles.iter().any(|&(tag, count)| {
+            first += count as usize;
+            count == 1
+                && &func.context[tag] == "nonnull"
+                && func[assume].operands[first - 1] == value
+        });
+        in_bundle || self.excludes_zero(func[assume].operands[0], true, value)
+    }
+
+    /// Whether `condition` could not be `outcome` if `value` were zero.
+    fn excludes_zero(self, condition: Value, outcome: bool, value: Value) -> bool {
+        let holds = self.comparison(condition).and_then(|it| it.giving(outcome).about(value));
+        holds.is_some_and(|holds| match self.int(holds.right) {
+            Some(bound) => !holds.predicate.holds(&Int::zero(bound.bits()), bound),
+            None => {
+                holds.predicate == IntPredicate::Ugt
+                    || holds.predicate == IntPredicate::Ne && self.is_zero(holds.right)
+            }
+        })
+    }
+
+    fn computes_non_zero(self, value: Value) -> bool {
+        let func = self.query.func;
+        if let Some(ConstKind::Aggregate(lanes)) = func.context.const_kind(value) {
+            return lanes.iter().all(|&lane| self.is_non_zero(lane.into()));
+        }
+        let Some(Operation { op, flags, operands }) = operation(func, value) else { return false };
+        let non_zero = |index: usize| self.is_non_zero(operands[index]);
+        let by_operands = match op {
+            Op::Binary(op) => self.binary_is_non_zero(op, flags, operands[0], operands[1]),
+            Op::Cast(CastOp::Trunc) => flags.intersects(NO_WRAP) && non_zero(0),
+            Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::PtrToInt | CastOp::IntToPtr) => {
+                self.width(operands[0]) <= self.width(value) && non_zero(0)
+            }
+            Op::Cast(CastOp::BitCast) => {
+                self.width(operands[0]) == self.width(value) && non_zero(0)
+            }
+            // Such an offset cannot wrap round to null, nor lead anywhere from it.
+            Op::GetElementPtr { source } => {
+                let in_object =
+                    flags.contains(Flags::INBOUNDS) && !null_is_valid(func, func.type_of(value));
+                let moves = || {
+                    gep_offset(func, source, &operands[1..]).is_some_and(|it| match it.scaled[..] {
+                        [] => it.constant != 0,
+                        [(index, 1..)] => it.constant == 0 && self.is_non_zero(index),
+                        _ => false,
+                    })
+                };
+                return (in_object || flags.contains(Flags::NUW)) && (non_zero(0) || moves());
+            }
+            Op::Select => [(1, true), (2, false)].into_iter().all(|(arm, outcome)| {
+                non_zero(arm) || self.excludes_zero(operands[0], outcome, operands[arm])
+            }),
+            Op::Phi => return self.phi_is_non_zero(value),
+            Op::Freeze => non_zero(0) && self.is_never(Flaw::Poison, operands[0]),
+            Op::Call(_) => match Intrinsic::behind(func, value).map(|it| it.0) {
+                Some(Intrinsic::Abs | Intrinsic::CountOnes) => non_zero(0),
+                Some(Intrinsic::ByteSwap | Intrinsic::BitReverse) => non_zero(0),
+                Some(Intrinsic::FunnelShift { .. }) => operands[0] == operands[1] && non_zero(0),
+                Some(Intrinsic::MinMax(IntPredicate::Ugt))
+                | Some(Intrinsic::Saturating { op: BinaryOp::Add, signed: false }) => {
+                    non_zero(0) || non_zero(1)
+                }
+                Some(Intrinsic::MinMax(_)) => non_zero(0) && non_zero(1),
+                _ => false,
+            },
+            _ => return false,
+        };
+        // This probe is already one deeper than `value`.
+        by_operands || !Probe { depth: self.depth - 1, ..self }.bits(value).ones.is_zero()
+    }
+
+    fn binary_is_non_zero(self, op: BinaryOp, flags: Flags, x: Value, y: Value) -> bool {
+        use BinaryOp::*;
+        let non_zero = |value| self.is_non_zero(value);
+        match op {
+            Or => non_zero(y) || non_zero(x),
+            Sub if self.is_zero(x) => non_zero(y),
+            Sub | Xor => self.differ(x, y),
+            Add if flags.contains(Flags::NUW) => non_zero(y) || non_zero(x),
+            // Two numbers below half the range cannot add up to all of it.
+            Add => {
+                let small = |value| self.bits(value).is_non_negative();
+                both_orders(x, y).any(|(x, y)| self.is_power_of_two(y, false) && small(x))
+                    || small(y) && small(x) && (non_zero(y) || non_zero(x))
+            }
+            Mul if flags.intersects(NO_WRAP) => non_zero(y) && non_zero(x),
+            // An odd factor can be undone, so it maps only zero to zero.
+            Mul => both_orders(x, y).any(|(x, y)| self.bits(y).ones.bit(0) && non_zero(x)),
+            // No one bit is lost.
+            Shl | LShr | AShr | UDiv | SDiv if flags.intersects(NO_WRAP | Flags::EXACT) => {
+                non_zero(x)
+            }
+            Shl => self.bits(x).ones.bit(0),
+            LShr | AShr => self.bits(x).is_negative(),
+            UDiv => IntPredicate::Uge.holds(&self.bits(x).min(false), &self.bits(y).max(false)),
+            _ => false,
+        }
+    }
+
+    fn phi_is_non_zero(self, phi: Value) -> bool {
+        if let Some(Recurrence { op, flags, start, step }) = self.recurrence(phi)
+            && let Some(start) = self.int(start).filter(|start| !start.is_zero())
+        {
+            let step = self.int(step);
+            let away_from_zero = step.is_some_and(|step| step.is_negative() == start.is_negative());
+            let never_gets_there = match op {
+                BinaryOp::Add => {
+                    flags.contains(Flags::NUW) || flags.contains(Flags::NSW) && away_from_zero
+                }
+                BinaryOp::Mul => flags.intersects(NO_WRAP) && step.is_some_and(|it| !it.is_zero()),
+                _ => op.is_shift() && flags.intersects(NO_WRAP | Flags::EXACT),
+            };
+            if never_gets_there {
+                return true;
+            }
+        }
+        self.shallow().incoming(phi).all(|(value, edge)| {
+            edge.condition_towards(phi).is_some_and(|it| self.excludes_zero(it.0, it.1, value))
+                || edge.is_non_zero(value)
+        })
+    }
+
+    /// Whether every path here passes a use that zero would not have survived.
+    fn is_used_as_non_zero(self, value: Value) -> bool {
+        let func = self.query.func;
+        let (Some(place), Some(tree)) = (self.query.place(), self.query.dominators) else {
+            return false;
+        };
+        let block = func.block_of(place);
+        let is_above = |user: Inst| match func.block_of(user) {
+            home if home == block => func.position(user) < func.position(place),
+            home => tree.dominates(home, block),
+        };
+        let guards = |condition: Inst, outcome: bool| {
+            func.users(condition).filter(|&user| func[user].op == Op::Branch).any(|branch| {
+                let edge = (func.block_of(branch), func[branch].blocks[usize::from(!outcome)]);
+                func.unique_succ(edge.0).is_none() && tree.edge_dominates(func, edge, block)
+            })
+        };
+        func.users(value).take(MOST_USES).any(|user| {
+            if self.excludes_zero(user.into(), true, value) {
+                let is_and = |&it: &Inst| as_logical_and(func, it.into()).is_some();
+                guards(user, true) || func.users(user).filter(is_and).any(|and| guards(and, true))
+            } else if self.excludes_zero(user.into(), false, value) {
+                guards(user, false)
+            } else {
+                self.traps_on_zero(user, value) && is_above(user)
+            }
+        })
+    }
+
+    fn traps_on_zero(self, user: Inst, value: Value) -> bool {
+        let func = self.query.func;
+        let is_last = func[user].operands.last() == Some(&value);
+        match func[user].op {
+            Op::Load(access) | Op::Store(access) => {
+                is_last && !access.volatile && !null_is_valid(func, func.type_of(value))
+            }
+            Op::Binary(op) => is_last && op.is_int_division(),
+            _ => CallSite::of(func, user).is_some_and(|call| {
+                (0..call.args().len()).filter(|&index| call.args()[index] == value).any(|index| {
+                    let has = |name| call.arg_attribute(index, name).is_some();
+                    has("nonnull") && has("noundef")
+                        || has("dereferenceable") && !null_is_valid(func, func.type_of(value))
+                })
+            }),
+        }
+    }
+
+    /// Whether exactly one bit is set, or with `or_zero`, at most one.
+    pub fn is_power_of_two(self, value: Value, or_zero: bool) -> bool {
+        use BinaryOp::*;
+        if let Some(int) = self.int(value) {
+            return int.is_power_of_two() || or_zero && int.is_zero();
+        }
+        let Some((data, inner)) = self.enter(value) else { return false };
+        let power = |index: usize| inner.is_power_of_two(data.operands[index], or_zero);
+        let keeps_its_bit = or_zero || data.flags.intersects(NO_WRAP | Flags::EXACT);
+        match data.op {
+            // Shifting the bit off the end would take an amount that makes poison.
+            Op::Binary(Shl) if self.is_one(data.operands[0]) => true,
+            Op::Binary(LShr) if self.int(data.operands[0]).is_some_and(Int::is_signed_min) => true,
+            Op::Binary(Shl | LShr) | Op::Cast(CastOp::Trunc) => keeps_its_bit && power(0),
+            Op::Binary(Mul) => keeps_its_bit && power(1) && power(0),
+            Op::Binary(And) => {
+                // x & -x is the lowest one bit of x.
+                let is_lowest_bit =
+                    |(x, y)| self.negated(y) == Some(x) && (or_zero || inner.is_non_zero(x));
+                self.either_order(And, value).any(is_lowest_bit)
+                    || or_zero && (power(1) || power(0))
+            }
+            Op::Cast(CastOp::ZExt) => power(0),
+            Op::Select => power(1) && power(2),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What attributes and metadata promise about a value.
+
+use phiscope_ir::{ConstKind, EntityRef, Function, GlobalKind, Int, Md, Metadata, Op, Value};
+use smallvec::SmallVec;
+
+use crate::CallSite;
+use crate::values::Range;
+use crate::values::matchers::Matchers;
+
+/// The argument of the attribute `name` on a parameter or on a call's result.
+pub fn promise<'f>(func: &'f Function, value: Value, name: &str) -> Option<&'f str> {
+    match value {
+        Value::Arg(arg) => {
+            func.context.attribute(*func.signature.param_attrs.get(arg.index())?, name)
+        }
+        Value::Inst(inst) => CallSite::of(func, inst)?.result_attribute(name),
+        Value::Const(_) => None,
+    }
+}
+
+/// Whether `value` has the attribute `name`, or is a load with the metadata of that name.
+pub fn is_promised(func: &Function, value: Value, name: &str) -> bool {
+    promise(func, value, name).is_some() || load_metadata(func, value, name).is_some()
+}
+
+fn load_metadata(func: &Function, value: Value, kind: &str) -> Option<Md> {
+    func.metadata(value.as_inst().filter(|&inst| matches!(func[inst].op, Op::Load(_)))?, kind)
+}
+
+fn number(func: &Function, node: Md) -> Option<&Int> {
+    match *func.context.resolve(node) {
+        Metadata::Const(constant) => func.context.as_int(constant.into()),
+        _ => None,
+    }
+}
+
+/// Ranges of which the integer `value` is in one. None at all means no promise.
+pub fn promised_ranges(func: &Function, value: Value) -> SmallVec<[Range; 1]> {
+    let Some(bits) = func.lane_type(value).int_bits() else { return SmallVec::new() };
+    let from_metadata = || {
+        let bounds = func.context.tuple(func.metadata(value.as_inst()?, "range")?)?;
+        let bound = |node| number(func, node).filter(|it| it.bits() == bits).cloned();
+        let range = |pair: &[Md]| Some(Range::new(bound(pair[0])?, bound(*pair.get(1)?)?));
+        bounds.chunks(2).map(range).collect::<Option<SmallVec<_>>>()
+    };
+    // As in `range(i32 -1, 10)`.
+    let from_attribute = || {
+        let (_, bounds) = promise(func, value, "range")?.trim().split_once(' ')?;
+        let bound = |text: &str| match text.trim() {
+            "true" => Some(Int::one(bits)),
+            "false" => Some(Int::zero(bits)),
+            text => match text.strip_prefix('-') {
+                Some(digits) => Some(-&Int::parse(bits, digits, 10)?),
+                None => Int::parse(bits, text, 10),
+            },
+        };
+        let (lower, upper) = bounds.split_once(',')?;
+        Some([Range::new(bound(lower)?, bound(upper)?)].into())
+    };
+    from_metadata().or_else(from_attribute).unwrap_or_default()
+}
+
+/// A number of bytes that the address in `pointer` is a multiple of.
+pub fn alignment(func: &Function, pointer: Value) -> Option<u64> {
+    let context = &func.context;
+    if let Some(&ConstKind::Global(name)) = context.const_kind(pointer) {
+        let global = context.global(name).filter(|it| !it.implied)?;
+        let GlobalKind::Variable { ty, align, .. } = global.kind else { return None };
+        return align.or_else(|| context.abi_alignment(ty));
+    }
+    match func.definition(pointer).map(|data| data.op) {
+        Some(Op::Alloca { ty, align, .. }) => {
+            align.map(|it| it.bytes()).or_else(|| context.abi_alignment(ty))
+        }
+        Some(Op::Load(_)) => {
+            number(func, *context.tuple(load_metadata(func, pointer, "align")?)?.first()?)?.to_u64()
+        }
+        _ => promise(func, pointer, "align")?.parse().ok(),
+    }
+}

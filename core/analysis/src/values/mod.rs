@@ -1,0 +1,60 @@
+//! What can be known about a value without running the program.
+//!
+//! | Question | Ask | LLVM's counterpart |
+//! |---|---|---|
+//! | What does it compute from constants? | [`fold_constant`] | `ConstantFolding` |
+//! | Is it a value that we already have? | [`simplify`] | `InstructionSimplify` |
+//! | Which bits or values can it have? | [`known_bits`], [`range`] | `ValueTracking` |
+//! | Does one condition settle another? | [`implied`] | `isImpliedCondition` |
+//!
+//! Every fact about a value holds *unless the value is poison*, and every replacement may be
+//! more defined than what it replaces. Nothing here adds or changes an instruction.
+
+mod facts;
+mod fold;
+mod intrinsic;
+mod known_bits;
+mod matchers;
+mod offsets;
+mod range;
+mod simplify;
+
+use phiscope_ir::{DominatorTree, Function, Inst};
+
+pub use facts::{
+    implied, implies_poison, is_known_non_zero, is_never_poison, is_never_undef_or_poison,
+    known_bits, range, sign_bits,
+};
+pub use fold::fold_constant;
+pub use known_bits::KnownBits;
+pub use matchers::{as_logical_and, as_logical_or, as_not};
+pub use range::Range;
+pub use simplify::{simplify, simplify_data};
+
+/// Where a question is asked.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub func: &'a Function,
+    /// The answer need only hold here, so it may use the assumptions and branches above.
+    pub at: Option<Inst>,
+    pub dominators: Option<&'a DominatorTree>,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(func: &'a Function) -> Query<'a> {
+        Query { func, at: None, dominators: None }
+    }
+
+    pub fn at(self, inst: Inst) -> Query<'a> {
+        Query { at: Some(inst), ..self }
+    }
+
+    pub fn with_dominators(self, tree: &'a DominatorTree) -> Query<'a> {
+        Query { dominators: Some(tree), ..self }
+    }
+
+    /// The place of the question, unless that instruction has been removed.
+    fn place(self) -> Option<Inst> {
+        self.at.filter(|&inst| self.func.has_inst(inst))
+    }
+}
