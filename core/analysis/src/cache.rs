@@ -14,7 +14,14 @@ pub struct GraphCache {
     dominators: OnceCell<DominatorTree>,
     frontiers: OnceCell<Frontiers>,
     block_order: OnceCell<SecondaryMap<Block, u32>>,
-    edge_order: OnceCell<FxHashMap<(Block, Block), u32>>,
+    walk: OnceCell<Walk>,
+}
+
+/// When a depth-first walk first takes each edge, and first enters each block.
+#[derive(Default)]
+struct Walk {
+    edges: FxHashMap<(Block, Block), u32>,
+    blocks: SecondaryMap<Block, u32>,
 }
 
 impl GraphCache {
@@ -41,10 +48,22 @@ impl GraphCache {
 
     /// When a depth-first walk takes this edge. It never takes one from an unreachable block.
     pub fn edge_order(&self, func: &Function, from: Block, to: Block) -> Option<u32> {
-        let order = self.edge_order.get_or_init(|| {
-            let edges = depth_first_edges(func).into_iter().enumerate().rev();
-            edges.map(|(index, edge)| ((edge.from, edge.to), index as u32)).collect()
-        });
-        order.get(&(from, to)).copied()
+        self.walk(func).edges.get(&(from, to)).copied()
+    }
+
+    /// When a depth-first walk first enters the reachable `block`.
+    pub fn visit_order(&self, func: &Function, block: Block) -> u32 {
+        self.walk(func).blocks[block]
+    }
+
+    fn walk(&self, func: &Function) -> &Walk {
+        self.walk.get_or_init(|| {
+            let mut walk = Walk::default();
+            for (index, edge) in depth_first_edges(func).into_iter().enumerate().rev() {
+                walk.edges.insert((edge.from, edge.to), index as u32 + 1);
+                walk.blocks[edge.to] = index as u32 + 1;
+            }
+            walk
+        })
     }
 }

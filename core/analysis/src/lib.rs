@@ -10,6 +10,7 @@ mod intrinsics;
 mod pointers;
 mod sameness;
 mod speculation;
+mod undefined;
 #[expect(dead_code, unused_imports)]
 pub mod values;
 
@@ -22,3 +23,4 @@ pub use graph::*;
 pub use pointers::*;
 pub use sameness::{are_identical, common_operation};
 pub use speculation::{Hazard, speculation_hazard};
+pub use undefined::undefined_use;

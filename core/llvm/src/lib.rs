@@ -31,7 +31,8 @@ pub use module::{Module, Outline, read};
 pub use names::{bare_name, spell_name};
 pub use notes::Note;
 pub use print::{
-    Class, Printer, Sink, Token, inst_tokens, print_function, print_inst, print_type, print_value,
+    Class, Printer, Sink, Token, inst_tokens, print_block, print_function, print_inst, print_type,
+    print_value,
 };
 
 /// The longest text that is read, in bytes.

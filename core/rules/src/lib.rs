@@ -1,1 +1,32 @@
+//! The rewrites: a folder for each pass, a file for each rule.
+//!
+//! A rule *finds*, which only reads, and then *applies*. While finding, it states each of its
+//! conditions with `check!`, so the same code says why a rewrite was made and why one was not.
+//! A pass is the order in which LLVM tries its rules. docs/adding-a-rule.md walks through one.
 
+#[macro_use]
+mod explain;
+#[macro_use]
+mod search;
+
+mod driver;
+mod options;
+mod rule;
+mod support;
+
+pub mod mem2reg;
+pub mod simplifycfg;
+
+pub use driver::{Driver, MOST_STEPS, Memory, Pass, Step};
+pub use explain::{Entity, Explanation, Mention, Piece, Sentence};
+pub use options::{Knob, Options};
+pub use rule::{Finder, Finding, Rewrite, Rule, Site};
+pub use search::{Check, Condition, ConditionKind, Search};
+
+/// Every pass. Each lists its own rules.
+pub static PASSES: &[&Pass] = &[&mem2reg::PASS, &simplifycfg::PASS];
+
+/// Every rule, with its pass.
+pub fn rules() -> impl Iterator<Item = (&'static Pass, &'static Rule)> {
+    PASSES.iter().flat_map(|&pass| pass.rules.iter().map(move |&rule| (pass, rule)))
+}

@@ -60,8 +60,15 @@ impl Editor<'_> {
 
     /// Routes the edges from `preds` to `block` through a new block. Where they bring a phi
     /// different values, the new block gets a phi of its own.
-    pub fn split_preds(&mut self, block: Block, preds: &[Block], name: &str) -> Block {
-        let gate = self.add_block(name, Some(block), block);
+    /// It is printed ahead of `before`.
+    pub fn split_preds(
+        &mut self,
+        block: Block,
+        preds: &[Block],
+        name: &str,
+        before: Block,
+    ) -> Block {
+        let gate = self.add_block(name, Some(before), block);
         for phi in self.phi_list(block) {
             let moved: Vec<(Value, Block)> =
                 self[phi].entries().filter(|(_, from)| preds.contains(from)).collect();

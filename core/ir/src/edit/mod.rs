@@ -54,6 +54,11 @@ impl<'f> Editor<'f> {
         self.note(Provenance::Replaced { old, new: new.into() });
     }
 
+    /// Records that `copy` was made from `original`, where the edits alone do not show it.
+    pub fn note_copy(&mut self, original: Inst, copy: Inst) {
+        self.note(Provenance::Copied { original, copy });
+    }
+
     fn note(&mut self, provenance: Provenance) {
         self.record.provenance.push(provenance);
     }

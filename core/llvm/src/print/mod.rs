@@ -202,3 +202,8 @@ pub fn print_type(context: &Context, ty: Type) -> String {
     Printer::outside_function(context, &mut text).ty(ty);
     text
 }
+
+/// As an operand: `%entry`.
+pub fn print_block(func: &Function, block: Block) -> String {
+    printed(func, |printer| printer.local(Class::Block(block), "%", func.block_name(block)))
+}

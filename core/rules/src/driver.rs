@@ -1,0 +1,169 @@
+//! Runs rules on a function, one step at a time.
+
+use std::rc::Rc;
+
+use phiscope_analysis::{GraphCache, loop_headers};
+use phiscope_ir::{Block, Editor, EntitySet, Function, Inst, Record};
+
+use crate::{Check, Entity, Explanation, Finding, Knob, Options, Rule, Search, Sentence, Site};
+
+/// The most steps that one function may take. No real function comes near it.
+pub const MOST_STEPS: usize = 1_000_000;
+
+pub struct Pass {
+    pub name: &'static str,
+    /// The knobs that a pipeline sets in `name<…>`.
+    pub params: &'static [&'static Knob],
+    pub rules: &'static [&'static Rule],
+    /// Tries the rules in LLVM's order.
+    pub run: fn(&mut Driver),
+}
+
+/// What LLVM remembers during a pass and could not work out from the function alone.
+#[derive(Clone, Default)]
+pub struct Memory {
+    /// The loop headers, as they were when the pass last looked.
+    pub loop_headers: Rc<EntitySet<Block>>,
+    /// Instructions from this id on were made by the pass. Without one, any may have been.
+    pub first_new_inst: Option<Inst>,
+}
+
+impl Memory {
+    /// For using a rule outside any pass.
+    pub fn of(func: &Function) -> Memory {
+        Memory { loop_headers: Rc::new(loop_headers(func)), first_new_inst: None }
+    }
+}
+
+/// One rewrite that was made.
+#[derive(Clone)]
+pub struct Step {
+    pub pass: &'static str,
+    pub rule: &'static Rule,
+    pub site: Site,
+    /// What names the site: its instruction, its block, or both ends of its edge.
+    pub place: Vec<Entity>,
+    pub reason: Sentence,
+    /// The conditions that held.
+    pub checks: Vec<Check>,
+    /// What matched, in the function as it was before the step.
+    pub spotlight: Vec<Entity>,
+    pub record: Record,
+    /// What the rule could read when it matched.
+    pub memory: Memory,
+}
+
+type Listener<'a> = &'a mut dyn FnMut(&Function, Step);
+
+pub struct Driver<'a> {
+    func: &'a mut Function,
+    /// Hears of each step just after it is made. Without one, nothing is explained.
+    listener: Option<Listener<'a>>,
+    pass: &'static str,
+    options: Options,
+    pub(crate) memory: Memory,
+    cache: GraphCache,
+    steps: usize,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(func: &'a mut Function, listener: Option<Listener<'a>>) -> Driver<'a> {
+        let (options, memory, cache) = Default::default();
+        Driver { func, listener, pass: "", options, memory, cache, steps: 0 }
+    }
+
+    pub fn func(&self) -> &Function {
+        self.func
+    }
+
+    /// Whether it stopped at [`MOST_STEPS`].
+    pub fn is_exhausted(&self) -> bool {
+        self.steps >= MOST_STEPS
+    }
+
+    pub fn run_pass(&mut self, pass: &Pass, options: &Options) {
+        (self.pass, self.options, self.memory) = (pass.name, options.clone(), Memory::default());
+        (pass.run)(self);
+    }
+
+    /// Applies `rule` alone, everywhere, until it no longer matches.
+    pub fn run_rule(&mut self, rule: &'static Rule, options: &Options) {
+        (self.pass, self.options) = (rule.id, options.clone());
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            self.memory = Memory::of(self.func);
+            for site in rule.sites(self.func) {
+                changed |= site.exists(self.func) && self.attempt(rule, site);
+            }
+        }
+    }
+
+    /// How many steps have been made so far.
+    pub fn steps(&self) -> usize {
+        self.steps
+    }
+
+    pub(crate) fn is_on(&self, knob: &Knob) -> bool {
+        self.options.is_on(knob)
+    }
+
+    pub(crate) fn remember_loop_headers(&mut self) {
+        self.memory.loop_headers = Rc::new(loop_headers(self.func));
+    }
+
+    /// Applies the first of `rules` that matches at `site`.
+    pub(crate) fn attempt_any(&mut self, rules: &[&'static Rule], site: Site) -> bool {
+        rules.iter().any(|rule| self.attempt(rule, site))
+    }
+
+    /// Applies `rules` at `site` for as long as one matches.
+    pub(crate) fn repeat(&mut self, rules: &[&'static Rule], site: Site) -> bool {
+        let before = self.steps;
+        while site.exists(self.func) && self.attempt_any(rules, site) {}
+        self.steps > before
+    }
+
+    /// Applies `rule` if it matches at `site`, and says whether it did.
+    pub(crate) fn attempt(&mut self, rule: &'static Rule, site: Site) -> bool {
+        if self.is_exhausted() {
+            return false;
+        }
+        self.cache.refresh(self.func);
+        let search = || Search::new(self.func, &self.options, &self.memory, &self.cache);
+        let Finding::Match { rewrite, .. } = rule.find(search().quietly(), site) else {
+            return false;
+        };
+        // Most attempts fail, so the checks are gathered only for one that is known to match.
+        let told = self.listener.is_some().then(|| match rule.find(search(), site) {
+            Finding::Match { checks, .. } => {
+                (checks, rewrite.explain(self.func), place(self.func, site))
+            }
+            _ => unreachable!("{} finds the same thing twice", rule.id),
+        });
+
+        let mut editor = Editor::new(self.func);
+        rewrite.apply(&mut editor);
+        let record = editor.finish();
+        self.steps += 1;
+
+        if let (Some(listener), Some((checks, Explanation { reason, spotlight }, place))) =
+            (&mut self.listener, told)
+        {
+            let (pass, memory) = (self.pass, self.memory.clone());
+            listener(
+                self.func,
+                Step { pass, rule, site, place, reason, checks, spotlight, record, memory },
+            );
+        }
+        true
+    }
+}
+
+fn place(func: &Function, site: Site) -> Vec<Entity> {
+    match site {
+        Site::Function => Vec::new(),
+        Site::Edge { pred, block } => vec![pred.into(), block.into()],
+        Site::Inst(inst) if func[inst].name != phiscope_ir::Name::None => vec![inst.into()],
+        Site::Inst(_) | Site::Block(_) => vec![site.block(func).into()],
+    }
+}

@@ -1,0 +1,156 @@
+//! Reasons, as data. They hold ids, and become words only when someone reads them.
+
+mod words;
+
+use phiscope_ir::{Block, Inst, Int, Type, Value};
+
+pub use words::Piece;
+
+/// Something in a function that the page can point at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entity {
+    Block(Block),
+    /// An argument, or any instruction, whether or not it gives a value.
+    Value(Value),
+}
+
+/// What fills a slot in a sentence.
+#[derive(Clone, Debug)]
+pub enum Mention {
+    Block(Block),
+    Value(Value),
+    Type(Type),
+    Number(u64),
+    Int(Int),
+    Words(&'static str),
+    /// "a, b and c". A long one is cut short.
+    List(Vec<Mention>),
+    Phrase(Sentence),
+}
+
+pub(crate) type Slots = Vec<(&'static str, Mention)>;
+
+/// A template and what fills it. `{name}` is a slot. `{name|one|many}` picks a wording by
+/// whether the slot's number or list is one, and `{name|none|one|many}` also by whether it is none.
+#[derive(Clone, Debug)]
+pub struct Sentence {
+    template: &'static str,
+    slots: Slots,
+}
+
+/// `slots!(block, next = succ)` fills `{block}` and `{next}`.
+macro_rules! slots {
+    ($($name:ident $(= $value:expr)?),* $(,)?) => {
+        vec![$((stringify!($name), $crate::Mention::from(slots!(@value $name $($value)?)))),*]
+    };
+    (@value $name:ident) => { $name };
+    (@value $name:ident $value:expr) => { $value };
+}
+
+/// Makes a [`Sentence`], much as `format!` makes a string.
+macro_rules! say {
+    ($template:expr $(, $($slots:tt)*)?) => {
+        $crate::Sentence::new($template, slots!($($($slots)*)?))
+    };
+}
+
+impl Sentence {
+    pub(crate) fn new(template: &'static str, slots: Slots) -> Sentence {
+        Sentence { template, slots }
+    }
+
+    /// The blocks and values that it names.
+    pub fn entities(&self) -> Vec<Entity> {
+        let mut entities = Vec::new();
+        for (name, mention) in &self.slots {
+            if self
+                .template
+                .split('{')
+                .skip(1)
+                .any(|rest| rest.strip_prefix(name).is_some_and(|it| it.starts_with('}')))
+            {
+                mention.gather(&mut entities);
+            }
+        }
+        entities
+    }
+}
+
+impl Mention {
+    pub(crate) fn list<T: Into<Mention>>(items: impl IntoIterator<Item = T>) -> Mention {
+        Mention::List(items.into_iter().map(Into::into).collect())
+    }
+
+    fn gather(&self, entities: &mut Vec<Entity>) {
+        match self {
+            Mention::Block(block) => entities.push(Entity::Block(*block)),
+            Mention::Value(value) if !value.is_const() => entities.push(Entity::Value(*value)),
+            Mention::List(items) => items.iter().for_each(|item| item.gather(entities)),
+            Mention::Phrase(phrase) => entities.extend(phrase.entities()),
+            _ => {}
+        }
+    }
+}
+
+/// What a rewrite is about to do, and what to light up while saying so.
+pub struct Explanation {
+    pub reason: Sentence,
+    pub spotlight: Vec<Entity>,
+}
+
+impl Explanation {
+    /// Lights what `reason` names.
+    pub(crate) fn new(reason: Sentence) -> Explanation {
+        Explanation { spotlight: reason.entities(), reason }
+    }
+
+    pub(crate) fn lighting<T: Into<Entity>>(mut self, more: impl IntoIterator<Item = T>) -> Self {
+        self.spotlight.extend(more.into_iter().map(Into::into));
+        self
+    }
+}
+
+macro_rules! conversions {
+    ($($from:ty => $to:ty: $convert:expr;)*) => {$(
+        impl From<$from> for $to {
+            fn from(it: $from) -> $to {
+                $convert(it)
+            }
+        }
+    )*};
+}
+
+conversions! {
+    Block => Entity: Entity::Block;
+    Value => Entity: Entity::Value;
+    Inst => Entity: |inst| Entity::Value(Value::Inst(inst));
+    Block => Mention: Mention::Block;
+    Value => Mention: Mention::Value;
+    Inst => Mention: |inst| Mention::Value(Value::Inst(inst));
+    Type => Mention: Mention::Type;
+    Int => Mention: Mention::Int;
+    u64 => Mention: Mention::Number;
+    u32 => Mention: |number| Mention::Number(u64::from(number));
+    usize => Mention: |number| Mention::Number(number as u64);
+    bool => Mention: |truth| Mention::Words(if truth { "true" } else { "false" });
+    &'static str => Mention: Mention::Words;
+    Sentence => Mention: Mention::Phrase;
+}
+
+impl<T: Into<Mention>> From<Option<T>> for Mention {
+    fn from(item: Option<T>) -> Mention {
+        item.map_or(Mention::List(Vec::new()), Into::into)
+    }
+}
+
+impl<T: Into<Mention> + Copy> From<&[T]> for Mention {
+    fn from(items: &[T]) -> Mention {
+        Mention::list(items.iter().copied())
+    }
+}
+
+impl<T: Into<Mention> + Copy> From<&Vec<T>> for Mention {
+    fn from(items: &Vec<T>) -> Mention {
+        Mention::from(&items[..])
+    }
+}

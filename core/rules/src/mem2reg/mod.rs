@@ -1,0 +1,74 @@
+//! mem2reg: turns stack slots into SSA values.
+//!
+//! A front end gives each variable a slot (`alloca`), and reads and writes it with loads and
+//! stores. Where nothing else can reach the slot, each load can use the stored value directly,
+//! with a phi wherever different stores meet.
+
+mod forward_single_store;
+mod place_phis;
+mod promote_single_block;
+mod remove_trivial_phi;
+mod remove_unused_slot;
+mod slot;
+
+use phiscope_ir::{Inst, Op};
+
+use crate::{Driver, Pass, Rule, Site};
+
+pub static PASS: Pass = Pass {
+    name: "mem2reg",
+    params: &[],
+    rules: &[
+        &remove_unused_slot::RULE,
+        &forward_single_store::RULE,
+        &promote_single_block::RULE,
+        &place_phis::RULE,
+        &remove_trivial_phi::RULE,
+    ],
+    run,
+};
+
+/// The rules that need no phis.
+static SHORTCUTS: &[&Rule] =
+    &[&remove_unused_slot::RULE, &forward_single_store::RULE, &promote_single_block::RULE];
+
+fn run(driver: &mut Driver) {
+    // Promoting a slot that held the address of another may free that one for the next round.
+    while promote_round(driver) {}
+}
+
+fn promote_round(driver: &mut Driver) -> bool {
+    let func = driver.func();
+    let is_slot = |&inst: &Inst| {
+        matches!(func[inst].op, Op::Alloca { .. }) && slot::is_promotable(func, inst)
+    };
+    let mut slots: Vec<Inst> = func.insts(func.entry()).filter(is_slot).collect();
+    let first_new = func.next_inst_id();
+    driver.memory.first_new_inst = Some(first_new);
+
+    // LLVM fills a finished slot's place in the list with the last slot, which shows in the
+    // order of the phis.
+    let (mut changed, mut index) = (false, 0);
+    while let Some(&slot) = slots.get(index) {
+        if driver.attempt_any(SHORTCUTS, Site::Inst(slot)) {
+            slots.swap_remove(index);
+            changed = true;
+        } else {
+            index += 1;
+        }
+    }
+    for slot in slots {
+        changed |= driver.attempt(&place_phis::RULE, Site::Inst(slot));
+    }
+
+    let func = driver.func();
+    let mut phis: Vec<Inst> =
+        func.blocks().flat_map(|it| func.phis(it)).filter(|&it| it >= first_new).collect();
+    loop {
+        let before = phis.len();
+        phis.retain(|&phi| !driver.attempt(&remove_trivial_phi::RULE, Site::Inst(phi)));
+        if phis.len() == before {
+            return changed;
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The general case: a phi wherever different stores to a slot meet.
+//!
+//! ```text
+//! then:  store i32 %x, ptr %slot
+//! else:  store i32 %y, ptr %slot    →
+//! join:  %a = load i32, ptr %slot         join:  %slot.0 = phi i32 [ %x, %then ], [ %y, %else ]
+//! ```
+//!
+//! This is pruned SSA construction (Cytron et al., 1991). Phis go in the iterated dominance
+//! frontier of the blocks that store, but only where the slot is live. After that, the value at
+//! any point is that of the nearest store or phi above it in the dominator tree.
+
+use phiscope_ir::{
+    Block, DominatorTree, Editor, Function, Inst, InstData, Name, Op, Position, Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::slot::{IN_ENTRY, NOT_VOLATILE, ONE_TYPE, PRIVATE, Slot, replace_load};
+use crate::rule::found;
+use crate::{Explanation, Finder, Mention, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "place-phis",
+    title: "Place phis for a variable",
+    llvm: "PromoteMem2Reg::run",
+    conditions: &[&IN_ENTRY, &PRIVATE, &ONE_TYPE, &NOT_VOLATILE],
+    finders: &[Finder::Inst(|search, alloca| found(find(search, alloca)))],
+};
+
+/// Where the slot's value at some point comes from.
+#[derive(Clone, Copy)]
+enum Definition {
+    Store(Inst),
+    /// The new phi in this block.
+    Phi(Block),
+    /// Nothing has been stored yet.
+    Uninitialised,
+    /// The point cannot be reached.
+    Unreachable,
+}
+
+struct Placement {
+    slot: Slot,
+    /// Each block that gets a phi, with what each of its predecessors brings.
+    phis: Vec<(Block, Vec<(Definition, Block)>)>,
+    /// The reachable loads, and what each one reads.
+    reads: Vec<(Inst, Definition)>,
+    unreachable: FxHashSet<Inst>,
+}
+
+fn find(search: &mut Search, alloca: Inst) -> Option<Placement> {
+    let func = search.func;
+    let slot = Slot::at(func, alloca).filter(|slot| slot.accesses().next().is_some())?;
+    slot.check_promotable(search)?;
+    let (cache, tree) = (search.cache, search.dominators());
+
+    let (mut accesses, unreachable): (Vec<Inst>, Vec<Inst>) =
+        slot.accesses().partition(|&it| tree.is_reachable(func.block_of(it)));
+    accesses.sort_by_key(|&access| (func.block_of(access), func.position(access)));
+    let (mut last_stores, mut reads, mut exposed) = (FxHashMap::default(), Vec::new(), Vec::new());
+    for &access in &accesses {
+        let block = func.block_of(access);
+        match (func[access].op, last_stores.get(&block)) {
+            (Op::Store(_), _) => _ = last_stores.insert(block, access),
+            (_, Some(&store)) => reads.push((access, Definition::Store(store))),
+            (_, None) => exposed.push(access),
+        }
+    }
+
+    let live = live_on_entry(func, exposed.iter().map(|&load| func.block_of(load)), &last_stores);
+    let joins =
+        cache.frontiers(func).iterated(last_stores.keys().copied(), |it| live.contains(&it));
+    let mut reaching = Reaching {
+        tree,
+        last_stores,
+        on_entry: joins.iter().map(|&it| (it, Definition::Phi(it))).collect(),
+    };
+    reads.extend(exposed.iter().map(|&load| (load, reaching.on_entry(func.block_of(load)))));
+
+    // LLVM renames in one depth-first walk. Entries and uses are put in that order.
+    let mut phis: Vec<(Block, Vec<_>)> = Vec::new();
+    for block in joins {
+        let mut entries: Vec<_> =
+            func.preds(block).map(|pred| (reaching.on_exit(pred), pred)).collect();
+        entries.sort_by_key(|&(_, pred)| cache.edge_order(func, pred, block).unwrap_or(u32::MAX));
+        phis.push((block, entries));
+    }
+    phis.sort_by_key(|&(block, _)| cache.block_order(func, block));
+    reads.sort_by_cached_key(|&(load, _)| {
+        (cache.visit_order(func, func.block_of(load)), func.position(load))
+    });
+    Some(Placement { slot, phis, reads, unreachable: unreachable.into_iter().collect() })
+}
+
+/// The blocks from whose start a load can be reached without passing a store.
+fn live_on_entry(
+    func: &Function,
+    reading_first: impl Iterator<Item = Block>,
+    last_stores: &FxHashMap<Block, Inst>,
+) -> FxHashSet<Block> {
+    let mut live = FxHashSet::default();
+    let mut waiting: Vec<Block> = reading_first.collect();
+    while let Some(block) = waiting.pop() {
+        if live.insert(block) {
+            waiting.extend(func.preds(block).filter(|pred| !last_stores.contains_key(pred)));
+        }
+    }
+    live
+}
+
+/// Finds the definition that reaches a block, by climbing the dominator tree.
+struct Reaching<'a> {
+    tree: &'a DominatorTree,
+    last_stores: FxHashMap<Block, Inst>,
+    /// The phis, and the answers so far.
+    on_entry: FxHashMap<Block, Definition>,
+}
+
+impl Reaching<'_> {
+    fn on_exit(&mut self, block: Block) -> Definition {
+        match self.last_stores.get(&block) {
+            Some(&store) => Definition::Store(store),
+            None if self.tree.is_reachable(block) => self.on_entry(block),
+            None => Definition::Unreachable,
+        }
+    }
+
+    fn on_entry(&mut self, mut block: Block) -> Definition {
+        let mut climbed = Vec::new();
+        let definition = loop {
+            if let Some(&known) = self.on_entry.get(&block) {
+                break known;
+            }
+            climbed.push(block);
+            let Some(parent) = self.tree.parent(block) else { break Definition::Uninitialised };
+            if let Some(&store) = self.last_stores.get(&parent) {
+                break Definition::Store(store);
+            }
+            block = parent;
+        };
+        self.on_entry.extend(climbed.into_iter().map(|block| (block, definition)));
+        definition
+    }
+}
+
+impl Rewrite for Placement {
+    fn explain(&self, _: &Function) -> Explanation {
+        let template = match (self.phis.len(), self.reads.len()) {
+            (_, 0) => "The slot {slot} is never read, so the slot and its stores can go.",
+            (0, _) => {
+                "Each load of the slot {slot} is reached by at most one store, so it takes that \
+                 store's value and no phi is needed."
+            }
+            _ => {
+                "Paths that leave different values in the slot {slot} meet at {joins}, so \
+                 {joins|it gets a phi|each gets a phi} to pick the right one. Each load then takes the \
+                 nearest store or phi above it."
+            }
+        };
+        let joins = Mention::list(self.phis.iter().map(|&(block, _)| block));
+        self.slot.explain(say!(template, slot = self.slot.alloca, joins))
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        let (slot, ty) = (&self.slot, self.slot.ty);
+        let stem = match edit[slot.alloca].name {
+            Name::Number(number) => format!("slot{number}"),
+            name => edit.stem(name, "slot").to_owned(),
+        };
+        // Phis may feed each other, so all are made before any is filled in.
+        let poison = edit.context.poison(ty);
+        let mut phi_in = FxHashMap::default();
+        for (version, (block, entries)) in self.phis.iter().enumerate() {
+            let blank = InstData::phi(ty, entries.iter().map(|&(_, pred)| (poison, pred)));
+            let phi = edit.insert(Position::Top(*block), blank, &format!("{stem}.{version}"));
+            slot.describe_variable(edit, phi.into(), Position::AfterPhis(*block));
+            phi_in.insert(*block, phi);
+        }
+        let value_of = |func: &Function, definition| match definition {
+            Definition::Store(store) => func[store].operands[0],
+            Definition::Phi(block) => Value::Inst(phi_in[&block]),
+            Definition::Uninitialised => func.context.undef(ty),
+            Definition::Unreachable => poison,
+        };
+        for (block, entries) in &self.phis {
+            for (index, &(definition, _)) in entries.iter().enumerate() {
+                edit.set_operand(phi_in[block], index, value_of(edit, definition));
+            }
+        }
+        for &(load, definition) in &self.reads {
+            replace_load(edit, load, value_of(edit, definition));
+        }
+        slot.remove(edit, &self.unreachable);
+    }
+}

@@ -1,0 +1,85 @@
+//! A phi that mem2reg placed, but that can only ever have one value, is that value.
+//!
+//! ```text
+//! %v.0 = phi i32 [ %x, %entry ], [ %v.0, %loop ]     →
+//! ret i32 %v.0                                             ret i32 %x
+//! ```
+
+use phiscope_analysis::values::{Query, is_never_poison};
+use phiscope_ir::{Editor, Function, Inst, Op, Value};
+
+use crate::rule::found;
+use crate::{Condition, Explanation, Finder, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "remove-trivial-phi",
+    title: "Remove a phi with one value",
+    llvm: "simplifyInstruction",
+    conditions: &[&AVAILABLE, &NOT_POISON],
+    finders: &[Finder::Inst(|search, phi| found(find(search, phi)))],
+};
+
+static AVAILABLE: Condition = Condition::possible(
+    "available",
+    "{value} is computed on every path to the phi",
+    "{value} is not computed on every path to {phi}, so it cannot stand in for it",
+);
+static NOT_POISON: Condition = Condition::correct(
+    "not-poison",
+    "{value} is never poison, so it is one of the things that `undef` may be",
+    "{value} may be poison, which is worse than the `undef` that it would replace",
+);
+
+struct TrivialPhi {
+    phi: Inst,
+    value: Value,
+    has_undefined_entry: bool,
+}
+
+fn find(search: &mut Search, phi: Inst) -> Option<TrivialPhi> {
+    let (func, context) = (search.func, &search.func.context);
+    if func[phi].op != Op::Phi || search.memory.first_new_inst.is_some_and(|first| phi < first) {
+        return None;
+    }
+    let inputs = func[phi].operands.iter().copied().filter(|&input| input != phi);
+    let has_undefined_entry = inputs.clone().any(|input| context.is_undef_or_poison(input));
+    let has_undef =
+        inputs.clone().any(|it| context.is_undef_or_poison(it) && !context.is_poison(it));
+    let mut defined = inputs.filter(|&input| !context.is_undef_or_poison(input));
+    let Some(value) = defined.next() else {
+        let value =
+            if has_undef { context.undef(func[phi].ty) } else { context.poison(func[phi].ty) };
+        return Some(TrivialPhi { phi, value, has_undefined_entry: false });
+    };
+    if defined.any(|other| other != value) {
+        return None;
+    }
+
+    let tree = search.dominators();
+    check!(search, AVAILABLE, tree.available_on_entry(func, value, func.block_of(phi)), value, phi);
+    if has_undef {
+        check!(
+            search,
+            NOT_POISON,
+            is_never_poison(Query::new(func).with_dominators(tree), value),
+            value
+        );
+    }
+    Some(TrivialPhi { phi, value, has_undefined_entry })
+}
+
+impl Rewrite for TrivialPhi {
+    fn explain(&self, _: &Function) -> Explanation {
+        let template = if self.has_undefined_entry {
+            "The phi {phi} is {value} on some paths and undefined on the rest, where any value will \
+             do. So it may as well always be {value}."
+        } else {
+            "Whichever way control arrives, the phi {phi} is {value}, so {value} takes its place."
+        };
+        Explanation::new(say!(template, phi = self.phi, value = self.value))
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        edit.replace(self.phi, self.value);
+    }
+}

@@ -1,0 +1,123 @@
+//! What a rule is.
+
+use phiscope_analysis::distinct;
+use phiscope_ir::{Block, Editor, Function, Inst};
+
+use crate::{Check, Condition, Explanation, Search};
+
+pub struct Rule {
+    /// Users write this in pipelines and links, so it never changes.
+    pub id: &'static str,
+    /// What it does, as a short command.
+    pub title: &'static str,
+    /// The LLVM function that does the same.
+    pub llvm: &'static str,
+    /// Every condition that its `find` checks.
+    pub conditions: &'static [&'static Condition],
+    pub finders: &'static [Finder],
+}
+
+/// A rewrite that was found and has not been made. It is plain data, valid until the next edit.
+pub trait Rewrite {
+    fn explain(&self, func: &Function) -> Explanation;
+    fn apply(&self, edit: &mut Editor);
+}
+
+type Found = Option<Box<dyn Rewrite>>;
+
+/// A rule's `find`, by the kind of place that it looks at.
+pub enum Finder {
+    Function(fn(&mut Search) -> Found),
+    Block(fn(&mut Search, Block) -> Found),
+    /// Takes a predecessor, then the block.
+    Edge(fn(&mut Search, Block, Block) -> Found),
+    Inst(fn(&mut Search, Inst) -> Found),
+}
+
+/// Lets rules that find different things share one table.
+pub(crate) fn found(rewrite: Option<impl Rewrite + 'static>) -> Found {
+    Some(Box::new(rewrite?))
+}
+
+/// A place where a rule may apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Site {
+    Function,
+    Block(Block),
+    Edge { pred: Block, block: Block },
+    Inst(Inst),
+}
+
+/// What a rule makes of one site.
+pub enum Finding {
+    NotThisShape,
+    /// The shape is here, but one of `checks` failed. `forced` is the rewrite, if it could be
+    /// made regardless.
+    Refused {
+        checks: Vec<Check>,
+        forced: Found,
+    },
+    Match {
+        checks: Vec<Check>,
+        rewrite: Box<dyn Rewrite>,
+    },
+}
+
+impl Rule {
+    pub fn find(&self, mut search: Search, site: Site) -> Finding {
+        let rewrite = self.finders.iter().find_map(|finder| match (finder, site) {
+            (Finder::Function(find), Site::Function) => find(&mut search),
+            (Finder::Block(find), Site::Block(block)) => find(&mut search, block),
+            (Finder::Edge(find), Site::Edge { pred, block }) => find(&mut search, pred, block),
+            (Finder::Inst(find), Site::Inst(inst)) => find(&mut search, inst),
+            _ => None,
+        });
+        let checks = search.into_checks();
+        match rewrite {
+            forced if checks.iter().any(|check| !check.held) => Finding::Refused { checks, forced },
+            Some(rewrite) => Finding::Match { checks, rewrite },
+            None => Finding::NotThisShape,
+        }
+    }
+
+    /// Every site in `func` of a kind that this rule looks at.
+    pub fn sites(&self, func: &Function) -> Vec<Site> {
+        let mut sites = Vec::new();
+        for finder in self.finders {
+            match finder {
+                Finder::Function(_) => sites.push(Site::Function),
+                Finder::Block(_) => sites.extend(func.blocks().map(Site::Block)),
+                Finder::Edge(_) => sites.extend(func.blocks().flat_map(|block| {
+                    distinct(func.preds(block))
+                        .into_iter()
+                        .map(move |pred| Site::Edge { pred, block })
+                })),
+                Finder::Inst(_) => {
+                    sites.extend(func.blocks().flat_map(|it| func.insts(it)).map(Site::Inst))
+                }
+            }
+        }
+        sites
+    }
+}
+
+impl Site {
+    /// Whether the site is part of `func` at this step.
+    pub fn exists(self, func: &Function) -> bool {
+        match self {
+            Site::Function => true,
+            Site::Block(block) => func.has_block(block),
+            Site::Edge { pred, block } => func.succs(pred).contains(&block),
+            Site::Inst(inst) => func.has_inst(inst),
+        }
+    }
+
+    /// The block that the site is in or leads to. The site must exist.
+    pub fn block(self, func: &Function) -> Block {
+        match self {
+            Site::Function => func.entry(),
+            Site::Block(block) | Site::Edge { block, .. } => block,
+            Site::Inst(inst) => func.block_of(inst),
+        }
+    }
+}

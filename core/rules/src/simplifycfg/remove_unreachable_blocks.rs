@@ -1,0 +1,65 @@
+//! A block that no path from the entry reaches never runs.
+//!
+//! ```text
+//! entry:  ret i32 0                entry:  ret i32 0
+//! ping:   br label %pong     →
+//! pong:   br label %ping
+//! ```
+
+use phiscope_analysis::{distinct, reachable_blocks};
+use phiscope_ir::{Block, Editor, Function, Phis};
+
+use crate::rule::found;
+use crate::{Explanation, Finder, Mention, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "remove-unreachable-blocks",
+    title: "Remove unreachable code",
+    llvm: "removeUnreachableBlocks",
+    conditions: &[],
+    finders: &[
+        Finder::Function(|search| found(find_all(search))),
+        Finder::Block(|search, block| found(find_orphan(search, block))),
+    ],
+};
+
+struct Unreachable(Vec<Block>);
+
+fn find_all(search: &mut Search) -> Option<Unreachable> {
+    let reached = reachable_blocks(search.func);
+    let blocks: Vec<Block> =
+        search.func.blocks().filter(|&block| !reached.contains(block)).collect();
+    (!blocks.is_empty()).then_some(Unreachable(blocks))
+}
+
+/// The quick test that a sweep makes: no other block leads here.
+fn find_orphan(search: &mut Search, block: Block) -> Option<Unreachable> {
+    let func = search.func;
+    let is_orphan = func.preds(block).len() == 0 || func.single_pred(block) == Some(block);
+    (is_orphan && block != func.entry()).then(|| Unreachable(vec![block]))
+}
+
+impl Rewrite for Unreachable {
+    fn explain(&self, func: &Function) -> Explanation {
+        let dead: rustc_hash::FxHashSet<&Block> = self.0.iter().collect();
+        let succs = self.0.iter().flat_map(|&block| func.succs(block)).copied();
+        let joins = distinct(succs.filter(|succ| func.has_phis(*succ) && !dead.contains(succ)));
+        let aside = match joins[..] {
+            [] => Mention::from(""),
+            _ => {
+                say!(" The phis in {joins} lose the entries that came from there.", joins = &joins)
+                    .into()
+            }
+        };
+        let reason = say!(
+            "No path from the entry leads to {blocks}, so {blocks|it never runs|they never run} and can go.{aside}",
+            blocks = &self.0,
+            aside
+        );
+        Explanation { reason, spotlight: Vec::new() }.lighting(self.0.iter().copied())
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        edit.remove_blocks(&self.0, Phis::Fold);
+    }
+}

@@ -1,0 +1,201 @@
+//! A block that only jumps on can be bypassed. Its phis, if any, fold into those of its target.
+//!
+//! ```text
+//! entry:  br i1 %c, label %hop, …            entry:  br i1 %c, label %done, …
+//! hop:    br label %done               →
+//! done:   phi [ 42, %hop ], …                done:   phi [ 42, %entry ], …
+//! ```
+
+use phiscope_analysis::distinct;
+use phiscope_ir::{Block, Editor, Function, Inst, Metadata, Op, Value};
+use rustc_hash::FxHashSet;
+
+use super::params::KEEP_LOOPS;
+use crate::rule::found;
+use crate::support::build::jump_target;
+use crate::support::metadata::copy_metadata;
+use crate::{Condition, Explanation, Finder, Knob, Mention, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "skip-empty-block",
+    title: "Skip an empty block",
+    llvm: "TryToSimplifyUncondBranchFromEmptyBlock",
+    conditions: &[&PHIS_AGREE, &PHIS_STAY_LOCAL, &LOOP_SHAPE, &LOOP_HINTS, &FEW_NEW_ENTRIES],
+    finders: &[Finder::Block(|search, block| found(find(search, block)))],
+};
+
+static PHIS_AGREE: Condition = Condition::possible(
+    "phis-agree",
+    "No phi in {succ} needs {block} to tell two edges apart",
+    "{pred} also goes straight to {succ}, where {phi} needs {block} to tell the two edges apart",
+);
+static PHIS_STAY_LOCAL: Condition = Condition::possible(
+    "phis-stay-local",
+    "The phis of {block} only feed those of {succ}",
+    "{culprit} uses a phi of {block}, which would have no block to live in",
+);
+static LOOP_SHAPE: Condition = Condition::profitable(
+    "loop-shape",
+    "No loop loses its single way in or its single way back",
+    "{block} gathers the edges into the loop at {header}, and `keep-loops` keeps that shape",
+)
+.set_by(&KEEP_LOOPS);
+static LOOP_HINTS: Condition = Condition::profitable(
+    "loop-hints",
+    "Its `!llvm.loop` hints can move to the branches that replace it",
+    "{block} and {culprit} each carry the `!llvm.loop` hints of a loop, and one branch can carry only one",
+);
+static FEW_NEW_ENTRIES: Condition = Condition::profitable(
+    "few-new-entries",
+    "The phis of {succ} grow by {cost} {cost|entry|entries}, of at most {budget}",
+    "The phis of {succ} would grow by {cost} entries, and the limit is {budget}",
+)
+.set_by(&MOST_NEW_ENTRIES);
+
+static MOST_NEW_ENTRIES: Knob = Knob::limit(
+    "max-phi-entries-increase-after-removing-empty-block",
+    1000,
+    "How many phi entries skipping an empty block may add",
+);
+
+pub struct Skip {
+    block: Block,
+    succ: Block,
+    /// The one predecessor that must keep going through the block.
+    except: Option<Block>,
+}
+
+fn find(search: &mut Search, block: Block) -> Option<Skip> {
+    let skip = find_anywhere(search, block)?;
+    let is_header = |&it: &Block| search.memory.loop_headers.contains(it);
+    let header = [block, skip.succ].into_iter().find(is_header);
+    if header.is_some() {
+        let gathers = search.func.preds(block).len() > 1 && search.options.is_on(&KEEP_LOOPS);
+        check!(search, LOOP_SHAPE, !gathers, block, header);
+    }
+    Some(skip)
+}
+
+/// With no regard for the shape of loops.
+pub fn find_anywhere(search: &mut Search, block: Block) -> Option<Skip> {
+    let func = search.func;
+    let succ = jump_target(func, block).filter(|&succ| succ != block && block != func.entry())?;
+    if func.body(block).next().is_some() {
+        return None;
+    }
+
+    let shared = shared_preds(func, block, succ);
+    let conflict =
+        shared.iter().find_map(|&pred| Some((pred, conflicting_phi(func, block, succ, pred)?)));
+    // With one such predecessor, all the others can still go straight on.
+    let others_can_go = shared.len() == 1
+        && func.has_phis(block)
+        && func.unique_pred(block).is_none()
+        && func.preds(block).all(|pred| func[func.terminator(pred)].op != Op::IndirectBr);
+    let (pred, phi) = conflict.unzip();
+    if conflict.is_none() || !others_can_go {
+        check!(search, PHIS_AGREE, conflict.is_none(), block, succ, pred, phi);
+    }
+
+    if func.has_phis(block) && func.single_pred(succ).is_none() {
+        let mut users =
+            func.phis(block).flat_map(|phi| func.users(phi).map(move |user| (phi, user)));
+        let outsider = users.find(|&(phi, user)| !is_edge_use(func, user, phi, block));
+        check_none!(search, PHIS_STAY_LOCAL, outsider.map(|(_, user)| user), block, succ);
+    }
+    let widened = func.phis(succ).filter(|&phi| inner_phi(func, phi, block).is_none()).count();
+    let new_entries = widened * func.preds(block).len().saturating_sub(1);
+    if new_entries > 0 {
+        check_budget!(search, FEW_NEW_ENTRIES, new_entries, succ);
+    }
+    if has_loop_hints(func, block) {
+        check_none!(
+            search,
+            LOOP_HINTS,
+            func.preds(block).find(|&pred| has_loop_hints(func, pred)),
+            block
+        );
+    }
+    Some(Skip { block, succ, except: pred })
+}
+
+/// The blocks that lead both to `block` and straight to `succ`, if phis there could care.
+fn shared_preds(func: &Function, block: Block, succ: Block) -> Vec<Block> {
+    if !func.has_phis(succ) {
+        return Vec::new();
+    }
+    let preds: FxHashSet<Block> = func.preds(block).collect();
+    distinct(func.preds(succ).filter(|pred| preds.contains(pred)))
+}
+
+/// The phi of `block` that `phi` takes from there.
+fn inner_phi(func: &Function, phi: Inst, block: Block) -> Option<Inst> {
+    func.defined_in(func[phi].incoming(block)?, block)
+}
+
+/// A phi of `succ` that takes one value straight from `pred` and another by way of `block`.
+fn conflicting_phi(func: &Function, block: Block, succ: Block, pred: Block) -> Option<Inst> {
+    let is_undefined =
+        |value: Option<Value>| value.is_some_and(|it| func.context.is_undef_or_poison(it));
+    func.phis(succ).find(|&phi| {
+        let direct = func[phi].incoming(pred);
+        let indirect = inner_phi(func, phi, block)
+            .map_or(func[phi].incoming(block), |it| func[it].incoming(pred));
+        direct != indirect && !is_undefined(direct) && !is_undefined(indirect)
+    })
+}
+
+/// Whether `user` is a phi that takes `value` only on edges from `block`.
+pub fn is_edge_use(func: &Function, user: Inst, value: Inst, block: Block) -> bool {
+    func[user].op == Op::Phi
+        && func[user].entries().all(|(input, from)| input != value || from == block)
+}
+
+/// Whether the `!llvm.loop` of `block` holds more than itself and source locations.
+fn has_loop_hints(func: &Function, block: Block) -> bool {
+    let hints =
+        func.metadata(func.terminator(block), "llvm.loop").and_then(|it| func.context.tuple(it));
+    hints.is_some_and(|it| {
+        it.iter()
+            .skip(1)
+            .any(|&hint| !matches!(func.context.resolve(hint), Metadata::Location { .. }))
+    })
+}
+
+impl Rewrite for Skip {
+    fn explain(&self, func: &Function) -> Explanation {
+        let preds =
+            distinct(func.preds(self.block).rev().filter(|&pred| Some(pred) != self.except));
+        let phis = match (self.except, func.has_phis(self.block), func.has_phis(self.succ)) {
+            (Some(except), ..) => {
+                say!(" Only {except} still needs the detour, to keep its two edges apart.", except)
+            }
+            (None, true, _) => say!(" Its phis carry on in {succ}.", succ = self.succ),
+            (None, false, true) => {
+                say!(" The phis there now name {preds} instead.", preds = &preds)
+            }
+            (None, false, false) => say!(""),
+        };
+        Explanation::new(say!(
+            "{block} does nothing but jump to {succ}{preds||, so |, so }{preds}{preds|| can go straight there| can go straight there}.{phis}",
+            block = self.block,
+            succ = self.succ,
+            preds = Mention::list(preds.iter().copied()),
+            phis
+        ))
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        if has_loop_hints(edit, self.block) {
+            for pred in distinct(edit.preds(self.block)) {
+                copy_metadata(
+                    edit,
+                    edit.terminator(self.block),
+                    edit.terminator(pred),
+                    &["llvm.loop"],
+                );
+            }
+        }
+        edit.bypass_block(self.block, self.succ, self.except);
+    }
+}

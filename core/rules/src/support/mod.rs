@@ -1,0 +1,7 @@
+//! What many rules need: making instructions, tidying up, and keeping metadata true.
+
+pub mod build;
+pub mod dead;
+pub mod metadata;
+pub mod safety;
+pub mod weights;

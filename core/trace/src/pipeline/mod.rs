@@ -1,0 +1,65 @@
+//! A list of passes to run, written as for `opt -passes=`.
+
+mod parse;
+
+use std::fmt;
+
+use phiscope_ir::Function;
+use phiscope_rules::{Driver, MOST_STEPS, Options, Pass, Rule, Step};
+
+pub use parse::PipelineError;
+
+#[derive(Clone, Default)]
+pub struct Pipeline {
+    stages: Vec<Stage>,
+}
+
+#[derive(Clone)]
+struct Stage {
+    pass: &'static Pass,
+    /// Set where the pipeline names one rule of the pass, to run alone.
+    only: Option<&'static Rule>,
+    options: Options,
+}
+
+/// The pipeline was stopped early. The function is valid, but not finished.
+#[derive(Debug)]
+pub struct TooManySteps;
+
+impl fmt::Display for TooManySteps {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "the passes were stopped at the limit of {MOST_STEPS} steps")
+    }
+}
+
+impl std::error::Error for TooManySteps {}
+
+impl Pipeline {
+    pub fn is_empty(&self) -> bool {
+        self.stages.is_empty()
+    }
+
+    /// Runs the passes without explaining anything.
+    pub fn run(&self, func: &mut Function) -> Result<(), TooManySteps> {
+        self.drive(Driver::new(func, None))
+    }
+
+    /// Runs the passes, giving `listener` each step and the function just after it.
+    pub fn run_explained(
+        &self,
+        func: &mut Function,
+        listener: &mut dyn FnMut(&Function, Step),
+    ) -> Result<(), TooManySteps> {
+        self.drive(Driver::new(func, Some(listener)))
+    }
+
+    fn drive(&self, mut driver: Driver) -> Result<(), TooManySteps> {
+        for stage in &self.stages {
+            match stage.only {
+                Some(rule) => driver.run_rule(rule, &stage.options),
+                None => driver.run_pass(stage.pass, &stage.options),
+            }
+        }
+        if driver.is_exhausted() { Err(TooManySteps) } else { Ok(()) }
+    }
+}

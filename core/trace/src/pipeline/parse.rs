@@ -1,0 +1,232 @@
+//! Reads `mem2reg,simplifycfg<hoist-common-insts;no-keep-loops>`.
+
+use std::fmt;
+use std::ops::Range;
+
+use phiscope_rules::{Options, PASSES, Pass, rules};
+
+use super::{Pipeline, Stage};
+
+/// Passes that users may well try, which LLVM has and Phiscope does not.
+const OTHER_LLVM_PASSES: &[&str] = &[
+    "adce",
+    "aggressive-instcombine",
+    "argpromotion",
+    "bdce",
+    "break-crit-edges",
+    "codegenprepare",
+    "constmerge",
+    "correlated-propagation",
+    "dce",
+    "deadargelim",
+    "default",
+    "dse",
+    "early-cse",
+    "flatten-cfg",
+    "forceattrs",
+    "globaldce",
+    "globalopt",
+    "gvn",
+    "gvn-hoist",
+    "gvn-sink",
+    "indvars",
+    "inline",
+    "instcombine",
+    "instnamer",
+    "instsimplify",
+    "ipsccp",
+    "jump-threading",
+    "lcssa",
+    "licm",
+    "loop",
+    "loop-deletion",
+    "loop-mssa",
+    "loop-reduce",
+    "loop-rotate",
+    "loop-simplify",
+    "loop-simplifycfg",
+    "loop-unroll",
+    "loop-vectorize",
+    "lower-switch",
+    "memcpyopt",
+    "mergereturn",
+    "newgvn",
+    "reassociate",
+    "reg2mem",
+    "sccp",
+    "simple-loop-unswitch",
+    "sink",
+    "slp-vectorizer",
+    "sroa",
+    "structurizecfg",
+    "tailcallelim",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PipelineError {
+    pub message: String,
+    /// The bytes at fault.
+    pub span: Range<usize>,
+}
+
+impl fmt::Display for PipelineError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for PipelineError {}
+
+impl Pipeline {
+    /// An empty text is a pipeline that does nothing.
+    pub fn parse(text: &str) -> Result<Pipeline, PipelineError> {
+        let mut parser = Parser { text, at: 0 };
+        let mut stages = Vec::new();
+        // `function(…)` and `module(…)` only group passes, so it is enough to count them.
+        let mut open = 0;
+        while !parser.rest().is_empty() {
+            let name = parser.word();
+            if matches!(&text[name.clone()], "function" | "module") && parser.eat('(') {
+                open += 1;
+                continue;
+            }
+            stages.extend(parser.stage(name)?);
+            while open > 0 && parser.eat(')') {
+                open -= 1;
+            }
+            if !parser.eat(',') && !parser.rest().is_empty() {
+                return Err(parser.expected("`,` before the next pass"));
+            }
+        }
+        if open > 0 {
+            return Err(parser.expected("`)`"));
+        }
+        Ok(Pipeline { stages })
+    }
+}
+
+struct Parser<'t> {
+    text: &'t str,
+    at: usize,
+}
+
+impl<'t> Parser<'t> {
+    /// What is left, from the next character that is not a space.
+    fn rest(&mut self) -> &'t str {
+        let rest = self.text[self.at..].trim_start();
+        self.at = self.text.len() - rest.len();
+        rest
+    }
+
+    fn eat(&mut self, mark: char) -> bool {
+        let is_next = self.rest().starts_with(mark);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn word(&mut self) -> Range<usize> {
+        let rest = self.rest();
+        let start = self.at;
+        self.at +=
+            rest.find(|c: char| c.is_whitespace() || ",;<>()=".contains(c)).unwrap_or(rest.len());
+        start..self.at
+    }
+
+    fn expected(&mut self, what: &str) -> PipelineError {
+        let next = self.rest().chars().next();
+        let message = match next {
+            Some(found) => format!("expected {what}, but found `{found}`"),
+            None => format!("expected {what}, but the pipeline ends"),
+        };
+        PipelineError { message, span: self.at..self.at + next.map_or(0, char::len_utf8) }
+    }
+
+    /// `None` for what `opt` needs to be told and we do not.
+    fn stage(&mut self, span: Range<usize>) -> Result<Option<Stage>, PipelineError> {
+        let name = &self.text[span.clone()];
+        let whole = PASSES.iter().find(|pass| pass.name == name).map(|&pass| (pass, None));
+        let alone =
+            || rules().find(|(_, rule)| rule.id == name).map(|(pass, rule)| (pass, Some(rule)));
+        let Some((pass, only)) = whole.or_else(alone) else {
+            return match name {
+                "" => Err(self.expected("the name of a pass")),
+                "verify" => Ok(None),
+                "require" if self.eat('<') && !self.word().is_empty() && self.eat('>') => Ok(None),
+                _ => Err(PipelineError { message: unknown_pass(name), span }),
+            };
+        };
+
+        let mut options = Options::default();
+        // To name a rule is to ask for it, so the options that it waits for are turned on.
+        let knobs =
+            only.iter().flat_map(|rule| rule.conditions).filter_map(|condition| condition.knob);
+        for knob in knobs.filter(|knob| knob.is_switch) {
+            options.set(knob, 1);
+        }
+        if self.eat('<') {
+            while !self.eat('>') {
+                self.param(pass, &mut options)?;
+                if !self.eat(';') && !self.rest().starts_with('>') {
+                    return Err(self.expected("`;` or `>`"));
+                }
+            }
+        }
+        Ok(Some(Stage { pass, only, options }))
+    }
+
+    fn param(&mut self, pass: &Pass, options: &mut Options) -> Result<(), PipelineError> {
+        let span = self.word();
+        let written = &self.text[span.clone()];
+        if written.is_empty() {
+            return Err(self.expected("an option or `>`"));
+        }
+        let name = written.strip_prefix("no-").unwrap_or(written);
+        let known =
+            pass.params.iter().find(|knob| knob.id == if knob.is_switch { name } else { written });
+        let Some(knob) = known else {
+            let advice =
+                suggestion(name, pass.params.iter().map(|knob| knob.id)).unwrap_or_default();
+            return Err(PipelineError {
+                message: format!("{} has no option `{written}`{advice}", pass.name),
+                span,
+            });
+        };
+        if knob.is_switch {
+            options.set(knob, u32::from(name == written));
+            return Ok(());
+        }
+        let number = self.eat('=').then(|| self.word());
+        match number.clone().and_then(|digits| self.text[digits].parse().ok()) {
+            Some(value) => options.set(knob, value),
+            None => {
+                let message =
+                    format!("`{name}` takes a whole number, as in `{name}={}`", knob.default);
+                return Err(PipelineError { message, span: number.unwrap_or(span) });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unknown_pass(name: &str) -> String {
+    let passes = || PASSES.iter().map(|pass| pass.name);
+    let ours = passes().collect::<Vec<_>>().join(", ");
+    if OTHER_LLVM_PASSES.contains(&name) {
+        return format!(
+            "`{name}` is part of LLVM, but Phiscope does not have it; the passes here are {ours}"
+        );
+    }
+    let advice = suggestion(name, passes().chain(rules().map(|(_, rule)| rule.id)));
+    format!(
+        "there is no pass or rule `{name}`{}",
+        advice.unwrap_or(format!("; the passes are {ours}"))
+    )
+}
+
+fn suggestion<'a>(written: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+    // No name is this long, and comparing takes time in proportion.
+    let written = written.chars().take(100).collect::<String>().to_lowercase();
+    let (distance, nearest) =
+        names.map(|name| (strsim::damerau_levenshtein(&written, name), name)).min()?;
+    (distance <= nearest.len() / 2).then(|| format!("; did you mean `{nearest}`?"))
+}

@@ -1,0 +1,22 @@
+; passes: simplifycfg
+; Both arms bring %n, so the phi has nothing to choose.
+
+declare void @log_hit()
+declare void @log_miss()
+
+define i32 @lookup(i1 %cached, i32 %n) {
+entry:
+  br i1 %cached, label %hit, label %miss
+
+hit:
+  call void @log_hit()
+  br label %done
+
+miss:
+  call void @log_miss()
+  br label %done
+
+done:
+  %result = phi i32 [ %n, %hit ], [ %n, %miss ]
+  ret i32 %result
+}
