@@ -14,9 +14,11 @@ pub mod layout;
 mod metrics;
 pub mod picture;
 mod scene;
+mod stage;
 
 pub use camera::{Camera, Viewport};
 pub use geometry::{Point, Rect, Route};
 pub use scene::{
     BlockBox, BlockId, Edge, Name, Row, RowId, Scene, Show, Token, TokenKind, Transition,
 };
+pub use stage::Stage;

@@ -226,6 +226,8 @@ pub struct Transition {
     /// What the rule matched.
     pub spotlit_blocks: Vec<BlockId>,
     pub spotlit_rows: Vec<RowId>,
+    /// Rows that were moved, within a block or to another.
+    pub moves: Vec<RowId>,
     /// A new row, and the row that it is a copy of.
     pub copies: Vec<(RowId, RowId)>,
     /// A deleted row, and the value that does its job now, unless that is a constant.

@@ -119,7 +119,7 @@ proptest! {
     #[test]
     fn no_rewrite_makes_nodes_swap_sides(first in any_graph(false), later in any_graph(false)) {
         let count = first.nodes.len() as u32;
-        let order = Order::new(&first, (count..40).map(|id| (id, (id % 4 > 0).then_some(id / 2))));
+        let order = Order::new(&first, (count..40).map(|id| (id, id / 2)));
         let (before, after) = (lay_out(&first, &order), lay_out(&later, &order));
         assert_clean(&later, &after);
         let after = side_by_side(&later, &after);
@@ -147,7 +147,7 @@ fn inverting_a_branch_moves_no_node() {
 
 #[test]
 fn a_new_node_sits_beside_its_origin() {
-    let order = Order::new(&graph(3, [(0, 1), (0, 2)]), [(3, Some(1))]);
+    let order = Order::new(&graph(3, [(0, 1), (0, 2)]), [(3, 1)]);
     let layout = lay_out(&graph(4, [(0, 1), (0, 2), (0, 3)]), &order);
     assert!(layout.nodes[1].x < layout.nodes[3].x && layout.nodes[3].x < layout.nodes[2].x);
 }

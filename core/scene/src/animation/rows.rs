@@ -1,5 +1,6 @@
 //! What each instruction does in a step: stay, travel, split off, turn into another, or fade.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,22 +71,27 @@ fn places(scene: &Scene) -> impl Iterator<Item = Place<'_>> {
 pub fn cast(step: &Transition) -> Cast {
     let before: FxHashMap<RowId, Place> = places(&step.before).map(|at| (at.row.id, at)).collect();
     let after: FxHashMap<RowId, Place> = places(&step.after).map(|at| (at.row.id, at)).collect();
-    let originals: FxHashMap<RowId, RowId> = step.copies.iter().copied().collect();
+    let mut originals: FxHashMap<RowId, RowId> = step.copies.iter().copied().collect();
     let replacements: FxHashMap<RowId, Option<Name>> = step.replacements.iter().copied().collect();
-    let spotlit: FxHashSet<RowId> = step.spotlit_rows.iter().copied().collect();
+    let spotlit: FxHashSet<RowId> = step.spotlit_rows.iter().chain(&step.moves).copied().collect();
 
     // A new row that replaces an old one is that row, turning into something else. A phi is the
     // exception: it is made for its own sake, and loads come to it.
     let mut former: FxHashMap<RowId, Place> = FxHashMap::default();
+    let mut transformed: FxHashSet<RowId> = FxHashSet::default();
     for (old, new) in &step.replacements {
         if let (Some(&old), Some(Name::Inst(new))) = (before.get(old), new)
             && !before.contains_key(new)
             && after.get(new).is_some_and(|new| old.row.is_phi || !new.row.is_phi)
         {
-            former.entry(*new).or_insert(old);
+            // A row can turn into only one other. Any more split off from it.
+            if transformed.contains(&old.row.id) {
+                originals.entry(*new).or_insert(old.row.id);
+            } else if let Entry::Vacant(vacant) = former.entry(*new) {
+                transformed.insert(vacant.insert(old).row.id);
+            }
         }
     }
-    let transformed: FxHashSet<RowId> = former.values().map(|old| old.row.id).collect();
 
     let mut cast = Cast::default();
     let mut first_uses: FxHashMap<Name, Rect> = FxHashMap::default();

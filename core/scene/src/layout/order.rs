@@ -14,7 +14,7 @@ pub struct Order {
 impl Order {
     /// Seeds the order from the graph at step 0. `additions` are the nodes that later steps make,
     /// oldest first, each with the node that it should sit beside.
-    pub fn new(first: &Graph, additions: impl IntoIterator<Item = (u32, Option<u32>)>) -> Self {
+    pub fn new(first: &Graph, additions: impl IntoIterator<Item = (u32, u32)>) -> Self {
         // A depth-first walk lists all of a branch's first arm before its second, which draws
         // structured code without crossings.
         let mut outgoing = first.outgoing();
@@ -27,19 +27,13 @@ impl Order {
         for node in 0..first.nodes.len() {
             order.parents.extend(walk.parent(first, node).map(|parent| (id(node), id(parent))));
         }
-        let mut seeds: Vec<u32> = walk.preorder.iter().map(|&node| id(node)).collect();
         let mut beside: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
         for (new, origin) in additions {
-            match origin {
-                Some(origin) => {
-                    beside.entry(origin).or_default().push(new);
-                    order.parents.insert(new, origin);
-                }
-                None => seeds.push(new),
-            }
+            beside.entry(origin).or_default().push(new);
+            order.parents.insert(new, origin);
         }
         // Each node is followed by those made beside it, the newest nearest.
-        let mut pending: Vec<u32> = seeds.into_iter().rev().collect();
+        let mut pending: Vec<u32> = walk.preorder.iter().rev().map(|&node| id(node)).collect();
         while let Some(node) = pending.pop() {
             order.places.insert(node, order.places.len() as u32);
             pending.extend(beside.remove(&node).unwrap_or_default());
@@ -48,7 +42,7 @@ impl Order {
     }
 
     /// A node that the order was never told of goes to the far right.
-    pub(super) fn place(&self, id: u32) -> u32 {
+    pub fn place(&self, id: u32) -> u32 {
         self.places.get(&id).copied().unwrap_or(u32::MAX)
     }
 

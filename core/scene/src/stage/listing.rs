@@ -1,0 +1,183 @@
+//! Writes out a function as a scene in which nothing has a place yet.
+
+use std::rc::Rc;
+
+use phiscope_ir::{Block, Function, Inst, Op, Value};
+use phiscope_llvm::{
+    Class, Printer, Token as Printed, bare_name, inst_tokens, print_type, print_value, spell_name,
+};
+use rustc_hash::FxHashMap;
+
+use super::typeset::Typesetter;
+use crate::layout::Order;
+use crate::metrics::fitted;
+use crate::scene::{BlockBox, Edge, Name, Row, RowId, Scene, TokenKind};
+
+/// No instruction has this id.
+const HEADING: RowId = RowId::MAX;
+const MOST_LABEL_COLUMNS: usize = 18;
+
+/// The number of each edge that leads to phis, by its source and target.
+type EntryNumbers = FxHashMap<(Block, Block), u32>;
+
+pub fn list(func: &Function, order: &Order) -> Scene {
+    let numbers = number_entries(func, order);
+    let block_box = |block: Block| BlockBox {
+        id: block.as_u32(),
+        name: bare_name(&func.context, func.block_name(block)).into(),
+        rows: func.insts(block).map(|inst| Rc::new(row(func, inst, &numbers))).collect(),
+        ..BlockBox::default()
+    };
+    Scene {
+        function: bare_name(&func.context, func.name).into(),
+        heading: Rc::new(heading(func)),
+        blocks: func.blocks().map(block_box).collect(),
+        edges: func.blocks().flat_map(|block| edges(func, block, &numbers)).collect(),
+        ..Scene::default()
+    }
+}
+
+/// Counts in the layout's order, which unlike a phi's own stays the same from step to step.
+fn number_entries(func: &Function, order: &Order) -> EntryNumbers {
+    let mut numbers = EntryNumbers::default();
+    for block in func.blocks().filter(|&block| func.has_phis(block)) {
+        let mut preds: Vec<Block> = func.preds(block).collect();
+        preds.sort_by_key(|&pred| (order.place(pred.as_u32()), pred));
+        preds.dedup();
+        numbers.extend(preds.into_iter().map(|pred| (pred, block)).zip(1..));
+    }
+    numbers
+}
+
+fn edges(func: &Function, block: Block, numbers: &EntryNumbers) -> Vec<Edge> {
+    let terminator = &func[func.terminator(block)];
+    let mut edges: Vec<Edge> = Vec::new();
+    let mut edge_to = FxHashMap::default();
+    for (index, &target) in func.succs(block).iter().enumerate() {
+        let at = *edge_to.entry(target).or_insert_with(|| {
+            let entry = numbers.get(&(block, target)).copied();
+            edges.push(Edge {
+                from: block.as_u32(),
+                to: target.as_u32(),
+                entry,
+                ..Edge::default()
+            });
+            edges.len() - 1
+        });
+        let condition = match (terminator.op, index) {
+            (Op::Branch, 0) => "true",
+            (Op::Branch, _) => "false",
+            (Op::Switch, 0) => "default",
+            (Op::Switch, _) => &print_value(func, terminator.operands[index]),
+            (Op::Invoke(_), 1) | (Op::CleanupRet, _) => "unwind",
+            (Op::CatchSwitch { unwinds_here: true }, _) if index + 1 == terminator.blocks.len() => {
+                "unwind"
+            }
+            _ => continue,
+        };
+        let label = &mut edges[at].label;
+        label.extend([if label.is_empty() { "" } else { ", " }, condition]);
+    }
+    for edge in &mut edges {
+        edge.label = fitted(&edge.label, MOST_LABEL_COLUMNS);
+    }
+    edges
+}
+
+fn heading(func: &Function) -> Row {
+    let mut words =
+        vec![(format!("@{}", spell_name(&func.context, func.name)), TokenKind::Global, None)];
+    let mark = |text: &str| (text.to_owned(), TokenKind::Punctuation, None);
+    words.push(mark("("));
+    for (index, arg) in func.args().enumerate() {
+        words.extend((index > 0).then(|| mark(", ")));
+        words.push((print_type(&func.context, func.param(arg).ty) + " ", TokenKind::Type, None));
+        words.push((print_value(func, arg.into()), TokenKind::Value, Name::of(arg.into())));
+    }
+    words.push(mark(")"));
+
+    let mut setter = Typesetter::default();
+    for (text, kind, name) in &words {
+        setter.word(text, *kind, *name);
+    }
+    let (tokens, is_shortened) = setter.finish(3, false);
+    let full_text = words.into_iter().map(|(text, ..)| text).collect();
+    Row { id: HEADING, tokens, full_text, is_shortened, ..Row::default() }
+}
+
+fn row(func: &Function, inst: Inst, numbers: &EntryNumbers) -> Row {
+    let (op, printed) = (func[inst].op, inst_tokens(func, inst));
+    let mut setter = Typesetter::default();
+    if op == Op::Phi {
+        let opens_entry =
+            |token: &Printed| token.class == Class::Punctuation && token.text.contains('[');
+        set(&mut setter, printed.split(opens_entry).next().unwrap_or_default(), op);
+        set_entries(&mut setter, func, inst, numbers);
+    } else {
+        set(&mut setter, &printed, op);
+    }
+    let most_lines = match op {
+        Op::Phi => 12,
+        Op::Switch => 7,
+        Op::Invoke(_) | Op::CallBr(_) | Op::LandingPad { .. } => 4,
+        _ => 2,
+    };
+    let (tokens, is_shortened) = setter.finish(most_lines, op == Op::Phi);
+    let full_text = printed
+        .iter()
+        .map(|token| if token.class == Class::LineBreak { " " } else { &token.text })
+        .collect();
+    Row {
+        id: inst.as_u32(),
+        is_phi: op == Op::Phi,
+        tokens,
+        full_text,
+        is_shortened,
+        changed: false,
+    }
+}
+
+/// Each entry gets a badge, and the number that gives it its edge's colour.
+fn set_entries(setter: &mut Typesetter, func: &Function, phi: Inst, numbers: &EntryNumbers) {
+    for (index, (value, pred)) in func[phi].entries().enumerate() {
+        setter.punctuation(if index > 0 { ", " } else { "" });
+        setter.end_phrase();
+        let number = numbers[&(pred, func.block_of(phi))];
+        setter.entry = Some(number);
+        setter.word(&number.to_string(), TokenKind::Badge, None);
+        setter.punctuation("[");
+        set(setter, &value_tokens(func, value), Op::Phi);
+        setter.punctuation(", ");
+        let label = format!("%{}", spell_name(&func.context, func.block_name(pred)));
+        setter.word(&label, TokenKind::Block, Some(pred.into()));
+        setter.punctuation("]");
+        setter.entry = None;
+    }
+}
+
+fn value_tokens(func: &Function, value: Value) -> Vec<Printed> {
+    let mut tokens = Vec::new();
+    Printer::new(func, &mut tokens).value(value);
+    tokens
+}
+
+fn set(setter: &mut Typesetter, printed: &[Printed], op: Op) {
+    for (index, Printed { class, text }) in printed.iter().enumerate() {
+        match *class {
+            Class::Keyword if text == op.keyword() => setter.word(text, TokenKind::Opcode, None),
+            Class::Keyword => setter.word(text, TokenKind::Keyword, None),
+            Class::Type => setter.word(text, TokenKind::Type, None),
+            Class::Value(value) => setter.word(text, TokenKind::Value, Name::of(value)),
+            Class::Block(block) => setter.word(text, TokenKind::Block, Some(block.into())),
+            Class::Global => setter.word(text, TokenKind::Global, None),
+            Class::Constant => setter.word(text, TokenKind::Constant, None),
+            Class::Punctuation => setter.punctuation(text),
+            // A switch's closing bracket does not deserve a line.
+            Class::LineBreak if printed.get(index + 1).is_some_and(|next| next.text == "]") => {
+                setter.punctuation(" ")
+            }
+            Class::LineBreak => setter.end_line(),
+            Class::Noise => setter.is_shortened = true,
+        }
+    }
+}

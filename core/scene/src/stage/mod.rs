@@ -1,0 +1,114 @@
+//! Makes the scenes and transitions of one trace.
+//!
+//! A scene depends only on the trace and the state's number, never on what was shown before it.
+
+mod arrange;
+mod changes;
+mod listing;
+mod typeset;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use phiscope_ir::{Provenance, Value};
+use phiscope_trace::{Entity, Step, Trace};
+use rustc_hash::FxHashMap;
+
+use crate::layout::Order;
+use crate::scene::{Name, Scene, Transition};
+
+/// Enough that stepping either way lays out one scene a step.
+const SCENES_KEPT: usize = 4;
+
+/// Its methods must be given the trace that it was made from. They leave that at the state asked for.
+pub struct Stage {
+    order: Order,
+    recent: VecDeque<(usize, Rc<Scene>)>,
+}
+
+impl Stage {
+    pub fn new(trace: &mut Trace) -> Self {
+        trace.seek(0);
+        let first = listing::list(trace.function(), &Order::default());
+        let provenance = trace.steps().iter().flat_map(|step| step.record.provenance());
+        let additions = provenance.filter_map(|fact| match *fact {
+            Provenance::Split { block, origin } => Some((block.as_u32(), origin.as_u32())),
+            _ => None,
+        });
+        Stage { order: Order::new(&arrange::graph_of(&first), additions), recent: VecDeque::new() }
+    }
+
+    /// The function after `state` steps, with what the last of them changed tinted.
+    pub fn scene(&mut self, trace: &mut Trace, state: usize) -> Rc<Scene> {
+        if let Some(scene) = self.kept(state) {
+            trace.seek(state);
+            return scene;
+        }
+        let previous = state.checked_sub(1).map(|previous| {
+            self.kept(previous).unwrap_or_else(|| Rc::new(self.list(trace, previous)))
+        });
+        let mut scene = self.list(trace, state);
+        arrange::arrange(&mut scene, &self.order);
+        if let Some(before) = previous {
+            changes::mark(&mut scene, &describe(&trace.steps()[state - 1], before));
+        }
+        let scene = Rc::new(scene);
+        self.recent.truncate(SCENES_KEPT - 1);
+        self.recent.push_front((state, scene.clone()));
+        scene
+    }
+
+    /// The step that leads to `state`, which is at least 1.
+    pub fn transition(&mut self, trace: &mut Trace, state: usize) -> Transition {
+        let (before, after) = (self.scene(trace, state - 1), self.scene(trace, state));
+        Transition { after, ..describe(&trace.steps()[state - 1], before) }
+    }
+
+    fn kept(&self, state: usize) -> Option<Rc<Scene>> {
+        self.recent.iter().find(|(kept, _)| *kept == state).map(|(_, scene)| scene.clone())
+    }
+
+    fn list(&self, trace: &mut Trace, state: usize) -> Scene {
+        trace.seek(state);
+        listing::list(trace.function(), &self.order)
+    }
+}
+
+/// All of a step's transition but the scene after it.
+fn describe(step: &Step, before: Rc<Scene>) -> Transition {
+    let mut transition = Transition { before, ..Transition::default() };
+    for entity in &step.spotlight {
+        match *entity {
+            Entity::Block(block) => transition.spotlit_blocks.push(block.as_u32()),
+            Entity::Value(value) => {
+                transition.spotlit_rows.extend(value.as_inst().map(|inst| inst.as_u32()))
+            }
+        }
+    }
+    // What took a thing's place may itself give way later in the step, so read the record from
+    // its end, where the final heirs are.
+    let (mut final_values, mut final_blocks) = (FxHashMap::default(), FxHashMap::default());
+    for fact in step.record.provenance().iter().rev() {
+        match *fact {
+            Provenance::Replaced { old, new } => {
+                let new = *final_values.get(&new).unwrap_or(&new);
+                final_values.insert(Value::Inst(old), new);
+                transition.replacements.push((old.as_u32(), Name::of(new)));
+            }
+            Provenance::Merged { block, into } => {
+                let into = *final_blocks.get(&into).unwrap_or(&into);
+                final_blocks.insert(block, into);
+                transition.merges.push((block.as_u32(), into.as_u32()));
+            }
+            Provenance::Copied { original, copy } => {
+                transition.copies.push((copy.as_u32(), original.as_u32()))
+            }
+            Provenance::Split { block, origin } => {
+                transition.origins.push((block.as_u32(), origin.as_u32()))
+            }
+            Provenance::Moved(inst) => transition.moves.push(inst.as_u32()),
+        }
+    }
+    transition.replacements.reverse();
+    transition
+}
