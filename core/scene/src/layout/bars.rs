@@ -5,11 +5,9 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
-
 use super::Shape;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     NextRank,
     Further,
@@ -21,7 +19,7 @@ impl Reach {
     fn most_apart(self) -> usize {
         match self {
             Reach::NextRank => 6,
-            Reach::Further => 3,
+            Reach::Further => 5,
             Reach::Back => 2,
         }
     }
@@ -31,7 +29,7 @@ impl Reach {
 pub struct Strand {
     pub to: usize,
     pub reach: Reach,
-    /// The arc that the trunk starts from: the highest, or for back arcs the lowest.
+    /// The arc that the trunk starts from: the middle one of those that come furthest.
     pub first_arc: usize,
     pub is_bundle: bool,
     /// Its bar, unless it only reaches the next rank.
@@ -129,26 +127,25 @@ fn bundle(shape: &Shape) -> (Vec<Strand>, Vec<usize>) {
         1 => (arcs[arc].to, Reach::NextRank),
         _ => (arcs[arc].to, Reach::Further),
     };
-    // How many arcs arrive each way, and the strand of those that are bundled.
-    let mut crowds: FxHashMap<(usize, Reach), (usize, Option<usize>)> = FxHashMap::default();
-    for arc in 0..arcs.len() {
-        crowds.entry(arrival(arc)).or_default().0 += 1;
-    }
+    let mut crowds: Vec<usize> = (0..arcs.len()).collect();
+    crowds.sort_by_key(|&arc| (arrival(arc), Reverse(span(arc)), shape.place[arcs[arc].from]));
 
-    let mut strands: Vec<Strand> = Vec::new();
+    let mut strands = Vec::new();
     let mut strand_of_arc = vec![0; arcs.len()];
-    for &arc in shape.walk.preorder.iter().flat_map(|&node| &shape.outgoing[node]) {
-        let (to, reach) = arrival(arc);
-        let (size, bundle) = crowds.entry((to, reach)).or_default();
-        let index = bundle.unwrap_or(strands.len());
-        if bundle.is_none() {
-            let is_bundle = *size > reach.most_apart();
-            *bundle = is_bundle.then_some(index);
-            strands.push(Strand { to, reach, first_arc: arc, is_bundle, trunk: None });
-        } else if span(arc) > span(strands[index].first_arc) {
-            strands[index].first_arc = arc;
+    for crowd in crowds.chunk_by(|&a, &b| arrival(a) == arrival(b)) {
+        let (to, reach) = arrival(crowd[0]);
+        let is_bundle = crowd.len() > reach.most_apart();
+        for members in crowd.chunks(if is_bundle { crowd.len() } else { 1 }) {
+            members.iter().for_each(|&arc| strand_of_arc[arc] = strands.len());
+            let furthest = members.partition_point(|&arc| span(arc) == span(members[0]));
+            strands.push(Strand {
+                to,
+                reach,
+                first_arc: members[furthest / 2],
+                is_bundle,
+                trunk: None,
+            });
         }
-        strand_of_arc[arc] = index;
     }
     (strands, strand_of_arc)
 }

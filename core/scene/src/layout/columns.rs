@@ -15,6 +15,8 @@ const BETWEEN_NODES: f64 = 28.0;
 const BESIDE_TRUNK: f64 = 18.0;
 const BETWEEN_TRUNKS: f64 = 12.0;
 
+const ROUNDS_DRAWN_IN: usize = 3;
+
 /// Two bars that meet in some rank, and the least distance between their centres.
 type Gap = (usize, usize, usize);
 
@@ -139,11 +141,13 @@ impl Columns<'_> {
         let (mut distance, order) = longest_paths(line.len(), &gaps);
 
         // What only the wall holds may lie far from where it belongs: draw it back in.
+        // Its home may move after it has, so go round again.
         let mut beyond = vec![Vec::new(); line.len()];
         for &(near, far, gap) in &gaps {
             beyond[near].push((far, gap));
         }
-        for &top in order.iter().rev().filter(|&&bar| line[bar] == bar) {
+        let far_to_near = order.iter().rev().filter(|&&bar| line[bar] == bar);
+        for &top in std::iter::repeat_n(far_to_near, ROUNDS_DRAWN_IN).flatten() {
             let home = match self.wishes[top] {
                 Wish::Under(bar) | Wish::Near(bar) => distance[line[bar]],
                 Wish::Free => continue,

@@ -4,7 +4,7 @@
 //! Both are the node's dominator, once exits are counted as leaving from the header.
 
 use super::Shape;
-use super::bars::{Bars, Owner, Reach};
+use super::bars::{Bar, Bars, Owner, Reach, Strand};
 
 /// An arm steps aside when another leads to this many times as many nodes.
 const MAIN_ARM_RATIO: usize = 4;
@@ -37,18 +37,31 @@ pub fn find(shape: &Shape, bars: &Bars) -> Vec<Wish> {
         if steps_aside { Wish::Near(bars.of_node[from]) } else { Wish::Under(bars.of_node[from]) }
     };
 
-    let wish_of = |owner| match owner {
-        Owner::Node(node) => match (&shape.incoming[node][..], tree.parent[node]) {
-            (&[arc], _) if !is_exit(arc) => wish_along(arc),
-            (_, parent) if parent == node => Wish::Free,
-            (_, parent) => Wish::Under(bars.of_node[parent]),
-        },
-        Owner::Strand(strand) => match &bars.strands[strand] {
-            strand if strand.reach == Reach::Back => Wish::Near(bars.of_node[strand.to]),
-            strand => wish_along(strand.first_arc),
-        },
+    let node_wish = |node: usize| match (&shape.incoming[node][..], tree.parent[node]) {
+        (&[arc], _) if !is_exit(arc) => wish_along(arc),
+        (_, parent) if parent == node => Wish::Free,
+        (_, parent) => Wish::Under(bars.of_node[parent]),
     };
-    bars.all.iter().map(|bar| wish_of(bar.owner)).collect()
+    // The first node of the side arm that each node is in.
+    let mut arm: Vec<usize> = (0..shape.rank.len()).collect();
+    for &node in &shape.walk.preorder {
+        if let Wish::Under(_) = node_wish(node) {
+            arm[node] = arm[tree.parent[node]];
+        }
+    }
+    let trunk_wish = |strand: &Strand| match arcs[strand.first_arc].from {
+        _ if strand.reach == Reach::Back => Wish::Near(bars.of_node[strand.to]),
+        // The way back from a side arm may have to swing wide, and must not drag the arm along.
+        from if arm[from] != arm[strand.to] && shape.outgoing[from].len() == 1 => {
+            Wish::Near(bars.of_node[from])
+        }
+        _ => wish_along(strand.first_arc),
+    };
+    let wish_of = |bar: &Bar| match bar.owner {
+        Owner::Node(node) => node_wish(node),
+        Owner::Strand(strand) => trunk_wish(&bars.strands[strand]),
+    };
+    bars.all.iter().map(wish_of).collect()
 }
 
 /// The dominator tree of the forward arcs. A root is its own parent.

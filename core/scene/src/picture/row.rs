@@ -41,10 +41,12 @@ pub fn row(sprite: &RowSprite, detail: Detail) -> Option<Element> {
     Some(row)
 }
 
+/// A drawn φ, since a letter this small reads as ψ.
 fn phi_mark(opacity: f64) -> Element {
     Element::new("g", "phi-mark").moved(Point::new(0.0, LINE / 2.0)).opacity(opacity).children([
         Element::new("circle", "").number("r", 9.0),
-        Element::new("text", "").number("y", 3.0).text("φ"),
+        Element::new("path", "")
+            .with("d", "M0 -6.5V6.5M0 -3.7A3.9 3.7 0 1 0 0 3.7A3.9 3.7 0 1 0 0 -3.7"),
     ])
 }
 

@@ -53,7 +53,12 @@ fn edges(func: &Function, block: Block, numbers: &EntryNumbers) -> Vec<Edge> {
     let terminator = &func[func.terminator(block)];
     let mut edges: Vec<Edge> = Vec::new();
     let mut edge_to = FxHashMap::default();
-    for (index, &target) in func.succs(block).iter().enumerate() {
+    let mut succs: Vec<_> = func.succs(block).iter().copied().enumerate().collect();
+    if terminator.op == Op::Switch {
+        // The default goes last, where the source has it and the cases fall through to it.
+        succs.rotate_left(1);
+    }
+    for (index, target) in succs {
         let at = *edge_to.entry(target).or_insert_with(|| {
             let entry = numbers.get(&(block, target)).copied();
             edges.push(Edge {
