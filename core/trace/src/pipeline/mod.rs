@@ -39,6 +39,15 @@ impl Pipeline {
         self.stages.is_empty()
     }
 
+    /// The options of the last stage that includes `rule`, or else the defaults.
+    pub fn options_for(&self, rule: &Rule) -> Options {
+        let includes = |stage: &&Stage| match stage.only {
+            Some(only) => only.id == rule.id,
+            None => stage.pass.rules.iter().any(|it| it.id == rule.id),
+        };
+        self.stages.iter().rfind(includes).map(|stage| stage.options.clone()).unwrap_or_default()
+    }
+
     /// Runs the passes without explaining anything.
     pub fn run(&self, func: &mut Function) -> Result<(), TooManySteps> {
         self.drive(Driver::new(func, None))

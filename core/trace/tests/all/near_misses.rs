@@ -1,0 +1,66 @@
+//! examples/near-misses/RULE.ll has functions that RULE almost applies to. Each is named after
+//! the condition that stops it, with anything after a dot ignored.
+
+use phiscope_analysis::GraphCache;
+use phiscope_ir::{Editor, verify};
+use phiscope_llvm::bare_name;
+use phiscope_rules::{Condition, ConditionKind, Finding, Memory, Search, rules};
+use phiscope_trace::Trace;
+
+use crate::{example_path, functions, load};
+
+#[test]
+fn every_legality_condition_refuses_something() {
+    let mut seen: Vec<&Condition> = Vec::new();
+    for (_, rule) in rules() {
+        let path = example_path(&format!("near-misses/{}.ll", rule.id));
+        if rule.conditions.is_empty() {
+            continue;
+        }
+        let (text, pipeline) = load(&path);
+        for func in functions(&text) {
+            let name = bare_name(&func.context, func.name).into_owned();
+            let (memory, mut cache) = (Memory::of(&func), GraphCache::default());
+            cache.refresh(&func);
+            let options = pipeline.options_for(rule);
+            let search = || Search::new(&func, &options, &memory, &cache);
+            let refusal =
+                rule.sites(&func).into_iter().find_map(|site| match rule.find(search(), site) {
+                    Finding::Refused { checks, forced } => {
+                        let failed = checks.into_iter().find(|check| !check.held)?;
+                        (Some(failed.condition.id) == name.split('.').next())
+                            .then_some((failed, forced))
+                    }
+                    _ => None,
+                });
+            let (failed, forced) = refusal
+                .unwrap_or_else(|| panic!("{} does not refuse @{name} for that reason", rule.id));
+            assert!(!failed.sentence.text(&func).is_empty());
+            seen.push(failed.condition);
+
+            if let Some(rewrite) = forced {
+                let mut broken = func.clone();
+                rewrite.apply(&mut Editor::new(&mut broken));
+                verify(&broken)
+                    .unwrap_or_else(|error| panic!("forcing {} on @{name}: {error:?}", rule.id));
+            }
+            let trace = Trace::record(func, &pipeline);
+            assert!(
+                trace.steps().iter().all(|step| step.rule.id != rule.id),
+                "{} fires on @{name}",
+                rule.id
+            );
+        }
+    }
+
+    let conditions =
+        rules().flat_map(|(_, rule)| rule.conditions.iter().map(move |&it| (rule.id, it)));
+    let untested: Vec<_> = conditions
+        .filter(|(_, it)| {
+            it.kind != ConditionKind::Profitable
+                && !seen.iter().any(|&seen| std::ptr::eq(seen, *it))
+        })
+        .map(|(rule, condition)| (rule, condition.id))
+        .collect();
+    assert_eq!(untested, [], "these conditions have no near miss");
+}

@@ -1,0 +1,20 @@
+; passes: mem2reg
+
+declare void @keep(ptr)
+
+; @keep may change %cell, so no store here is sure to be what the load reads.
+define i32 @address-stays-private(i1 %big) {
+entry:
+  %cell = alloca i32
+  store i32 1, ptr %cell
+  br i1 %big, label %raise, label %done
+
+raise:
+  store i32 100, ptr %cell
+  call void @keep(ptr %cell)
+  br label %done
+
+done:
+  %result = load i32, ptr %cell
+  ret i32 %result
+}

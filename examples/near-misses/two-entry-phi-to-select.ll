@@ -1,0 +1,54 @@
+; passes: simplifycfg
+
+; The test is what keeps the division from dividing by zero.
+define i32 @safe-to-run-early(i32 %total, i32 %people) {
+entry:
+  %any = icmp ne i32 %people, 0
+  br i1 %any, label %divide, label %done
+
+divide:
+  %share = udiv i32 %total, %people
+  br label %done
+
+done:
+  %each = phi i32 [ %share, %divide ], [ 0, %entry ]
+  ret i32 %each
+}
+
+; Running both arms would take six instructions.
+define i32 @cheap(i1 %odd, i32 %n) {
+entry:
+  br i1 %odd, label %up, label %down
+
+up:
+  %twice = add i32 %n, %n
+  %thrice = add i32 %twice, %n
+  %risen = add i32 %thrice, 1
+  br label %done
+
+down:
+  %half = lshr i32 %n, 1
+  %quarter = lshr i32 %n, 2
+  %fallen = sub i32 %half, %quarter
+  br label %done
+
+done:
+  %next = phi i32 [ %risen, %up ], [ %fallen, %down ]
+  ret i32 %next
+}
+
+; The weights say that %rare hardly ever runs.
+define i32 @not-predictable(i1 %error, i32 %n) {
+entry:
+  br i1 %error, label %rare, label %done, !prof !0
+
+rare:
+  %negated = sub i32 0, %n
+  br label %done
+
+done:
+  %result = phi i32 [ %negated, %rare ], [ %n, %entry ]
+  ret i32 %result
+}
+
+!0 = !{!"branch_weights", i32 1, i32 2000}
