@@ -8,6 +8,9 @@ use crate::{Block, Inst, InstData, Op, Provenance, Value};
 impl Editor<'_> {
     /// Adds an empty block ahead of `before`, or at the end. It is drawn beside `origin`.
     pub fn add_block(&mut self, name: &str, before: Option<Block>, origin: Block) -> Block {
+        // The entry block is whichever comes first, so nothing may go ahead of it.
+        let before =
+            if before == Some(self.entry()) { self.next_block(self.entry()) } else { before };
         let name = self.fresh_name(name);
         let block = self.func.blocks.push(BlockNode { name, ..BlockNode::default() });
         self.change(Change::PlaceBlock(block, Some(before)));

@@ -152,8 +152,8 @@ impl Rewrite for Placement {
                  store's value and no phi is needed."
             }
             _ => {
-                "Paths that leave different values in the slot {slot} meet at {joins}, so \
-                 {joins|it gets a phi|each gets a phi} to pick the right one. Each load then takes the \
+                "Which store last wrote the slot {slot} depends on the path into {joins}, so \
+                 {joins|it gets a phi|each gets a phi} to pick the right value. Each load then takes the \
                  nearest store or phi above it."
             }
         };
