@@ -61,6 +61,8 @@ pub enum Fate {
     Dies,
     /// Travels to what takes its place, and fades as it arrives.
     Joins,
+    /// Slides into another, and fades on the way so that its rows stay clear.
+    Merges,
 }
 
 impl Fate {
@@ -69,7 +71,7 @@ impl Fate {
     }
 
     pub fn is_there_after(self) -> bool {
-        !matches!(self, Fate::Dies | Fate::Joins)
+        !matches!(self, Fate::Dies | Fate::Joins | Fate::Merges)
     }
 
     pub fn opacity(self, clock: &Clock) -> f64 {
@@ -78,7 +80,8 @@ impl Fate {
             Fate::Appears => ease(clock.moving, 0.55, 1.0),
             Fate::SplitsOff => ease(clock.moving, 0.0, 0.3),
             Fate::Dies => 1.0 - ease(clock.moving, 0.0, 0.45),
-            Fate::Joins => 1.0 - ease(clock.moving, 0.7, 1.0),
+            Fate::Joins => 1.0 - ease(clock.moving, 0.6, 0.95),
+            Fate::Merges => 1.0 - ease(clock.moving, 0.15, 0.85),
         }
     }
 }

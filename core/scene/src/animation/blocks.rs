@@ -70,7 +70,7 @@ pub fn cast(
             },
             None => into.rect,
         });
-        let fate = if dock.is_some() { Fate::Joins } else { Fate::Dies };
+        let fate = if dock.is_some() { Fate::Merges } else { Fate::Dies };
         actors.push(actor([old; 2], [old.rect, dock.unwrap_or(old.rect)], fate));
     }
     for new in &step.after.blocks {

@@ -30,8 +30,8 @@ pub struct Animation {
 
 /// One moment of an animation, listed from back to front.
 pub struct Frame<'a> {
-    pub edges: Vec<EdgeSprite<'a>>,
     pub blocks: Vec<BlockSprite<'a>>,
+    pub edges: Vec<EdgeSprite<'a>>,
     pub loose_rows: Vec<RowSprite<'a>>,
 }
 

@@ -1,12 +1,11 @@
 //! What each instruction does in a step: stay, travel, split off, turn into another, or fade.
 
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::beats::{Clock, Fate, Marks, Part, ease};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, mix};
 use crate::scene::{BlockBox, BlockId, Name, Row, RowId, Scene, Token, Transition};
 
 pub struct RowActor {
@@ -14,6 +13,8 @@ pub struct RowActor {
     /// From the corner of its block, or for a loose row from the scene's origin.
     rects: [Rect; 2],
     part: Part,
+    /// A row that travels does so on a card, as wide as its text.
+    card_widths: Option<[f64; 2]>,
     /// Empty unless its text changes. Each word's index in the row before and after.
     words: Vec<[Option<usize>; 2]>,
 }
@@ -26,6 +27,8 @@ pub struct RowSprite<'a> {
     pub rect: Rect,
     pub opacity: f64,
     pub marks: Marks,
+    /// Set for a row that travels.
+    pub card_width: Option<f64>,
     /// How much of the φ mark shows, if it ever does.
     pub phi: Option<f64>,
     /// Drawn in place of the row's own tokens, while its text changes.
@@ -56,6 +59,8 @@ struct Place<'a> {
     block: &'a BlockBox,
 }
 
+type Places<'a> = FxHashMap<RowId, Place<'a>>;
+
 impl Place<'_> {
     fn in_block(self) -> Rect {
         self.rect.moved(Point::default() - self.block.rect.corner())
@@ -69,29 +74,14 @@ fn places(scene: &Scene) -> impl Iterator<Item = Place<'_>> {
 }
 
 pub fn cast(step: &Transition) -> Cast {
-    let before: FxHashMap<RowId, Place> = places(&step.before).map(|at| (at.row.id, at)).collect();
-    let after: FxHashMap<RowId, Place> = places(&step.after).map(|at| (at.row.id, at)).collect();
+    let before: Places = places(&step.before).map(|at| (at.row.id, at)).collect();
+    let after: Places = places(&step.after).map(|at| (at.row.id, at)).collect();
     let mut originals: FxHashMap<RowId, RowId> = step.copies.iter().copied().collect();
     let replacements: FxHashMap<RowId, Option<Name>> = step.replacements.iter().copied().collect();
     let spotlit: FxHashSet<RowId> = step.spotlit_rows.iter().chain(&step.moves).copied().collect();
 
-    // A new row that replaces an old one is that row, turning into something else. A phi is the
-    // exception: it is made for its own sake, and loads come to it.
-    let mut former: FxHashMap<RowId, Place> = FxHashMap::default();
-    let mut transformed: FxHashSet<RowId> = FxHashSet::default();
-    for (old, new) in &step.replacements {
-        if let (Some(&old), Some(Name::Inst(new))) = (before.get(old), new)
-            && !before.contains_key(new)
-            && after.get(new).is_some_and(|new| old.row.is_phi || !new.row.is_phi)
-        {
-            // A row can turn into only one other. Any more split off from it.
-            if transformed.contains(&old.row.id) {
-                originals.entry(*new).or_insert(old.row.id);
-            } else if let Entry::Vacant(vacant) = former.entry(*new) {
-                transformed.insert(vacant.insert(old).row.id);
-            }
-        }
-    }
+    let former = transformations(step, &before, &after, &mut originals);
+    let transformed: FxHashSet<RowId> = former.values().map(|old| old.row.id).collect();
 
     let mut cast = Cast::default();
     let mut first_uses: FxHashMap<Name, Rect> = FxHashMap::default();
@@ -149,8 +139,45 @@ pub fn cast(step: &Transition) -> Cast {
     cast
 }
 
+/// The new rows that are an old one turning into something else, each with that old row.
+/// A row can turn into only one other, so any more are added to `originals`, to split off.
+fn transformations<'a>(
+    step: &Transition,
+    before: &Places<'a>,
+    after: &Places,
+    originals: &mut FxHashMap<RowId, RowId>,
+) -> Places<'a> {
+    let recorded = step.replacements.iter().filter_map(|(old, new)| match new {
+        Some(Name::Inst(new)) => Some((*old, *new)),
+        _ => None,
+    });
+    // However a block came by a new terminator, that one carries on from the old.
+    let last_row = |block: &BlockBox| Some((block.id, block.rows.last()?.id));
+    let old_ends: FxHashMap<BlockId, RowId> =
+        step.before.blocks.iter().filter_map(last_row).collect();
+    let new_ends = step.after.blocks.iter().filter_map(last_row);
+    let ends = new_ends.filter_map(|(block, new)| Some((*old_ends.get(&block)?, new)));
+
+    let (mut former, mut transformed) = (Places::default(), FxHashSet::default());
+    for (old_id, new_id) in recorded.chain(ends) {
+        let (Some(&old), Some(new)) = (before.get(&old_id), after.get(&new_id)) else { continue };
+        let is_taken = before.contains_key(&new_id) || former.contains_key(&new_id);
+        // A phi is made for its own sake, and the loads that it replaces come to it.
+        if is_taken || after.contains_key(&old_id) || new.row.is_phi && !old.row.is_phi {
+            continue;
+        }
+        if transformed.insert(old_id) {
+            former.insert(new_id, old);
+        } else {
+            originals.entry(new_id).or_insert(old_id);
+        }
+    }
+    former
+}
+
 impl Cast {
-    fn add(&mut self, actor: RowActor, block: &BlockBox, travels: bool) {
+    fn add(&mut self, mut actor: RowActor, block: &BlockBox, travels: bool) {
+        actor.card_widths = travels.then(|| actor.rows.each_ref().map(|row| row.width()));
         if travels { &mut self.loose } else { self.in_blocks.entry(block.id).or_default() }
             .push(actor);
     }
@@ -181,7 +208,7 @@ impl RowActor {
             match_words(&old.tokens, &new.tokens)
         };
         let part = Part { fate, is_spotlit, shade: 0.0, changed };
-        RowActor { rows: rows.map(Rc::clone), rects, part, words }
+        RowActor { rows: rows.map(Rc::clone), rects, part, card_widths: None, words }
     }
 
     /// Lets the rows that take part stand out from the others in their block.
@@ -210,6 +237,7 @@ impl RowActor {
             rect,
             opacity: self.part.opacity(clock)?,
             marks: self.part.marks(clock),
+            card_width: self.card_widths.map(|[old, new]| mix(old, new, clock.travel)),
             phi,
             words: is_changing
                 .then(|| self.words.iter().filter_map(|&word| self.word(word, clock)).collect()),
@@ -222,8 +250,8 @@ impl RowActor {
         let (start, end) = (old.or(new)?, new.or(old)?);
         let opacity = match (old, new) {
             (Some(_), Some(_)) => 1.0,
-            (Some(_), None) => 1.0 - ease(clock.moving, 0.15, 0.55),
-            (None, _) => ease(clock.moving, 0.5, 0.9),
+            (Some(_), None) => 1.0 - ease(clock.moving, 0.15, 0.5),
+            (None, _) => ease(clock.moving, 0.42, 0.8),
         };
         let at = start.rect().corner().towards(end.rect().corner(), clock.travel);
         Some(WordSprite { token: if clock.travel < 0.5 { start } else { end }, at, opacity })

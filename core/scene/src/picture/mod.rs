@@ -43,9 +43,9 @@ pub fn draw(frame: &Frame, detail: Detail) -> Element {
     let marks = frame.edges.iter().filter(|_| detail == Detail::Everything).filter_map(edge::marks);
     let loose_rows = frame.loose_rows.iter().filter_map(|sprite| row::row(sprite, detail));
     Element::new("g", "").children([
+        Element::new("g", "").children(frame.blocks.iter().map(|sprite| block(sprite, detail))),
         Element::new("g", "").children(lines),
         Element::new("g", "").children(marks),
-        Element::new("g", "").children(frame.blocks.iter().map(|sprite| block(sprite, detail))),
         Element::new("g", "").children(loose_rows),
     ])
 }

@@ -15,14 +15,25 @@ pub fn row(sprite: &RowSprite, detail: Detail) -> Option<Element> {
     let band = Rect::new(1.0, 0.0, sprite.rect.width - 2.0, sprite.rect.height);
     let washes = tints(sprite.marks).map(|(tint, strength)| {
         // A second cue besides colour: a bar beside what changed, a line through what goes.
-        let cue = match tint {
-            "doomed" => Rect::new(PADDING, LINE / 2.0, sprite.row.width() - 2.0 * PADDING, 1.3),
-            _ => Rect { width: 4.0, ..band },
+        let strike = || Rect::new(PADDING, LINE / 2.0, sprite.row.width() - 2.0 * PADDING, 0.9);
+        let shapes = match (tint, sprite.card_width) {
+            ("matched", Some(width)) => {
+                vec![Element::rect("wash card", Rect { width: width - 2.0, ..band }, 5.0)]
+            }
+            ("doomed", _) => {
+                vec![Element::rect("wash", band, 0.0), Element::rect("cue", strike(), 0.0)]
+            }
+            _ => vec![
+                Element::rect("wash", band, 0.0),
+                Element::rect("cue", Rect { width: 4.0, ..band }, 0.0),
+            ],
         };
-        let shapes = [Element::rect("wash", band, 0.0), Element::rect("cue", cue, 0.0)];
         Element::new("g", tint).opacity(strength).children(shapes)
     });
-    let phi_band = sprite.phi.map(|opacity| Element::rect("phi-band", band, 0.0).opacity(opacity));
+    // A phi on a card leaves its band behind.
+    let uncovered = 1.0 - sprite.card_width.and(sprite.marks.matched).unwrap_or(0.0);
+    let phi_band =
+        sprite.phi.map(|phi| Element::rect("phi-band", band, 0.0).opacity(phi * uncovered));
     let mut row = Element::new("g", "row")
         .keyed(sprite.id.into())
         .moved(sprite.rect.corner())
