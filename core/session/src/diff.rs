@@ -1,0 +1,90 @@
+//! The text diff on a step's card.
+
+use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+
+use crate::protocol::DiffLine;
+
+/// Unchanged lines shown on each side of a change.
+const CONTEXT: usize = 1;
+const MAX_LINES: usize = 200;
+
+/// Compares two printings of a function. Each run of changes is headed by the label of its block.
+pub(crate) fn diff(before: &str, after: &str) -> Vec<DiffLine> {
+    let (before, after) = (lines(before), lines(after));
+    let mut shown = Vec::new();
+    let mut shown_up_to = 0;
+    for group in group_diff_ops(capture_diff_slices(Algorithm::Patience, &before, &after), CONTEXT)
+    {
+        let start = group[0].old_range().start;
+        let skipped = &before[shown_up_to..start];
+        let starts_in_block = before.get(start).is_some_and(|line| !is_label(line));
+        match skipped.iter().rposition(|line| is_label(line)).filter(|_| starts_in_block) {
+            Some(label) => {
+                shown.push(DiffLine::Kept(skipped[label].to_owned()));
+                shown.extend((label + 1 < skipped.len()).then_some(DiffLine::Gap));
+            }
+            None => shown.extend((!shown.is_empty()).then_some(DiffLine::Gap)),
+        }
+        for op in group {
+            shown_up_to = op.old_range().end;
+            shown.extend(op.iter_changes(&before, &after).map(|change| {
+                let text = change.value().to_owned();
+                match change.tag() {
+                    ChangeTag::Equal => DiffLine::Kept(text),
+                    ChangeTag::Delete => DiffLine::Removed(text),
+                    ChangeTag::Insert => DiffLine::Added(text),
+                }
+            }));
+        }
+    }
+    if shown.len() > MAX_LINES {
+        let more = shown.drain(MAX_LINES..).count();
+        shown.push(DiffLine::More(more));
+    }
+    shown
+}
+
+/// The labels and instructions. A `; preds` comment would only repeat what the branches say.
+fn lines(function: &str) -> Vec<&str> {
+    let body = function.lines().skip_while(|line| !line.starts_with("define")).skip(1);
+    body.filter(|line| !matches!(*line, "" | "}"))
+        .map(|line| match line.rsplit_once("; preds = ") {
+            Some((label, _)) if is_label(line) => label.trim_end(),
+            _ => line,
+        })
+        .collect()
+}
+
+fn is_label(line: &str) -> bool {
+    !line.starts_with(' ')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use DiffLine::*;
+
+    #[test]
+    fn a_change_is_shown_under_its_label_and_new_predecessors_are_no_change() {
+        let before = "define void @f() {\na:\n  1\n  2\n  3\n  4\n\nb:   ; preds = %a\n  5\n}\n";
+        let after = "define void @f() {\na:\n  1\n  2\n  x\n  4\n\nb:   ; preds = %c\n  5\n}\n";
+        let text = String::from;
+        assert_eq!(
+            diff(before, after),
+            [
+                Kept(text("a:")),
+                Gap,
+                Kept(text("  2")),
+                Removed(text("  3")),
+                Added(text("  x")),
+                Kept(text("  4"))
+            ]
+        );
+    }
+
+    #[test]
+    fn a_long_diff_says_how_much_is_left_out() {
+        let before = format!("define void @f() {{\n{}}}\n", "  1\n".repeat(MAX_LINES + 7));
+        assert_eq!(diff(&before, "define void @f() {\n}\n").last(), Some(&More(7)));
+    }
+}

@@ -1,0 +1,54 @@
+//! What stands behind the page: a text, the trace of one of its functions, and the answers to the
+//! page's requests. The worker is a thin shell around a [`Session`].
+
+mod diff;
+mod protocol;
+mod source;
+mod stepper;
+
+use phiscope_trace::Pipeline;
+
+pub use protocol::{
+    Card, DiffLine, Frame, FunctionEntry, Location, Opened, Outline, Piece, Problem, Query,
+    Request, Response, StepEntry, Traced,
+};
+use source::Source;
+use stepper::Stepper;
+
+pub struct Session {
+    source: Result<Source, Problem>,
+    /// The last trace that could be made. It outlives a text or a pipeline with a problem.
+    stepper: Option<Stepper>,
+}
+
+impl Default for Session {
+    fn default() -> Session {
+        Session { source: Source::read(String::new()), stepper: None }
+    }
+}
+
+impl Session {
+    pub fn set_text(&mut self, text: String) {
+        self.source = Source::read(text);
+    }
+
+    pub fn answer(&mut self, request: Request) -> Response {
+        match request {
+            Request::Open(query) => Response::Opened(Opened {
+                functions: self.source.as_ref().map_or(Vec::new(), |it| it.functions.clone()),
+                outcome: self.open(query),
+            }),
+            Request::Frame(step) => {
+                Response::Frame(self.stepper.as_mut().and_then(|stepper| stepper.frame(step)))
+            }
+        }
+    }
+
+    fn open(&mut self, query: Query) -> Result<Traced, Problem> {
+        let source = self.source.as_ref().map_err(Problem::clone)?;
+        let pipeline = Pipeline::parse(&query.pipeline)
+            .map_err(|error| Problem::Pipeline { message: error.message })?;
+        let chosen = source.choose(query.function.as_deref())?;
+        Ok(self.stepper.insert(Stepper::new(chosen, &pipeline)).land(query.step.as_ref()))
+    }
+}

@@ -1,0 +1,154 @@
+//! What the page asks and what the worker answers, as plain data. One request gets one response.
+
+use std::rc::Rc;
+
+use phiscope_link::{Landing, StepName};
+use phiscope_scene::{Name, Scene, Transition};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Trace a function of the text that the session was last given.
+    Open(Query),
+    /// Describe a step of the last trace that could be made.
+    Frame(usize),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    pub pipeline: String,
+    /// If the text has no such function, its first is taken.
+    pub function: Option<String>,
+    pub step: Option<StepName>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Response {
+    Opened(Opened),
+    /// `None` if there is no such step.
+    Frame(Option<Frame>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opened {
+    /// Empty if the text could not be read far enough to tell.
+    pub functions: Vec<FunctionEntry>,
+    pub outcome: Result<Traced, Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Traced {
+    pub outline: Rc<Outline>,
+    /// Where the query's step is, and its frame.
+    pub landing: Landing,
+    pub frame: Frame,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionEntry {
+    /// Without `@`.
+    pub name: String,
+    /// Where its definition starts, from 1.
+    pub line: usize,
+}
+
+/// A whole trace at a glance.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    pub function: String,
+    /// What the reader or the driver wants the user to know.
+    pub notes: Vec<String>,
+    pub steps: Vec<StepEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepEntry {
+    pub pass: String,
+    pub rule: String,
+    pub title: String,
+    pub place: String,
+}
+
+impl Outline {
+    /// How a link names step `index`.
+    pub fn name_of(&self, index: usize) -> Option<StepName> {
+        StepName::of(index, &self.rules_and_places())
+    }
+
+    pub(crate) fn find(&self, name: &StepName) -> Landing {
+        name.find(&self.rules_and_places())
+    }
+
+    fn rules_and_places(&self) -> Vec<(&str, &str)> {
+        self.steps.iter().map(|step| (&*step.rule, &*step.place)).collect()
+    }
+}
+
+/// Why there is no new trace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Problem {
+    Source { message: String, at: Option<Location> },
+    Pipeline { message: String },
+}
+
+/// A stretch of one line. Lines count from 1, and `start` and `end` from 0 in UTF-16 units, as an
+/// editor in a browser does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub line: usize,
+    pub start: usize,
+    pub end: usize,
+    pub line_text: String,
+}
+
+/// All that the page shows of one step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Frame {
+    /// The function before any step.
+    Start(Rc<Scene>),
+    Step(Rc<Card>, Rc<Transition>),
+}
+
+impl Frame {
+    pub fn card(&self) -> Option<&Rc<Card>> {
+        match self {
+            Frame::Start(_) => None,
+            Frame::Step(card, _) => Some(card),
+        }
+    }
+
+    /// The picture once the step is done.
+    pub fn scene(&self) -> &Rc<Scene> {
+        match self {
+            Frame::Start(scene) => scene,
+            Frame::Step(_, transition) => &transition.after,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    pub reason: Vec<Piece>,
+    pub conditions: Vec<Vec<Piece>>,
+    pub llvm_function: String,
+    pub diff: Vec<DiffLine>,
+}
+
+/// Part of a sentence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Piece {
+    Text(String),
+    /// Something from the program, and what to light in the graph when it is pointed at.
+    Code(String, Option<Name>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum DiffLine {
+    Kept(String),
+    Removed(String),
+    Added(String),
+    /// Unchanged lines are left out here.
+    Gap,
+    /// The diff is too long to show, and this many lines are left out at its end.
+    More(usize),
+}

@@ -1,0 +1,79 @@
+//! One trace, told a step at a time.
+
+use std::rc::Rc;
+
+use phiscope_ir::Function;
+use phiscope_link::{Landing, StepName};
+use phiscope_llvm::print_function;
+use phiscope_scene::{Name, Stage};
+use phiscope_trace::{Entity, MOST_STEPS, Pipeline, Sentence, Trace, place_name};
+
+use crate::diff::diff;
+use crate::protocol::{Card, Frame, Outline, Piece, StepEntry, Traced};
+use crate::source::Chosen;
+
+pub(crate) struct Stepper {
+    trace: Trace,
+    stage: Stage,
+    outline: Rc<Outline>,
+}
+
+impl Stepper {
+    pub fn new(Chosen { name, function, mut notes }: Chosen, pipeline: &Pipeline) -> Stepper {
+        let mut trace = Trace::record(function, pipeline);
+        if !trace.is_complete() {
+            notes.push(format!("The passes were stopped at the limit of {MOST_STEPS} steps."));
+        }
+        let steps = trace.steps().iter().map(|step| StepEntry {
+            pass: step.pass.to_owned(),
+            rule: step.rule.id.to_owned(),
+            title: step.rule.title.to_owned(),
+            place: place_name(trace.function(), step),
+        });
+        let outline = Rc::new(Outline { function: name, notes, steps: steps.collect() });
+        Stepper { stage: Stage::new(&mut trace), trace, outline }
+    }
+
+    /// The trace, opened at the step that `name` stands for.
+    pub fn land(&mut self, name: Option<&StepName>) -> Traced {
+        let landing = name.map_or(Landing::Exact(0), |name| self.outline.find(name));
+        let frame = self.frame(landing.step()).expect("a name leads to a step of the trace");
+        Traced { outline: self.outline.clone(), landing, frame }
+    }
+
+    pub fn frame(&mut self, step: usize) -> Option<Frame> {
+        match step {
+            0 => Some(Frame::Start(self.stage.scene(&mut self.trace, 0))),
+            _ if step > self.trace.steps().len() => None,
+            _ => {
+                let transition = self.stage.transition(&mut self.trace, step);
+                Some(Frame::Step(self.card(step).into(), transition.into()))
+            }
+        }
+    }
+
+    fn card(&mut self, number: usize) -> Card {
+        let [before, after] = [number - 1, number].map(|state| {
+            self.trace.seek(state);
+            print_function(self.trace.function())
+        });
+        let (step, function) = (&self.trace.steps()[number - 1], self.trace.function());
+        Card {
+            reason: pieces(&step.reason, function),
+            conditions: step.checks.iter().map(|check| pieces(&check.sentence, function)).collect(),
+            llvm_function: step.rule.llvm.to_owned(),
+            diff: diff(&before, &after),
+        }
+    }
+}
+
+fn pieces(sentence: &Sentence, function: &Function) -> Vec<Piece> {
+    let name = |entity| match entity {
+        Entity::Block(block) => Some(Name::Block(block.as_u32())),
+        Entity::Value(value) => Name::of(value),
+    };
+    let piece = |phiscope_trace::Piece { text, code, entity }| {
+        if code { Piece::Code(text, entity.and_then(name)) } else { Piece::Text(text) }
+    };
+    sentence.pieces(function).into_iter().map(piece).collect()
+}
