@@ -1,6 +1,6 @@
 ; An if becomes a select
-; The two arms meet in a phi. Both are cheap,
-; so the branch can go.
+; The two arms meet in a phi. Both are
+; cheap, so the branch can go.
 ;
 ; int distance(int a, int b) {
 ;   int gap;

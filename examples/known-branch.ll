@@ -1,11 +1,11 @@
 ; A phi decides a branch
-; Each way into the test already knows its
+; Each way into the test knows its
 ; answer, so both jump straight past it.
 ;
 ; void visit(bool cached) {
 ;   bool fresh;
-;   if (cached) { reuse(); fresh = false; }
-;   else        { fetch(); fresh = true; }
+;   if (cached) reuse(), fresh = false;
+;   else        fetch(), fresh = true;
 ;   if (fresh) save();
 ; }
 

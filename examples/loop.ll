@@ -1,6 +1,6 @@
 ; A loop needs phis
-; Each variable that changes gets a phi: one
-; value on entry, another from the last trip.
+; A variable has one value on entry and
+; another after each trip round the loop.
 ;
 ; int sum_below(int n) {
 ;   int sum = 0;

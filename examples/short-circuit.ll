@@ -2,12 +2,12 @@
 ; && skips the later tests, but they are
 ; harmless, so one branch is enough.
 ;
-; void plot(int x, int width, bool shown) {
-;   if (shown && x >= 0 && x < width)
+; void plot(int x, int w, bool shown) {
+;   if (shown && x >= 0 && x < w)
 ;     draw(x);
 ; }
 
-define void @plot(i32 %x, i32 %width, i1 %shown) {
+define void @plot(i32 %x, i32 %w, i1 %shown) {
 entry:
   br i1 %shown, label %left, label %done
 
@@ -16,7 +16,7 @@ left:
   br i1 %after, label %right, label %done
 
 right:
-  %before = icmp slt i32 %x, %width
+  %before = icmp slt i32 %x, %w
   br i1 %before, label %inside, label %done
 
 inside:

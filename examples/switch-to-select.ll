@@ -1,6 +1,6 @@
 ; A switch becomes selects
-; Every case only picks a constant, so no
-; jump is needed at all.
+; Every case only picks a constant, so
+; no jump is needed at all.
 ;
 ; int wheels(int kind) {
 ;   int n;
