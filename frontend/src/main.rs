@@ -1,12 +1,21 @@
 //! The page. It draws what the worker sends, and knows nothing of compilers.
+//!
+//! [`app`] holds the state and [`components`] show it. The state has three parts: the
+//! [`document`] that is open, the [`engine`] that traces it, and the [`player`] that moves through
+//! the trace.
 
-use yew::prelude::*;
-
-#[component]
-fn App() -> Html {
-    html! { <h1>{ "Phiscope" }</h1> }
-}
+mod app;
+mod components;
+mod document;
+mod drafts;
+mod engine;
+mod examples;
+mod graph;
+mod history;
+mod host;
+mod keys;
+mod player;
 
 fn main() {
-    yew::Renderer::<App>::new().render();
+    yew::Renderer::<app::App>::new().render();
 }

@@ -1,0 +1,148 @@
+//! Opening, editing, saving and sharing the document.
+
+use gloo::timers::callback::Timeout;
+use js_sys::JsString;
+use phiscope_session::Traced;
+
+use super::{App, Msg};
+use crate::components::Choice;
+use crate::document::{Document, Origin};
+use crate::drafts;
+use crate::engine::Input;
+use crate::history::{self, Address, Visit};
+
+/// Browsers limit how often the history may be written. After this many writes in a row, as when
+/// a key is held down, the next waits for a pause of [`PAUSE_MS`].
+const MAX_BURST: u32 = 12;
+const PAUSE_MS: u32 = 400;
+
+const NOT_SAVED: &str = "The browser would not store your text, so it will not survive a reload. \
+                         Copy it somewhere safe.";
+
+impl App {
+    pub(super) fn navigate(&mut self) {
+        // Until its document is here, the new entry must not be written with the old one.
+        self.address = Address::Foreign;
+        let ticket = self.next_ticket();
+        self.link.send_future(async move { Msg::Visited(ticket, history::visit().await) });
+    }
+
+    pub(super) fn arrive(&mut self, Visit { document, address, error }: Visit) {
+        self.document = Some(document);
+        self.address = address;
+        self.notice = error.map(|error| error.to_string());
+        self.remember_now();
+        self.trace();
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice) {
+        self.is_dragging_file = false;
+        let ticket = self.next_ticket();
+        self.link.send_future(async move {
+            let loaded = match choice {
+                Choice::Example(example) => Ok(Document::example(example)),
+                Choice::Blank => Ok(Document::new_draft("".into())),
+                Choice::File(file) => Document::file(file).await,
+                Choice::Draft(label) => {
+                    Document::draft(label).await.ok_or("That draft has been deleted.".to_owned())
+                }
+            };
+            Msg::Loaded(ticket, loaded)
+        });
+    }
+
+    fn next_ticket(&mut self) -> u32 {
+        self.ticket += 1;
+        self.ticket
+    }
+
+    /// Opens `document` in a new entry of the history.
+    pub(super) fn open(&mut self, document: Document) {
+        self.end_burst();
+        history::push(&document);
+        if document.input.text.length() == 0 {
+            self.shows_source = true;
+            self.source.focus();
+        }
+        self.document = Some(document);
+        self.address = Address::Plain;
+        self.notice = None;
+        self.save();
+        self.trace();
+    }
+
+    pub(super) fn edit(&mut self, text: JsString) {
+        let Some(document) = &self.document else { return };
+        if matches!(document.origin, Origin::OwnDraft(_)) {
+            self.address = Address::Plain;
+            self.change(|input| input.text = text);
+        } else {
+            let input = Input { text: text.clone(), ..document.input.clone() };
+            self.open(Document { input, ..Document::new_draft(text) });
+        }
+    }
+
+    /// Changes what is traced. The old steps mean nothing then, so it starts again from step 0.
+    pub(super) fn change(&mut self, change: impl FnOnce(&mut Input)) {
+        let Some(document) = &mut self.document else { return };
+        change(&mut document.input);
+        document.step = None;
+        self.save();
+        self.remember();
+        self.trace();
+    }
+
+    /// Takes on the function and the step that the worker settled on.
+    pub(super) fn adopt(&mut self, Traced { outline, landing, .. }: &Traced) {
+        let Some(document) = &mut self.document else { return };
+        let function = Some(outline.function.clone());
+        document.step = outline.name_of(landing.step());
+        if document.input.function != function {
+            document.input.function = function;
+            self.save();
+            self.remember();
+        }
+    }
+
+    fn save(&self) {
+        let Some(Document { origin: Origin::OwnDraft(id), input, .. }) = &self.document else {
+            return;
+        };
+        let saving = drafts::save(id, input);
+        self.link.send_future_batch(async {
+            (!saving.await).then(|| Msg::Notify(Some(NOT_SAVED.to_owned())))
+        });
+    }
+
+    pub(super) fn share(&mut self) {
+        let Some(document) = &self.document else { return };
+        let url = document.to_url(&history::page_url());
+        if let Ok(url) = &url {
+            history::show_link(document, url);
+            self.address = Address::Link;
+        }
+        self.shared = Some(url.map(Into::into).map_err(Into::into));
+    }
+
+    /// Brings the history's current entry up to date, now or at the next pause.
+    pub(super) fn remember(&mut self) {
+        let writes = self.burst.take().map_or(0, |(writes, _)| writes) + 1;
+        if writes <= MAX_BURST {
+            self.remember_now();
+        }
+        let link = self.link.clone();
+        self.burst = Some((writes, Timeout::new(PAUSE_MS, move || link.send_message(Msg::Paused))));
+    }
+
+    pub(super) fn end_burst(&mut self) {
+        if self.burst.take().is_some_and(|(writes, _)| writes > MAX_BURST) {
+            self.remember_now();
+        }
+    }
+
+    fn remember_now(&self) {
+        if let Some(document) = &self.document {
+            history::replace(document, self.address);
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! The page's state, and how each message changes it.
+
+mod documents;
+mod listeners;
+mod view;
+
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use js_sys::JsString;
+use phiscope_link::Landing;
+use phiscope_scene::Name;
+use phiscope_session::{FunctionEntry, Opened, Problem};
+use yew::html::Scope;
+use yew::prelude::*;
+
+use crate::components::{Choice, SourceHandle};
+use crate::document::Document;
+use crate::engine::{Engine, News, Signal};
+use crate::history::{Address, Visit};
+use crate::keys::Command;
+use crate::player::{Move, Player};
+
+/// How long playing rests on a step at normal speed, so that its card can be read.
+const READING_MS: f64 = 1400.0;
+
+/// Narrower windows have no room for the source beside the graph. layout.css has the same figure.
+const WIDE_WINDOW: &str = "(min-width: 901px)";
+
+pub struct App {
+    link: Scope<App>,
+    engine: Engine,
+    /// `None` until the first document has been loaded.
+    document: Option<Document>,
+    address: Address,
+    /// Counts the documents asked for, so that a slow one cannot replace a later one.
+    ticket: u32,
+    /// The writes to the history since the user last paused, and the timer that ends the count.
+    burst: Option<(u32, Timeout)>,
+    functions: Rc<[FunctionEntry]>,
+    /// The last good trace, which stays while the document has a problem.
+    player: Option<Player>,
+    /// Whether the player's trace is that of the document as it is now.
+    is_current: bool,
+    problem: Option<Problem>,
+    notice: Option<String>,
+    shared: Option<Result<AttrValue, AttrValue>>,
+    playing: bool,
+    /// Runs out when playing should take its next step.
+    reading: Option<Timeout>,
+    speed: f64,
+    highlight: Option<Name>,
+    source: SourceHandle,
+    shows_source: bool,
+    shows_help: bool,
+    is_dragging_file: bool,
+    _listeners: Vec<EventListener>,
+}
+
+pub enum Msg {
+    Command(Command),
+    Worker(Signal),
+    Cancel,
+    Retry,
+
+    /// The browser moved to another entry of its history.
+    Navigated,
+    Visited(u32, Visit),
+    Choose(Choice),
+    Loaded(u32, Result<Document, String>),
+    Edit(JsString),
+    SetPipeline(String),
+    SetFunction(String),
+    Share,
+    Paused,
+
+    Settled,
+    PlayOn,
+    SetSpeed(f64),
+    Highlight(Option<Name>),
+    Notify(Option<String>),
+    ShowProblem,
+    DragFile(bool),
+}
+
+impl Component for App {
+    type Message = Msg;
+    type Properties = ();
+
+    fn create(context: &Context<App>) -> App {
+        let link = context.link().clone();
+        link.send_message(Msg::Navigated);
+        let wide = gloo::utils::window().match_media(WIDE_WINDOW).ok().flatten();
+        App {
+            engine: Engine::new(link.callback(Msg::Worker)),
+            document: None,
+            address: Address::Foreign,
+            ticket: 0,
+            burst: None,
+            functions: Rc::new([]),
+            player: None,
+            is_current: false,
+            problem: None,
+            notice: None,
+            shared: None,
+            playing: false,
+            reading: None,
+            speed: 1.0,
+            highlight: None,
+            source: SourceHandle::default(),
+            shows_source: wide.is_some_and(|query| query.matches()),
+            shows_help: false,
+            is_dragging_file: false,
+            _listeners: listeners::install(&link),
+            link,
+        }
+    }
+
+    fn update(&mut self, _: &Context<App>, message: Msg) -> bool {
+        match message {
+            Msg::Command(command) => self.obey(command),
+            Msg::Worker(signal) => self.hear(signal),
+            Msg::Cancel => self.engine.cancel(),
+            Msg::Retry => self.trace(),
+
+            Msg::Navigated => self.navigate(),
+            Msg::Visited(ticket, visit) if ticket == self.ticket => self.arrive(visit),
+            Msg::Choose(choice) => self.choose(choice),
+            Msg::Loaded(ticket, loaded) if ticket == self.ticket => match loaded {
+                Ok(document) => self.open(document),
+                Err(why) => self.notice = Some(why),
+            },
+            Msg::Visited(..) | Msg::Loaded(..) => {}
+            Msg::Edit(text) => self.edit(text),
+            Msg::SetPipeline(pipeline) => self.change(|input| input.pipeline = pipeline),
+            Msg::SetFunction(name) => self.change(|input| input.function = Some(name)),
+            Msg::Share => self.share(),
+            Msg::Paused => self.end_burst(),
+
+            Msg::Settled => self.read_then_play_on(),
+            Msg::PlayOn => self.go(Move::Next),
+            Msg::SetSpeed(speed) => self.speed = speed,
+            Msg::Highlight(name) => self.highlight = name,
+            Msg::Notify(notice) => self.notice = notice,
+            Msg::ShowProblem => {
+                self.shows_source = true;
+                self.source.focus();
+            }
+            Msg::DragFile(is_over) => self.is_dragging_file = is_over,
+        }
+        self.engine.work(self.player.as_ref().and_then(Player::missing_frame));
+        true
+    }
+
+    fn view(&self, _: &Context<App>) -> Html {
+        self.page()
+    }
+}
+
+impl App {
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Go(movement) => {
+                self.pause();
+                self.go(movement);
+            }
+            Command::TogglePlay if self.playing => self.pause(),
+            Command::TogglePlay => self.play(),
+            Command::ToggleSource => self.shows_source = !self.shows_source,
+            Command::ToggleHelp => self.shows_help = !self.shows_help,
+        }
+    }
+
+    fn go(&mut self, movement: Move) {
+        let Some(player) = &mut self.player else { return };
+        player.go(movement);
+        self.playing &= player.wanted < player.last();
+        self.highlight = None;
+        if player.step != player.wanted {
+            self.engine.resume();
+        }
+        if let Some(document) = self.document.as_mut().filter(|_| self.is_current) {
+            document.step = player.outline.name_of(player.wanted);
+            self.remember();
+        }
+    }
+
+    fn play(&mut self) {
+        let Some(player) = &self.player else { return };
+        self.playing = true;
+        if player.wanted < player.last() {
+            self.go(Move::Next);
+        } else {
+            self.go(Move::First);
+            self.read_then_play_on();
+        }
+    }
+
+    fn pause(&mut self) {
+        self.playing = false;
+        self.reading = None;
+    }
+
+    fn read_then_play_on(&mut self) {
+        if self.playing {
+            let link = self.link.clone();
+            let pause = (READING_MS / self.speed) as u32;
+            self.reading = Some(Timeout::new(pause, move || link.send_message(Msg::PlayOn)));
+        }
+    }
+
+    /// Asks the worker to trace the document.
+    fn trace(&mut self) {
+        let Some(Document { input, step, .. }) = self.document.clone() else { return };
+        self.pause();
+        self.is_current = false;
+        self.engine.open(input, step);
+    }
+
+    fn hear(&mut self, signal: Signal) {
+        match self.engine.receive(signal) {
+            Some(News::Opened { opened, is_current }) => self.show(opened, is_current),
+            Some(News::Frame(step, frame)) => {
+                if let Some(player) = &mut self.player {
+                    player.receive(step, frame);
+                }
+            }
+            None => {}
+        }
+    }
+
+    fn show(&mut self, Opened { functions, outcome }: Opened, is_current: bool) {
+        if !functions.is_empty() && *functions != *self.functions {
+            self.functions = functions.into();
+        }
+        let traced = match outcome {
+            Ok(traced) => traced,
+            Err(problem) => {
+                self.problem = is_current.then_some(problem);
+                return;
+            }
+        };
+        self.problem = None;
+        self.highlight = None;
+        self.is_current = is_current;
+        if is_current {
+            if let Landing::Nearest(step) = traced.landing {
+                self.notice = Some(format!(
+                    "This version of Phiscope no longer makes the step that was linked to. \
+                     Step {step} is the nearest."
+                ));
+            }
+            self.adopt(&traced);
+        }
+        self.player = Some(Player::new(traced));
+    }
+}

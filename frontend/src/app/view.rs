@@ -1,0 +1,154 @@
+//! Lays the components out and wires them to the state.
+
+use phiscope_session::Problem;
+use yew::prelude::*;
+
+use super::{App, Msg};
+use crate::components::{
+    FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Share, Source,
+    StepCard, StepList, ThemeButton, Transport,
+};
+use crate::graph::Graph;
+use crate::keys::Command;
+use crate::player::Move;
+
+impl App {
+    pub(super) fn page(&self) -> Html {
+        let commands = self.link.callback(Msg::Command);
+        let player = self.player.as_ref();
+        html! {
+            <div class={classes!("app", self.shows_source.then_some("shows-source"))}>
+                { self.header() }
+                { self.source_pane() }
+                { self.stage() }
+                { self.step_column() }
+                <Transport
+                    step={player.map_or(0, |player| player.wanted)}
+                    last={player.map_or(0, |player| player.last())}
+                    playing={self.playing}
+                    speed={self.speed}
+                    on_command={&commands}
+                    on_speed={self.link.callback(Msg::SetSpeed)}
+                />
+                if self.shows_help {
+                    <Help on_close={commands.reform(|()| Command::ToggleHelp)} />
+                }
+                if self.is_dragging_file {
+                    <div class="drop-zone"><p>{ "Drop a file of LLVM IR to open it" }</p></div>
+                }
+            </div>
+        }
+    }
+
+    fn command<T>(&self, command: Command) -> Callback<T> {
+        self.link.callback(move |_| Msg::Command(command))
+    }
+
+    fn header(&self) -> Html {
+        let input = self.document.as_ref().map(|document| &document.input);
+        html! {
+            <header class="bar">
+                <h1><span class="logo" aria-hidden="true">{ Icon::Phi }</span><span>{ "Phiscope" }</span></h1>
+                <OpenMenu on_choose={self.link.callback(Msg::Choose)} />
+                <button
+                    class="source-toggle"
+                    aria-label="Source"
+                    aria-pressed={self.shows_source.to_string()}
+                    title="Show or hide the source (S)"
+                    onclick={self.command(Command::ToggleSource)}
+                >
+                    { Icon::Source }<span class="wide-only">{ "Source" }</span>
+                </button>
+                <div class="fields">
+                    <FunctionPicker
+                        functions={self.functions.clone()}
+                        chosen={input.and_then(|input| input.function.clone())}
+                        on_choose={self.link.callback(Msg::SetFunction)}
+                    />
+                    <PipelineField
+                        pipeline={input.map(|input| input.pipeline.clone()).unwrap_or_default()}
+                        is_invalid={matches!(self.problem, Some(Problem::Pipeline { .. }))}
+                        on_change={self.link.callback(Msg::SetPipeline)}
+                    />
+                </div>
+                <Share link={self.shared.clone()} on_open={self.link.callback(|()| Msg::Share)} />
+                <ThemeButton />
+                <IconButton
+                    class="wide-only"
+                    icon={Icon::Help}
+                    label="Keys"
+                    onclick={self.command(Command::ToggleHelp)}
+                />
+            </header>
+        }
+    }
+
+    fn source_pane(&self) -> Html {
+        let Some(document) = &self.document else { return Html::default() };
+        let error = match &self.problem {
+            Some(Problem::Source { at, .. }) => at.clone(),
+            _ => None,
+        };
+        let is_chosen = |name: &String| Some(name) == document.input.function.as_ref();
+        let chosen = self.functions.iter().find(|function| is_chosen(&function.name));
+        html! {
+            <Source
+                handle={self.source.clone()}
+                text={document.input.text.clone()}
+                {error}
+                function={chosen.cloned()}
+                on_edit={self.link.callback(Msg::Edit)}
+                on_run_out={self.command(Command::Go(Move::Next))}
+                on_choose={self.link.callback(Msg::Choose)}
+            />
+        }
+    }
+
+    fn stage(&self) -> Html {
+        let is_blank = self.document.as_ref().is_some_and(|open| open.input.text.length() == 0);
+        html! {
+            <main class="stage">
+                if let Some(player) = &self.player {
+                    <Graph
+                        show={player.show.clone()}
+                        speed={self.speed}
+                        highlight={self.highlight}
+                        on_hover={self.link.callback(Msg::Highlight)}
+                        on_settled={self.link.callback(|()| Msg::Settled)}
+                    />
+                }
+                <Notices
+                    problem={self.problem.clone().filter(|_| !is_blank)}
+                    has_graph={self.player.is_some()}
+                    status={self.engine.status().clone()}
+                    notice={self.notice.clone()}
+                    on_show_problem={self.link.callback(|_| Msg::ShowProblem)}
+                    on_cancel={self.link.callback(|_| Msg::Cancel)}
+                    on_retry={self.link.callback(|_| Msg::Retry)}
+                    on_dismiss={self.link.callback(|_| Msg::Notify(None))}
+                />
+            </main>
+        }
+    }
+
+    fn step_column(&self) -> Html {
+        html! {
+            <aside class="steps" aria-label="Steps">
+                if let Some(player) = &self.player {
+                    <StepCard
+                        outline={player.outline.clone()}
+                        step={player.step}
+                        card={player.frame.card().cloned()}
+                        highlight={self.highlight}
+                        on_hover={self.link.callback(Msg::Highlight)}
+                    />
+                    <StepList
+                        outline={player.outline.clone()}
+                        step={player.step}
+                        on_choose={self.link.callback(|step| Msg::Command(Command::Go(Move::To(step))))}
+                    />
+                }
+            </aside>
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The two fields that say what to trace: the function and the pipeline.
+
+use std::rc::Rc;
+
+use phiscope_session::FunctionEntry;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::Icon;
+use super::menu::Menu;
+use crate::document::DEFAULT_PIPELINE;
+
+const PRESETS: &[(&str, &str)] = &[
+    (DEFAULT_PIPELINE, "Build SSA, then simplify the control flow."),
+    ("mem2reg", "Only turn stack slots into values and phis."),
+    ("simplifycfg", "Only simplify the control flow."),
+    (
+        "mem2reg,simplifycfg<hoist-common-insts>",
+        "Also lift instructions that both arms start with.",
+    ),
+];
+
+#[derive(Properties, PartialEq)]
+pub struct FunctionPickerProps {
+    pub functions: Rc<[FunctionEntry]>,
+    pub chosen: Option<String>,
+    pub on_choose: Callback<String>,
+}
+
+#[component]
+pub fn FunctionPicker(props: &FunctionPickerProps) -> Html {
+    let select = use_node_ref();
+    use_effect_with((props.functions.clone(), props.chosen.clone()), {
+        let select = select.clone();
+        move |(_, chosen)| {
+            if let (Some(select), Some(chosen)) = (select.cast::<HtmlSelectElement>(), chosen) {
+                select.set_value(chosen);
+            }
+        }
+    });
+    let onchange = props
+        .on_choose
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    html! {
+        <div class="field function">
+            <span aria-hidden="true">{ "@" }</span>
+            <select ref={select} aria-label="Function" title="Function" {onchange}>
+                <Options functions={props.functions.clone()} />
+            </select>
+            { Icon::Down }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct OptionsProps {
+    functions: Rc<[FunctionEntry]>,
+}
+
+/// A component of its own, so that thousands of options are not drawn again at every step.
+#[component]
+fn Options(props: &OptionsProps) -> Html {
+    let option = |FunctionEntry { name, .. }: &FunctionEntry| {
+        html! { <option value={name.clone()}>{ name }</option> }
+    };
+    props.functions.iter().map(option).collect()
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PipelineFieldProps {
+    pub pipeline: AttrValue,
+    pub is_invalid: bool,
+    pub on_change: Callback<String>,
+}
+
+#[component]
+pub fn PipelineField(
+    PipelineFieldProps { pipeline, is_invalid, on_change }: &PipelineFieldProps,
+) -> Html {
+    let oninput = on_change
+        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
+    // Leaving the field gives the arrow keys back to the steps.
+    let onkeydown = |event: KeyboardEvent| {
+        if matches!(&*event.key(), "Enter" | "Escape") {
+            _ = event.target_unchecked_into::<HtmlInputElement>().blur();
+        }
+    };
+    html! {
+        <div class="field pipeline">
+            <input
+                aria-label="Pipeline"
+                aria-invalid={is_invalid.to_string()}
+                title="The passes to run, as opt -passes takes them"
+                placeholder="no passes"
+                spellcheck="false"
+                autocapitalize="off"
+                autocomplete="off"
+                value={pipeline}
+                {oninput}
+                {onkeydown}
+            />
+            <Menu class="presets" label="Presets" face={Html::from(Icon::Down)}>
+                for &(preset, summary) in PRESETS {
+                    <button class="item" onclick={on_change.reform(move |_| preset.to_owned())}>
+                        <code>{ preset }</code>
+                        <small>{ summary }</small>
+                    </button>
+                }
+            </Menu>
+        </div>
+    }
+}

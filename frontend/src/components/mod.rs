@@ -1,0 +1,26 @@
+//! The parts of the page around the graph. None of them knows the app's state.
+
+mod fields;
+mod help;
+mod icon;
+mod menu;
+mod notices;
+mod open_menu;
+mod share;
+mod source;
+mod step_card;
+mod step_list;
+mod theme;
+mod transport;
+
+pub use fields::{FunctionPicker, PipelineField};
+pub use help::Help;
+pub use icon::{Icon, IconButton};
+pub use notices::Notices;
+pub use open_menu::{Choice, OpenMenu};
+pub use share::Share;
+pub use source::{Source, SourceHandle};
+pub use step_card::StepCard;
+pub use step_list::StepList;
+pub use theme::ThemeButton;
+pub use transport::Transport;

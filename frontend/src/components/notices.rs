@@ -1,0 +1,89 @@
+//! What the page has to say over the graph: errors, long work, and news about a link.
+
+use phiscope_session::{Location, Problem};
+use yew::prelude::*;
+
+use super::{Icon, IconButton};
+use crate::engine::Status;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub problem: Option<Problem>,
+    pub has_graph: bool,
+    pub status: Status,
+    pub notice: Option<String>,
+    pub on_show_problem: Callback<MouseEvent>,
+    pub on_cancel: Callback<MouseEvent>,
+    pub on_retry: Callback<MouseEvent>,
+    pub on_dismiss: Callback<MouseEvent>,
+}
+
+#[component]
+pub fn Notices(props: &Props) -> Html {
+    let retry = html! { <button onclick={&props.on_retry}>{ "Try again" }</button> };
+    let status = match &props.status {
+        Status::Fine => Html::default(),
+        Status::Slow => html! {
+            <div class="notice" role="status">
+                <span class="spinner" />
+                <p>{ "Working…" }</p>
+                <button onclick={&props.on_cancel}>{ "Cancel" }</button>
+            </div>
+        },
+        Status::Cancelled => html! {
+            <div class="notice" role="status">
+                <p>{ "Cancelled. Your text is as you left it." }</p>
+                { retry }
+            </div>
+        },
+        Status::Failed(why) => html! {
+            <div class="notice bad" role="alert">
+                <p>
+                    { "Phiscope's engine stopped, through no fault of yours. Your text is as you left it." }
+                    <small>{ why }</small>
+                </p>
+                { retry }
+            </div>
+        },
+    };
+    html! {
+        <div class="notices">
+            if let Some(notice) = &props.notice {
+                <div class="notice" role="alert">
+                    <p>{ notice }</p>
+                    <IconButton icon={Icon::Close} label="Dismiss" onclick={&props.on_dismiss} />
+                </div>
+            }
+            if let Some(problem) = &props.problem {
+                { problem_notice(problem, props) }
+            }
+            { status }
+        </div>
+    }
+}
+
+fn problem_notice(problem: &Problem, props: &Props) -> Html {
+    let (message, at) = match problem {
+        Problem::Source { message, at } => (message, at.as_ref()),
+        Problem::Pipeline { message } => (message, None),
+    };
+    html! {
+        <div class="notice bad problem" role="alert">
+            <p>
+                if let Some(Location { line, start, .. }) = at {
+                    <strong>{ format!("Line {line}, column {}: ", start + 1) }</strong>
+                }
+                { message }
+                if let Some(at) = at {
+                    <code>{ at.line_text.trim() }</code>
+                }
+                if props.has_graph {
+                    <small>{ "The graph is the last one that could be drawn." }</small>
+                }
+            </p>
+            if at.is_some() {
+                <button onclick={&props.on_show_problem}>{ "Show" }</button>
+            }
+        </div>
+    }
+}

@@ -1,0 +1,83 @@
+//! The menu of examples and of the visitor's drafts.
+
+use js_sys::Date;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::File;
+use yew::prelude::*;
+
+use super::menu::Menu;
+use super::{Icon, IconButton};
+use crate::drafts::{self, Label};
+use crate::examples::{EXAMPLES, Example};
+
+/// Something to open.
+#[derive(Clone, PartialEq)]
+pub enum Choice {
+    Example(&'static Example),
+    Draft(Label),
+    File(File),
+    Blank,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub on_choose: Callback<Choice>,
+}
+
+#[component]
+pub fn OpenMenu(Props { on_choose }: &Props) -> Html {
+    let face = html! { <>{ "Examples" }{ Icon::Down }</> };
+    html! {
+        <Menu class="examples" label="Examples" {face}>
+            for example in EXAMPLES {
+                <button class="item" onclick={on_choose.reform(move |_| Choice::Example(example))}>
+                    <strong>{ example.title() }</strong>
+                    <small>{ example.summary() }</small>
+                </button>
+            }
+            <Drafts {on_choose} />
+        </Menu>
+    }
+}
+
+#[component]
+fn Drafts(Props { on_choose }: &Props) -> Html {
+    let labels = use_state(Vec::new);
+    use_effect_with((), {
+        let labels = labels.setter();
+        |()| spawn_local(async move { labels.set(drafts::list().await) })
+    });
+
+    let row = |label: &Label| {
+        let name = label.function.as_ref().map_or("Untitled".to_owned(), |name| format!("@{name}"));
+        let saved = Date::new(&label.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
+        let choice = Choice::Draft(label.clone());
+        let question = format!("Delete the draft {name}? This cannot be undone.");
+        let (id, labels) = (label.id.clone(), labels.setter());
+        let delete = move |_| {
+            if gloo::utils::window().confirm_with_message(&question) == Ok(true) {
+                let (id, labels) = (id.clone(), labels.clone());
+                spawn_local(async move {
+                    drafts::delete(&id).await;
+                    labels.set(drafts::list().await);
+                });
+            }
+        };
+        html! {
+            <div class="draft" key={&*label.id}>
+                <button class="item" onclick={on_choose.reform(move |_| choice.clone())}>
+                    <code>{ &name }</code>
+                    <small>{ String::from(saved) }</small>
+                </button>
+                <IconButton icon={Icon::Close} label={format!("Delete the draft {name}")} onclick={delete} />
+            </div>
+        }
+    };
+    html! {
+        if !labels.is_empty() {
+            <h2>{ "Your drafts, kept in this browser" }</h2>
+            { for labels.iter().map(row) }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The source pane: the editor, and the buttons that fill it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::JsString;
+use phiscope_session::{FunctionEntry, Location};
+use wasm_bindgen::closure::Closure;
+use web_sys::{Element, HtmlInputElement};
+use yew::prelude::*;
+
+use super::Choice;
+use crate::host::Editor;
+
+/// Lets the app hand the keyboard to the editor, which takes it once the pane has been drawn.
+#[derive(Clone, Default, PartialEq)]
+pub struct SourceHandle(Rc<Cell<bool>>);
+
+impl SourceHandle {
+    /// The cursor goes to the error, if there is one.
+    pub fn focus(&self) {
+        self.0.set(true);
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub handle: SourceHandle,
+    pub text: JsString,
+    pub error: Option<Location>,
+    /// The function to bring into view.
+    pub function: Option<FunctionEntry>,
+    pub on_edit: Callback<JsString>,
+    pub on_run_out: Callback<()>,
+    pub on_choose: Callback<Choice>,
+}
+
+pub struct Source {
+    parent: NodeRef,
+    file_input: NodeRef,
+    editor: Option<Editor>,
+    on_edit: Closure<dyn Fn(JsString)>,
+    on_run_out: Closure<dyn Fn()>,
+    /// What the editor was last told.
+    error: Option<Location>,
+    function: Option<String>,
+}
+
+impl Component for Source {
+    type Message = ();
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let (on_edit, on_run_out) =
+            (context.props().on_edit.clone(), context.props().on_run_out.clone());
+        Source {
+            parent: NodeRef::default(),
+            file_input: NodeRef::default(),
+            editor: None,
+            on_edit: Closure::new(move |text| on_edit.emit(text)),
+            on_run_out: Closure::new(move || on_run_out.emit(())),
+            error: None,
+            function: None,
+        }
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let on_choose = &context.props().on_choose;
+        let file_input = self.file_input.clone();
+        let browse = move |_| {
+            if let Some(input) = file_input.cast::<HtmlInputElement>() {
+                input.click();
+            }
+        };
+        let on_file = on_choose.reform(Choice::File);
+        let onchange = move |event: Event| {
+            let input = event.target_unchecked_into::<HtmlInputElement>();
+            if let Some(file) = input.files().and_then(|files| files.get(0)) {
+                on_file.emit(file);
+            }
+            // Otherwise choosing the same file again, after changing it, would go unnoticed.
+            input.set_value("");
+        };
+        html! {
+            <section class="source" aria-label="Source">
+                <header>
+                    <h2>{ "LLVM IR" }</h2>
+                    <button onclick={on_choose.reform(|_| Choice::Blank)}>{ "New" }</button>
+                    <button onclick={browse}>{ "Open file…" }</button>
+                    <input type="file" hidden=true ref={&self.file_input} {onchange} />
+                </header>
+                <div class="editor" ref={&self.parent} />
+            </section>
+        }
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        let Props { handle, text, error, function, .. } = context.props();
+        let Some(parent) = self.parent.cast::<Element>() else { return };
+        let editor = self
+            .editor
+            .get_or_insert_with(|| Editor::new(&parent, &self.on_edit, &self.on_run_out));
+        editor.show(text);
+
+        if *error != self.error {
+            match error {
+                Some(at) => editor.underline(at.line, at.start, at.end),
+                None => editor.clear_underline(),
+            }
+            self.error = error.clone();
+        }
+        if let Some(function) =
+            function.as_ref().filter(|f| Some(&f.name) != self.function.as_ref())
+        {
+            editor.reveal(function.line);
+            self.function = Some(function.name.clone());
+        }
+        if handle.0.take() {
+            let (line, column) = error.as_ref().map_or((1, 0), |at| (at.line, at.start));
+            editor.move_cursor(line, column);
+        }
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        if let Some(editor) = &self.editor {
+            editor.destroy();
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The card that says what the step on show did, and why it was allowed.
+
+use std::rc::Rc;
+
+use phiscope_scene::Name;
+use phiscope_session::{Card, DiffLine, Outline, Piece, StepEntry};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::Icon;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub outline: Rc<Outline>,
+    pub step: usize,
+    /// `None` before any step.
+    pub card: Option<Rc<Card>>,
+    pub highlight: Option<Name>,
+    pub on_hover: Callback<Option<Name>>,
+}
+
+#[component]
+pub fn StepCard(props: &Props) -> Html {
+    let Props { outline, step, card, .. } = props;
+    let entry = step.checked_sub(1).and_then(|index| outline.steps.get(index));
+    let shows_notes = *step == 0 || *step == outline.steps.len();
+    // Each card is read from its top.
+    let section = use_node_ref();
+    use_effect_with((*step, section.clone()), |(_, section)| {
+        if let Some(section) = section.cast::<Element>() {
+            section.set_scroll_top(0);
+        }
+    });
+    html! {
+        <section
+            class="card"
+            ref={section}
+            aria-label="This step"
+            tabindex="0"
+            data-step={step.to_string()}
+            data-rule={entry.map(|entry| entry.rule.clone()).unwrap_or_default()}
+        >
+            <div aria-live="polite" aria-atomic="true">
+                if let (Some(entry), Some(card)) = (entry, card) {
+                    <p class="eyebrow">
+                        { format!("Step {step} of {} · {}", outline.steps.len(), entry.pass) }
+                    </p>
+                    <h2>{ &entry.title }</h2>
+                    <p class="reason">{ sentence(&card.reason, props) }</p>
+                } else {
+                    { introduction(outline) }
+                }
+            </div>
+            if let (Some(entry), Some(card)) = (entry, card) {
+                { details(entry, card, props) }
+            }
+            for note in outline.notes.iter().filter(|_| shows_notes) {
+                <p class="note">{ note }</p>
+            }
+        </section>
+    }
+}
+
+fn introduction(outline: &Outline) -> Html {
+    let function = html! { <code>{ format!("@{}", outline.function) }</code> };
+    let rewrites = match outline.steps.len() {
+        0 => {
+            return html! {
+                <>
+                    <p class="eyebrow">{ "No steps" }</p>
+                    <h2>{ "Nothing to rewrite" }</h2>
+                    <p class="reason">{ "This pipeline leaves " }{ function }{ " as it is." }</p>
+                </>
+            };
+        }
+        1 => "one rewrite".to_owned(),
+        count => format!("{count} rewrites"),
+    };
+    html! {
+        <>
+            <p class="eyebrow">{ "Before any step" }</p>
+            <h2>{ "Watch the compiler think" }</h2>
+            <p class="reason">
+                { "This is the control-flow graph of " }{ function }
+                { format!(". The compiler is about to make {rewrites} to it.") }
+            </p>
+            <p class="reason">{ "Press " }<kbd>{ "→" }</kbd>{ " to see the first." }</p>
+            <p class="hint">{ "Paste your own LLVM IR over the source, or drop a file on the page." }</p>
+        </>
+    }
+}
+
+fn details(entry: &StepEntry, card: &Card, props: &Props) -> Html {
+    html! {
+        <>
+            <ul class="conditions" aria-label="Conditions that held">
+                for condition in &card.conditions {
+                    <li>{ Icon::Check }<span>{ sentence(condition, props) }</span></li>
+                }
+            </ul>
+            <p class="origin">
+                <code>{ &entry.rule }</code>{ " · in LLVM: " }<code>{ &card.llvm_function }</code>
+            </p>
+            <div class="diff">{ for card.diff.iter().map(diff_line) }</div>
+        </>
+    }
+}
+
+fn sentence(pieces: &[Piece], Props { highlight, on_hover, .. }: &Props) -> Html {
+    let piece = |piece: &Piece| match *piece {
+        Piece::Text(ref text) => html! { { text } },
+        Piece::Code(ref text, None) => html! { <code>{ text }</code> },
+        Piece::Code(ref text, name) => html! {
+            <code
+                class={classes!("name", (name == *highlight).then_some("lit"))}
+                onmouseenter={on_hover.reform(move |_| name)}
+                onmouseleave={on_hover.reform(|_| None)}
+            >
+                { text }
+            </code>
+        },
+    };
+    pieces.iter().map(piece).collect()
+}
+
+fn diff_line(line: &DiffLine) -> Html {
+    match line {
+        DiffLine::Kept(text) => html! { <span>{ text }</span> },
+        DiffLine::Removed(text) => html! { <del>{ text }</del> },
+        DiffLine::Added(text) => html! { <ins>{ text }</ins> },
+        DiffLine::Gap => html! { <span class="gap">{ "⋯" }</span> },
+        DiffLine::More(lines) => {
+            html! { <span class="gap">{ format!("⋯ {lines} more lines") }</span> }
+        }
+    }
+}

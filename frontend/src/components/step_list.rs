@@ -1,0 +1,78 @@
+//! The steps of the trace, grouped by pass.
+
+use std::rc::Rc;
+
+use phiscope_session::Outline;
+use web_sys::Element;
+use yew::prelude::*;
+
+/// A long trace is listed in pages of this many steps, with the next and the previous page.
+const PAGE: usize = 50;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub outline: Rc<Outline>,
+    pub step: usize,
+    pub on_choose: Callback<usize>,
+}
+
+#[component]
+pub fn StepList(Props { outline, step, on_choose }: &Props) -> Html {
+    let list = use_node_ref();
+    use_effect_with((*step, list.clone()), |(_, list)| centre_current(list));
+
+    let steps = &outline.steps;
+    let first = (step / PAGE).saturating_sub(1) * PAGE + 1;
+    let last = ((step / PAGE + 2) * PAGE).min(steps.len());
+    let button = |number: usize, content: Html| {
+        html! {
+            <button
+                class={classes!((number > *step).then_some("ahead"))}
+                aria-current={(number == *step).then_some("step")}
+                // The arrow keys already move through the list.
+                tabindex={if number == *step { "0" } else { "-1" }}
+                onclick={on_choose.reform(move |_| number)}
+            >
+                <span class="number">{ number }</span>
+                { content }
+            </button>
+        }
+    };
+    let row = |number: usize| {
+        let entry = &steps[number - 1];
+        let content = html! {
+            <><span class="title">{ &entry.title }</span><code>{ &entry.place }</code></>
+        };
+        html! {
+            <div key={number}>
+                if number == first || steps[number - 2].pass != entry.pass {
+                    <h3>{ &entry.pass }</h3>
+                }
+                { button(number, content) }
+            </div>
+        }
+    };
+    html! {
+        <nav class="step-list" aria-label="All steps" ref={list}>
+            { button(0, html! { { "The input" } }) }
+            if first > 1 {
+                { button(first - 1, html! { { "and earlier ones…" } }) }
+            }
+            <div>{ for (first..=last).map(row) }</div>
+            if last < steps.len() {
+                { button(last + 1, html! { { format!("and later ones, up to {}…", steps.len()) } }) }
+            }
+        </nav>
+    }
+}
+
+/// Scrolls the list alone: `scrollIntoView` would scroll the card away on a phone.
+fn centre_current(list: &NodeRef) {
+    let Some(list) = list.cast::<Element>() else { return };
+    let Ok(Some(current)) = list.query_selector("[aria-current]") else { return };
+    let (outer, inner) = (list.get_bounding_client_rect(), current.get_bounding_client_rect());
+    if inner.top() < outer.top() || inner.bottom() > outer.bottom() {
+        let middle = |rect: &web_sys::DomRect| rect.top() + rect.height() / 2.0;
+        list.scroll_by_with_x_and_y(0.0, middle(&inner) - middle(&outer));
+    }
+}

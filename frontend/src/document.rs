@@ -1,0 +1,98 @@
+//! The text that is open, where it came from, and the ways to open another.
+
+use js_sys::{JsString, Uint8Array};
+use phiscope_link::{Link, LinkError, StepName};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::File;
+
+use crate::drafts::{self, Label};
+use crate::engine::Input;
+use crate::examples::{EXAMPLES, Example};
+
+pub const DEFAULT_PIPELINE: &str = "mem2reg,simplifycfg";
+
+/// Compressing more characters than this would hold up the page, and rarely fit in a link.
+const MAX_SHARED_TEXT: u32 = 4_000_000;
+
+/// Only [`Origin::OwnDraft`] is ever written to. Editing anything else starts a new draft, so
+/// no link, example or other tab can destroy a text.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    Example(String),
+    /// The fragment of the page's address.
+    Link,
+    /// A draft from another visit or another tab.
+    Draft(String),
+    /// A draft that this tab started.
+    OwnDraft(String),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Document {
+    pub origin: Origin,
+    pub input: Input,
+    pub step: Option<StepName>,
+}
+
+impl Document {
+    fn new(origin: Origin, text: JsString) -> Document {
+        let input = Input { text, pipeline: DEFAULT_PIPELINE.to_owned(), function: None };
+        Document { origin, input, step: None }
+    }
+
+    pub fn example(example: &Example) -> Document {
+        Document::new(Origin::Example(example.id.to_owned()), example.text.into())
+    }
+
+    pub fn new_draft(text: JsString) -> Document {
+        Document::new(Origin::OwnDraft(drafts::new_id()), text)
+    }
+
+    pub fn link(fragment: &str) -> Result<Document, LinkError> {
+        let Link { source, pipeline, function, step } = Link::from_fragment(fragment)?;
+        let input = Input { text: source.into(), pipeline, function };
+        Ok(Document { origin: Origin::Link, input, step })
+    }
+
+    pub async fn draft(Label { id, pipeline, function, .. }: Label) -> Option<Document> {
+        let input = Input { text: drafts::text(&id).await?, pipeline, function };
+        Some(Document { origin: Origin::Draft(id), input, step: None })
+    }
+
+    /// What a visit starts with: the newest draft, or else the first example.
+    pub async fn welcome() -> Document {
+        if let Some(newest) = drafts::list().await.into_iter().next()
+            && let Some(draft) = Document::draft(newest).await
+        {
+            return draft;
+        }
+        Document::example(&EXAMPLES[0])
+    }
+
+    pub async fn file(file: File) -> Result<Document, String> {
+        let name = file.name();
+        if file.size() > phiscope_llvm::MAX_INPUT as f64 {
+            let limit = phiscope_llvm::MAX_INPUT >> 20;
+            return Err(format!("{name} is larger than the limit of {limit} MiB."));
+        }
+        let buffer = JsFuture::from(file.array_buffer()).await;
+        let bytes = Uint8Array::new(&buffer.map_err(|_| format!("{name} could not be read."))?);
+        match phiscope_llvm::decode(&bytes.to_vec()) {
+            Ok(text) => Ok(Document::new_draft(text.into())),
+            Err(error) => Err(format!("{name}: {error}")),
+        }
+    }
+
+    /// A link to this very moment, on the page at `base`.
+    pub fn to_url(&self, base: &str) -> Result<String, String> {
+        let Input { text, pipeline, function } = self.input.clone();
+        if text.length() > MAX_SHARED_TEXT {
+            return Err("This text is too large for a link. Send the file instead, or paste just \
+                        the function that you want to show, and share that."
+                .to_owned());
+        }
+        let link = Link { source: text.into(), pipeline, function, step: self.step.clone() };
+        link.to_url(base).map_err(|error| error.to_string())
+    }
+}

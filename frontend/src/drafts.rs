@@ -1,0 +1,55 @@
+//! The visitor's own texts, kept in this browser until they delete them.
+
+use js_sys::{Array, Date, JsString, Math};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+
+use crate::engine::Input;
+use crate::host;
+
+/// What is stored beside a draft's text. A field added later needs a default.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub id: String,
+    /// Milliseconds since 1970.
+    pub saved: f64,
+    pub pipeline: String,
+    pub function: Option<String>,
+}
+
+pub fn new_id() -> String {
+    format!("{:x}-{:x}", Date::now() as u64, (Math::random() * f64::from(u32::MAX)) as u32)
+}
+
+/// Starts saving at once. The future tells whether the browser stored the draft.
+pub fn save(id: &str, input: &Input) -> impl Future<Output = bool> + use<> {
+    let label = Label {
+        id: id.to_owned(),
+        saved: Date::now(),
+        pipeline: input.pipeline.clone(),
+        function: input.function.clone(),
+    };
+    let label = serde_json::to_string(&label).expect("a label is plain data");
+    let saving = JsFuture::from(host::save_draft(id, &label, &input.text));
+    async { saving.await.is_ok() }
+}
+
+pub async fn text(id: &str) -> Option<JsString> {
+    host::load_draft(id).await.ok()?.dyn_into().ok()
+}
+
+/// The newest first.
+pub async fn list() -> Vec<Label> {
+    let mut labels: Vec<Label> = Array::from(&host::list_drafts().await)
+        .iter()
+        .filter_map(|label| serde_json::from_str(&label.as_string()?).ok())
+        .collect();
+    labels.sort_unstable_by(|a, b| b.saved.total_cmp(&a.saved));
+    labels
+}
+
+pub async fn delete(id: &str) {
+    // A draft that could not be deleted stays in the list, which says enough.
+    _ = host::delete_draft(id).await;
+}

@@ -1,0 +1,41 @@
+//! Bindings to frontend/ts/host.ts.
+
+use js_sys::JsString;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Worker};
+
+#[wasm_bindgen(js_namespace = phiscope)]
+extern "C" {
+    pub type Editor;
+
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        parent: &Element,
+        on_edit: &Closure<dyn Fn(JsString)>,
+        on_run_out: &Closure<dyn Fn()>,
+    ) -> Editor;
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Editor, text: &JsString);
+    #[wasm_bindgen(method)]
+    pub fn underline(this: &Editor, line: usize, start: usize, end: usize);
+    #[wasm_bindgen(method, js_name = clearUnderline)]
+    pub fn clear_underline(this: &Editor);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, line: usize);
+    #[wasm_bindgen(method, js_name = moveCursor)]
+    pub fn move_cursor(this: &Editor, line: usize, column: usize);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Editor);
+
+    #[wasm_bindgen(js_name = saveDraft)]
+    pub fn save_draft(id: &str, label: &str, text: &JsString) -> js_sys::Promise;
+    #[wasm_bindgen(catch, js_name = loadDraft)]
+    pub async fn load_draft(id: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = listDrafts)]
+    pub async fn list_drafts() -> JsValue;
+    #[wasm_bindgen(catch, js_name = deleteDraft)]
+    pub async fn delete_draft(id: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(js_name = startWorker)]
+    pub fn start_worker() -> Worker;
+}

@@ -1,0 +1,50 @@
+//! The keys that work anywhere outside a text field. One table drives them and their help.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent};
+
+use crate::player::Move;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Command {
+    Go(Move),
+    TogglePlay,
+    ToggleSource,
+    ToggleHelp,
+}
+
+pub struct Key {
+    /// As `KeyboardEvent.key` has it.
+    code: &'static str,
+    pub cap: &'static str,
+    pub help: &'static str,
+    command: Command,
+}
+
+pub const KEYS: &[Key] = &[
+    Key { code: "ArrowRight", cap: "→", help: "Step forward", command: Command::Go(Move::Next) },
+    Key { code: "ArrowLeft", cap: "←", help: "Step back", command: Command::Go(Move::Previous) },
+    Key { code: "Home", cap: "Home", help: "Go to the start", command: Command::Go(Move::First) },
+    Key { code: "End", cap: "End", help: "Go to the end", command: Command::Go(Move::Last) },
+    Key { code: " ", cap: "Space", help: "Play or pause", command: Command::TogglePlay },
+    Key { code: "s", cap: "S", help: "Show or hide the source", command: Command::ToggleSource },
+    Key { code: "?", cap: "?", help: "Show or hide this list", command: Command::ToggleHelp },
+];
+
+/// What a key press asks for, unless it belongs to the browser or to the focused control.
+pub fn command(event: &KeyboardEvent) -> Option<Command> {
+    if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() {
+        return None;
+    }
+    let key = event.key();
+    let owners = match &*key {
+        "ArrowLeft" | "ArrowRight" => "input:not([type=range]), .cm-content",
+        " " => "input:not([type=range]), .cm-content, select, button, a, summary",
+        _ => "input:not([type=range]), .cm-content, select",
+    };
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    if target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_)))) {
+        return None;
+    }
+    KEYS.iter().find(|known| known.code.eq_ignore_ascii_case(&key)).map(|known| known.command)
+}

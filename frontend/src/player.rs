@@ -1,0 +1,91 @@
+//! Where the user is in a trace, and how the graph gets there.
+
+use std::rc::Rc;
+
+use phiscope_scene::Show;
+use phiscope_session::{Frame, Outline, Traced};
+
+/// The frames to keep at hand, as distances from the wanted step and most urgent first.
+/// With these, a key press is answered without waiting for the worker.
+const NEARBY: [isize; 5] = [0, 1, -1, 2, -2];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Move {
+    Next,
+    Previous,
+    First,
+    Last,
+    To(usize),
+}
+
+pub struct Player {
+    pub outline: Rc<Outline>,
+    /// The step that the user asked for. Moves count from here, so that none is ever lost.
+    pub wanted: usize,
+    /// The step on show, which is the wanted one as soon as its frame is here.
+    pub step: usize,
+    pub frame: Frame,
+    pub show: Show,
+    frames: Vec<(usize, Frame)>,
+}
+
+impl Player {
+    pub fn new(Traced { outline, landing, frame }: Traced) -> Player {
+        let step = landing.step();
+        let show = Show::Rest(frame.scene().clone());
+        Player { outline, wanted: step, step, show, frames: vec![(step, frame.clone())], frame }
+    }
+
+    pub fn last(&self) -> usize {
+        self.outline.steps.len()
+    }
+
+    pub fn go(&mut self, movement: Move) {
+        let step = match movement {
+            Move::Next => self.wanted + 1,
+            Move::Previous => self.wanted.saturating_sub(1),
+            Move::First => 0,
+            Move::Last => self.last(),
+            Move::To(step) => step,
+        };
+        self.wanted = step.min(self.last());
+        let nearby: Vec<_> = self.nearby().collect();
+        self.frames.retain(|(step, _)| nearby.contains(step));
+        self.catch_up();
+    }
+
+    pub fn missing_frame(&self) -> Option<usize> {
+        self.nearby().find(|&step| self.frame_of(step).is_none())
+    }
+
+    pub fn receive(&mut self, step: usize, frame: Frame) {
+        self.frames.push((step, frame));
+        self.catch_up();
+    }
+
+    fn nearby(&self) -> impl Iterator<Item = usize> {
+        let steps = NEARBY.into_iter().filter_map(|by| self.wanted.checked_add_signed(by));
+        steps.filter(|&step| step <= self.last())
+    }
+
+    fn frame_of(&self, step: usize) -> Option<&Frame> {
+        self.frames.iter().find(|(have, _)| *have == step).map(|(_, frame)| frame)
+    }
+
+    /// Shows the wanted step: with its motion if it is next to this one, and at once if not.
+    fn catch_up(&mut self) {
+        let Some(frame) = self.frame_of(self.wanted).filter(|_| self.wanted != self.step) else {
+            return;
+        };
+        let frame = frame.clone();
+        self.show = match (&self.frame, &frame) {
+            (_, Frame::Step(_, to)) if self.wanted == self.step + 1 => Show::Forward(to.clone()),
+            (Frame::Step(_, from), _) if self.wanted + 1 == self.step => {
+                Show::Backward(from.clone())
+            }
+            _ => Show::Rest(frame.scene().clone()),
+        };
+        self.step = self.wanted;
+        self.frame = frame;
+    }
+}

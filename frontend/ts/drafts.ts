@@ -1,0 +1,77 @@
+// Where drafts are kept: IndexedDB, since a real module is too large for localStorage.
+// A draft is its text and a label, which is JSON that frontend/src/drafts.rs writes and reads.
+
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+
+interface Schema extends DBSchema {
+  labels: { key: string; value: string };
+  texts: { key: string; value: string };
+}
+
+interface Draft {
+  label: string;
+  text: string;
+}
+
+/** Drafts must open in every later release: to change the stores, raise this and migrate. */
+const SCHEMA_VERSION = 1;
+
+/** A longer text is written once typing pauses, instead of at every key. */
+const LONG_TEXT = 200_000;
+const PAUSE_MS = 300;
+
+let opening: Promise<IDBPDatabase<Schema>> | undefined;
+
+function database(): Promise<IDBPDatabase<Schema>> {
+  return (opening ??= openDB<Schema>("phiscope", SCHEMA_VERSION, {
+    upgrade(fresh) {
+      fresh.createObjectStore("labels");
+      fresh.createObjectStore("texts");
+    },
+  }));
+}
+
+/** Drafts on their way to the database. One that it refuses stays here, and can still be opened. */
+const unsaved = new Map<string, Draft>();
+
+addEventListener("beforeunload", (event) => {
+  if (unsaved.size > 0) event.preventDefault();
+});
+
+export async function saveDraft(id: string, label: string, text: string): Promise<void> {
+  const draft = { label, text };
+  const isLatest = (): boolean => unsaved.get(id) === draft;
+  const isTyping = unsaved.has(id);
+  unsaved.set(id, draft);
+  if (isTyping && text.length > LONG_TEXT) await new Promise((wake) => setTimeout(wake, PAUSE_MS));
+  if (!isLatest()) return;
+
+  const write = (await database()).transaction(["labels", "texts"], "readwrite");
+  const puts = [write.objectStore("labels").put(label, id), write.objectStore("texts").put(text, id)];
+  // Committing now, instead of when idle, lets the write outlive a reload.
+  write.commit();
+  await Promise.all([...puts, write.done]);
+  if (isLatest()) unsaved.delete(id);
+}
+
+export async function loadDraft(id: string): Promise<string | undefined> {
+  return unsaved.get(id)?.text ?? (await database()).get("texts", id);
+}
+
+export async function listDrafts(): Promise<string[]> {
+  const labels = new Map<string, string>();
+  try {
+    const read = (await database()).transaction("labels");
+    for await (const { key, value } of read.store) labels.set(key, value);
+  } catch {
+    // The browser allows no storage; saving is where the user is told.
+  }
+  for (const [id, { label }] of unsaved) labels.set(id, label);
+  return [...labels.values()];
+}
+
+export async function deleteDraft(id: string): Promise<void> {
+  unsaved.delete(id);
+  const write = (await database()).transaction(["labels", "texts"], "readwrite");
+  await Promise.all([write.objectStore("labels").delete(id), write.objectStore("texts").delete(id), write.done]);
+}

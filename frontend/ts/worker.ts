@@ -1,0 +1,25 @@
+// The worker: loads the core (frontend/src/bin/engine.rs) and hands it each request in turn.
+
+interface Core {
+  answer(request: string, text: string | undefined): string;
+}
+
+declare function importScripts(url: string): void;
+declare const wasm_bindgen: {
+  (options: { module_or_path: string }): Promise<unknown>;
+  Core: new () => Core;
+};
+
+importScripts("./engine.js");
+const loading = wasm_bindgen({ module_or_path: "./engine_bg.wasm" }).then(() => new wasm_bindgen.Core());
+
+onmessage = ({ data: [request, text] }: MessageEvent<[string, string | undefined]>): void => {
+  loading
+    .then((core) => {
+      postMessage(core.answer(request, text));
+    })
+    // The page hears of an uncaught error, but not of a rejected promise.
+    .catch(reportError);
+};
+
+export {};
