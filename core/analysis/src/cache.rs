@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use phiscope_ir::{Block, DominatorTree, Function, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use crate::{Frontiers, depth_first_edges};
+use crate::graph::walk_edges;
+use crate::{Frontiers, distinct};
 
 /// Belongs to one function. Call [`GraphCache::refresh`] after editing it.
 #[derive(Default)]
@@ -59,7 +60,9 @@ impl GraphCache {
     fn walk(&self, func: &Function) -> &Walk {
         self.walk.get_or_init(|| {
             let mut walk = Walk::default();
-            for (index, edge) in depth_first_edges(func).into_iter().enumerate().rev() {
+            // LLVM's renaming walk meets a repeated successor at its last edge.
+            let succs = |block| distinct(func.succs(block).iter().rev().copied()).into_iter().rev();
+            for (index, edge) in walk_edges(func, succs).into_iter().enumerate().rev() {
                 walk.edges.insert((edge.from, edge.to), index as u32 + 1);
                 walk.blocks[edge.to] = index as u32 + 1;
             }

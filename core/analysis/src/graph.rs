@@ -25,13 +25,21 @@ pub struct WalkedEdge {
 
 /// Every edge between reachable blocks, in depth-first order, taking successors in turn.
 pub fn depth_first_edges(func: &Function) -> Vec<WalkedEdge> {
+    walk_edges(func, |block| func.succs(block).iter().copied())
+}
+
+/// The same walk, taking the successors that `succs` gives.
+pub(crate) fn walk_edges<Succs: Iterator<Item = Block>>(
+    func: &Function,
+    succs: impl Fn(Block) -> Succs,
+) -> Vec<WalkedEdge> {
     let mut edges = Vec::new();
     let (mut seen, mut open) = (EntitySet::new(), EntitySet::new());
     seen.insert(func.entry());
     open.insert(func.entry());
-    let mut path = vec![(func.entry(), func.succs(func.entry()).iter())];
-    while let Some((from, succs)) = path.last_mut() {
-        let Some(&to) = succs.next() else {
+    let mut path = vec![(func.entry(), succs(func.entry()))];
+    while let Some((from, targets)) = path.last_mut() {
+        let Some(to) = targets.next() else {
             open.remove(*from);
             path.pop();
             continue;
@@ -39,7 +47,7 @@ pub fn depth_first_edges(func: &Function) -> Vec<WalkedEdge> {
         edges.push(WalkedEdge { from: *from, to, is_back_edge: open.contains(to) });
         if seen.insert(to) {
             open.insert(to);
-            path.push((to, func.succs(to).iter()));
+            path.push((to, succs(to)));
         }
     }
     edges
@@ -54,6 +62,12 @@ pub fn loop_headers(func: &Function) -> EntitySet<Block> {
 
 /// `blocks` without repeats, in the order of first appearance.
 pub fn distinct(blocks: impl IntoIterator<Item = Block>) -> Vec<Block> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    blocks.into_iter().filter(|&block| seen.insert(block)).collect()
+    let mut blocks: Vec<Block> = blocks.into_iter().collect();
+    if blocks.len() <= 2 {
+        blocks.dedup();
+    } else {
+        let mut seen = rustc_hash::FxHashSet::default();
+        blocks.retain(|&block| seen.insert(block));
+    }
+    blocks
 }

@@ -82,7 +82,9 @@ fn find(search: &mut Search, alloca: Inst) -> Option<Placement> {
     for block in joins {
         let mut entries: Vec<_> =
             func.preds(block).map(|pred| (reaching.on_exit(pred), pred)).collect();
-        entries.sort_by_key(|&(_, pred)| cache.edge_order(func, pred, block).unwrap_or(u32::MAX));
+        entries.sort_by_key(|&(_, pred)| {
+            cache.edge_order(func, pred, block).ok_or_else(|| cache.block_order(func, pred))
+        });
         phis.push((block, entries));
     }
     phis.sort_by_key(|&(block, _)| cache.block_order(func, block));

@@ -14,11 +14,11 @@ use phiscope_ir::{BinaryOp, Block, CastOp, Editor, Function, Inst, Op, Phis, Pos
 use rustc_hash::FxHashMap;
 
 use super::params::{BONUS_INSTRUCTIONS, MAY_SPECULATE, SPECULATE_BLOCKS};
-use super::skip_empty_block::is_edge_use;
 use crate::rule::found;
 use crate::support::build::{Branch, above, invert_branch};
 use crate::support::metadata::{copy_metadata, forget_guarded_promises, forget_location};
 use crate::support::safety::{SAFE_TO_RUN_EARLY, check_safe};
+use crate::support::uses::is_edge_use;
 use crate::support::weights::{self, UNPREDICTABLE, check_unpredictable};
 use crate::{Condition, Explanation, Finder, Rewrite, Rule, Search};
 

@@ -11,9 +11,9 @@
 use phiscope_analysis::values::{Query, simplify};
 use phiscope_ir::{Block, Editor, Function, Inst, Op, Value};
 
-use super::if_shape::{BUDGET, FEW_PHIS, IfShape, Needed};
 use super::params::MAY_SPECULATE;
-use super::threading::is_kept_header;
+use super::shapes::if_shape::{BUDGET, FEW_PHIS, IfShape, Needed};
+use super::shapes::threading::is_kept_header;
 use crate::rule::found;
 use crate::support::weights::UNPREDICTABLE;
 use crate::{Explanation, Finder, Rewrite, Rule, Search};

@@ -8,7 +8,7 @@
 
 use phiscope_ir::{Block, Editor, Function};
 
-use super::threading::{self, Thread};
+use super::shapes::threading::{self, Thread};
 use crate::rule::found;
 use crate::support::build::Branch;
 use crate::{Explanation, Finder, Rewrite, Rule, Search};

@@ -15,8 +15,8 @@ use phiscope_analysis::{
 use phiscope_ir::{Block, Editor, Function, Inst, Op, Position, Value};
 use rustc_hash::FxHashMap;
 
-use super::arms::{PRIVATE_ARMS, arms_of, check_private, does_the_same, shared_arm};
 use super::params::HOIST_COMMON_INSTS;
+use super::shapes::arms::{PRIVATE_ARMS, arms_of, check_private, does_the_same, shared_arm};
 use crate::rule::found;
 use crate::support::metadata::merge_promises;
 use crate::{Condition, Explanation, Finder, Knob, Mention, Rewrite, Rule, Search};

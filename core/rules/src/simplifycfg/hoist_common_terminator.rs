@@ -13,8 +13,8 @@ use phiscope_analysis::{distinct, undefined_use};
 use phiscope_ir::{Block, Editor, Function, Inst, Op, Phis, Value};
 use rustc_hash::FxHashMap;
 
-use super::arms::{PRIVATE_ARMS, arms_of, check_private, does_the_same, shared_arm};
-use super::triangle::NO_UNDEFINED_EDGE;
+use super::shapes::arms::{PRIVATE_ARMS, arms_of, check_private, does_the_same, shared_arm};
+use super::shapes::triangle::NO_UNDEFINED_EDGE;
 use crate::rule::found;
 use crate::support::build::above;
 use crate::support::dead::remove_if_dead;

@@ -1,11 +1,9 @@
 //! simplifycfg: tidies the control-flow graph, one block at a time, until nothing changes.
 //!
-//! `order.rs` says when each rule is tried. Files that are not named after a rule hold what
-//! several rules share.
+//! `order.rs` says when each rule is tried. `params.rs` lists the options, and `shapes`
+//! holds what several rules share. Every other file is one rule.
 
-mod arms;
 mod branch_to_common_destination;
-mod case_results;
 mod fold_branch_on_phi;
 mod fold_constant_branch;
 mod fold_redundant_phi;
@@ -13,17 +11,15 @@ mod fold_repeated_condition;
 mod fold_same_target_branch;
 mod hoist_common_code;
 mod hoist_common_terminator;
-mod if_shape;
 mod merge_blocks;
 mod merge_returns;
 mod order;
 mod params;
 mod remove_unreachable_blocks;
+mod shapes;
 mod skip_empty_block;
 mod speculate_block;
 mod switch_to_select;
-mod threading;
-mod triangle;
 mod two_entry_phi_to_select;
 
 use crate::Pass;

@@ -14,6 +14,7 @@ use super::params::KEEP_LOOPS;
 use crate::rule::found;
 use crate::support::build::jump_target;
 use crate::support::metadata::copy_metadata;
+use crate::support::uses::is_edge_use;
 use crate::{Condition, Explanation, Finder, Knob, Mention, Rewrite, Rule, Search};
 
 pub static RULE: Rule = Rule {
@@ -143,12 +144,6 @@ fn conflicting_phi(func: &Function, block: Block, succ: Block, pred: Block) -> O
             .map_or(func[phi].incoming(block), |it| func[it].incoming(pred));
         direct != indirect && !is_undefined(direct) && !is_undefined(indirect)
     })
-}
-
-/// Whether `user` is a phi that takes `value` only on edges from `block`.
-pub fn is_edge_use(func: &Function, user: Inst, value: Inst, block: Block) -> bool {
-    func[user].op == Op::Phi
-        && func[user].entries().all(|(input, from)| input != value || from == block)
 }
 
 /// Whether the `!llvm.loop` of `block` holds more than itself and source locations.

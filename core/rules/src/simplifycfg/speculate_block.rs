@@ -12,7 +12,7 @@ use phiscope_analysis::cost;
 use phiscope_ir::{Block, Editor, Function};
 
 use super::params::MAY_SPECULATE;
-use super::triangle::{
+use super::shapes::triangle::{
     BUDGET, CHEAP_SELECTS, INTEGER_TEST, NO_UNDEFINED_EDGE, ONE_INSTRUCTION, Triangle,
 };
 use crate::rule::found;

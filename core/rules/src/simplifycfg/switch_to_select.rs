@@ -10,7 +10,7 @@
 use phiscope_analysis::values::{Query, known_bits};
 use phiscope_ir::{BinaryOp, Block, Editor, Function, Inst, Int, IntPredicate, Op, Value};
 
-use super::case_results::outcome;
+use super::shapes::case_results::outcome;
 use crate::rule::found;
 use crate::support::build::{Build, above, is_dead_end, jump_to};
 use crate::support::weights;

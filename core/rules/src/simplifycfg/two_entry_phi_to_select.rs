@@ -13,8 +13,8 @@ use phiscope_ir::{
     Block, ConstKind, Editor, FloatPredicate, Function, InstData, Op, Phis, Type, Value,
 };
 
-use super::if_shape::{BUDGET, DEPTH, FEW_PHIS, IfShape, Needed};
 use super::params::MAY_SPECULATE;
+use super::shapes::if_shape::{BUDGET, DEPTH, FEW_PHIS, IfShape, Needed};
 use crate::rule::found;
 use crate::support::build::above;
 use crate::support::metadata::{copy_metadata, forget_debug_records, speculate};

@@ -4,4 +4,5 @@ pub mod build;
 pub mod dead;
 pub mod metadata;
 pub mod safety;
+pub mod uses;
 pub mod weights;

@@ -14,7 +14,7 @@ use phiscope_analysis::{CallSite, has_side_effects};
 use phiscope_ir::{Block, Editor, Function, Inst, Op, Phis, Position, Value};
 use rustc_hash::FxHashMap;
 
-use super::params::KEEP_LOOPS;
+use crate::simplifycfg::params::KEEP_LOOPS;
 use crate::support::build::Branch;
 use crate::support::dead::assumptions_in;
 use crate::support::metadata::copy_metadata;

@@ -6,7 +6,7 @@ use phiscope_analysis::values::fold_constant;
 use phiscope_ir::{Block, ConstKind, Function, GlobalKind, Inst, Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::skip_empty_block::is_edge_use;
+use crate::support::uses::is_edge_use;
 
 /// Where one edge of a switch ends up, and with what.
 pub struct Outcome {

@@ -12,7 +12,7 @@ use phiscope_analysis::{CallSite, Target, cost, speculation_hazard};
 use phiscope_ir::{Block, Function, Inst, Op, Value};
 use smallvec::SmallVec;
 
-use super::params::{MAY_SPECULATE, SPECULATE_BLOCKS, SPECULATE_UNPREDICTABLES};
+use crate::simplifycfg::params::{MAY_SPECULATE, SPECULATE_BLOCKS, SPECULATE_UNPREDICTABLES};
 use crate::support::build::{Branch, jump_target};
 use crate::support::weights::check_unpredictable;
 use crate::{Condition, Knob, Search};

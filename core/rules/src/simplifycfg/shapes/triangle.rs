@@ -11,7 +11,7 @@
 use phiscope_analysis::{has_side_effects, select_cost, undefined_use};
 use phiscope_ir::{Block, ConstKind, Editor, Function, Inst, Op, Value};
 
-use super::params::{MAY_SPECULATE, SPECULATE_BLOCKS};
+use crate::simplifycfg::params::{MAY_SPECULATE, SPECULATE_BLOCKS};
 use crate::support::build::{Branch, above, jump_target};
 use crate::support::dead::assumptions_in;
 use crate::support::metadata::forget_debug_records;

@@ -1,0 +1,7 @@
+//! Shapes in the graph that more than one rule looks for.
+
+pub mod arms;
+pub mod case_results;
+pub mod if_shape;
+pub mod threading;
+pub mod triangle;
