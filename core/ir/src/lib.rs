@@ -46,6 +46,6 @@ pub use metadata::{Attachment, DebugKind, DebugRecord, Metadata};
 pub use op::*;
 pub use record::{Provenance, Record};
 pub use types::{CompoundType, FloatKind, StructBody, Type};
-pub use verify::{VerifyError, Violation, verify, verify_lists};
+pub use verify::{VerifyError, Violation, verify, verify_expression, verify_lists};
 
 pub use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use phiscope_ir::{Context, Function, GlobalKind, Name, Type};
+use phiscope_ir::{Attrs, Context, Function, GlobalKind, Name, Signature, Type};
 use rustc_hash::FxHashMap;
 
 use crate::error::Span;
@@ -96,6 +96,7 @@ impl Module {
         // LLVM wants the target first, and a struct's fields before anything uses its size.
         let opening = self.items.iter().take_while(|item| item.kind == ItemKind::Target).count();
         let mut previous = None;
+        let mut implied = self.implied_globals(&missing).into_iter().peekable();
         for (position, item) in self.items.iter().enumerate() {
             let section = std::mem::discriminant(&item.kind);
             if previous
@@ -107,15 +108,23 @@ impl Module {
             if position == opening {
                 push(&paragraph(self.implied_types(&missing)));
             }
+            // Numbered globals must come in order.
+            while let Name::Number(number) = item.global
+                && let Some((_, line)) =
+                    implied.next_if(|&(name, _)| matches!(name, Name::Number(it) if it < number))
+            {
+                push(&line);
+            }
             push(&tidy(&patched(&self.text, item.span.clone(), &self.patches)));
             push(match item.kind {
                 ItemKind::Definition(index) => &bodies[index].text,
                 _ => "\n",
             });
         }
-        for line in self.implied_globals(&missing) {
-            push(&format!("\n{line}\n"));
+        if implied.peek().is_some() {
+            push("\n");
         }
+        implied.for_each(|(_, line)| push(&line));
         Ok(out)
     }
 
@@ -133,9 +142,11 @@ impl Module {
         lines
     }
 
-    fn implied_globals(&self, missing: &LeftBehind) -> Vec<String> {
+    /// A line to declare each, with the numbered ones first.
+    fn implied_globals(&self, missing: &LeftBehind) -> Vec<(Name, String)> {
         let context = &*self.context;
         let mut globals: Vec<(Name, Type)> = missing.globals.clone().into_iter().collect();
+        globals.retain(|(name, _)| !missing.overloaded.contains(name));
         globals.sort_by_key(|&(name, _)| match name {
             Name::Number(number) => (number, ""),
             Name::Text(symbol) => (u32::MAX, &context[symbol]),
@@ -150,10 +161,7 @@ impl Module {
             let mode = match global.as_ref().map(|global| &global.kind) {
                 Some(GlobalKind::Function(signature)) => {
                     let mut line = "declare".to_owned();
-                    let bare = phiscope_ir::Signature {
-                        attrs: phiscope_ir::Attrs::NONE,
-                        ..signature.clone()
-                    };
+                    let bare = Signature { attrs: Attrs::NONE, ..signature.clone() };
                     Printer::outside_function(context, &mut line).signature(name, &bare);
                     return line + &space;
                 }
@@ -162,7 +170,7 @@ impl Module {
             };
             format!("@{} = external{mode}{space} global i8", spell_name(context, name))
         };
-        globals.into_iter().map(declaration).collect()
+        globals.into_iter().map(|global| (global.0, declaration(global) + "\n")).collect()
     }
 }
 

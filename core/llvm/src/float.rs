@@ -12,15 +12,19 @@ pub(crate) fn parse(kind: FloatKind, text: &str) -> Option<u128> {
         return narrow(kind, value.to_bits());
     };
     let hex = |digits: &str| u128::from_str_radix(digits, 16).ok();
+    let half = |digits: &str| {
+        if digits.is_empty() { Some(0) } else { hex(digits).filter(|bits| bits >> 64 == 0) }
+    };
     let bits = match (kind, digits.split_at_checked(1)?) {
-        (FloatKind::Half, ("H", digits))
-        | (FloatKind::BFloat, ("R", digits))
-        | (FloatKind::X86Fp80, ("K", digits)) => hex(digits)?,
+        (FloatKind::Half, ("H", digits)) | (FloatKind::BFloat, ("R", digits)) => hex(digits)?,
+        (FloatKind::X86Fp80, ("K", digits)) => {
+            let (high, low) = digits.split_at_checked(4).unwrap_or((digits, ""));
+            hex(high)? << 64 | half(low)?
+        }
         // The low half is written first.
         (FloatKind::Fp128, ("L", digits)) | (FloatKind::PpcFp128, ("M", digits)) => {
             let (low, high) = digits.split_at_checked(16).unwrap_or(("0", digits));
-            let high = if high.is_empty() { 0 } else { u64::try_from(hex(high)?).ok()? };
-            u128::from(high) << 64 | hex(low)?
+            half(high)? << 64 | half(low)?
         }
         _ => return narrow(kind, hex(digits)?.try_into().ok()?),
     };

@@ -2,7 +2,7 @@
 //!
 //! Line breaks and indentation mean nothing in LLVM's grammar, and nothing here.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr2, memmem};
 
 use crate::error::Span;
 
@@ -120,7 +120,8 @@ impl<'a> Lexer<'a> {
         loop {
             at = match self.byte(at) {
                 b' ' | b'\t'..=b'\r' => at + 1,
-                b';' => self.past(at, b'\n').unwrap_or(self.text.len()),
+                b';' => memchr2(b'\n', b'\r', &self.text.as_bytes()[at..])
+                    .map_or(self.text.len(), |end| at + end),
                 b'/' if self.byte(at + 1) == b'*' => {
                     let rest = &self.text.as_bytes()[at + 2..];
                     memmem::find(rest, b"*/").map_or(self.text.len(), |end| at + end + 4)
@@ -161,6 +162,7 @@ impl<'a> Lexer<'a> {
                     b'$' => self.name(Kind::Comdat, start),
                     b'0'..=b'9' | b'-' => (Kind::Number, self.number(start)),
                     b'.' => (Kind::Punctuation, end),
+                    b'i' if next.is_ascii_digit() => (Kind::Word, self.digits(start + 1)),
                     _ => (Kind::Word, end),
                 }
             }

@@ -57,6 +57,9 @@ pub fn read(text: impl Into<String>) -> Result<Module, ReadError> {
     refuse_unreadable(text.as_bytes())?;
     let top = TopLevel::read(&text).map_err(|fault| fault.locate(&text))?;
     let TopLevel { context, defined, found, items, definitions, is_cut_off, .. } = top;
+    for personality in definitions.iter().filter_map(|(header, _)| header.personality) {
+        found.undefined.declare_personality(&context, personality);
+    }
     found.undefined.declare_variables(&context);
     let starts = items.iter().filter(|item| item.kind.is_definition()).map(|item| item.span.start);
     let definitions = (definitions.into_iter().zip(starts))

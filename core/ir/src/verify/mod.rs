@@ -16,6 +16,7 @@ use rustc_hash::FxHashSet;
 use crate::{Block, CastOp, DominatorTree, Function, Inst, Name, Op, TailKind, Type, Value};
 
 pub use lists::verify_lists;
+pub use types::verify_expression;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VerifyError {

@@ -14,13 +14,23 @@ const POINTER: Kind = (Type::is_ptr, "a pointer");
 const COMPARABLE: Kind = (|ty| ty.is_int() || ty.is_ptr(), "an integer or a pointer");
 
 struct Types<'f> {
-    func: &'f Function,
+    /// Absent for a constant expression.
+    func: Option<&'f Function>,
     context: &'f Context,
     data: &'f InstData,
 }
 
 pub(super) fn check(func: &Function, data: &InstData) -> Checked {
-    let types = Types { func, context: &func.context, data };
+    check_in(&func.context, Some(func), data)
+}
+
+/// Checks the types of an instruction on constants, which need not be in any function.
+pub fn verify_expression(context: &Context, data: &InstData) -> Result<(), Violation> {
+    check_in(context, None, data)
+}
+
+fn check_in(context: &Context, func: Option<&Function>, data: &InstData) -> Checked {
+    let types = Types { func, context, data };
     require(types.has_its_parts(), "this has the wrong number of operands or targets")?;
     require(types.result()? == data.ty, "the result's type does not follow from the operands")
 }
@@ -54,7 +64,14 @@ impl Types<'_> {
     }
 
     fn of(&self, operand: Value) -> Type {
-        self.func.type_of(operand)
+        match operand {
+            Value::Const(constant) => self.context[constant].ty,
+            _ => self.func().type_of(operand),
+        }
+    }
+
+    fn func(&self) -> &Function {
+        self.func.expect("a constant expression only computes with constants")
     }
 
     fn is(&self, operand: Value, expected: Type) -> Checked {
@@ -164,10 +181,10 @@ impl Types<'_> {
         let operands = &self.data.operands[..];
         match (self.data.op, operands) {
             (Op::Ret, []) => require(
-                self.func.result_type() == Type::Void,
+                self.func().result_type() == Type::Void,
                 "this function must return a value, not `void`",
             ),
-            (Op::Ret, &[result]) => self.is(result, self.func.result_type()),
+            (Op::Ret, &[result]) => self.is(result, self.func().result_type()),
             (Op::Branch, &[condition]) => self.is(condition, Type::BOOL),
             (Op::Switch, &[tested, ref cases @ ..]) => {
                 let ty = self.scalar(tested, INTEGER)?;
@@ -182,7 +199,7 @@ impl Types<'_> {
             (Op::IndirectBr, &[address]) => self.scalar(address, POINTER).map(drop),
             (op @ (Op::CatchRet | Op::CleanupRet), &[pad]) => {
                 let wanted = if op == Op::CatchRet { Op::CatchPad } else { Op::CleanupPad };
-                let is_pad = self.func.definition(pad).is_some_and(|pad| pad.op == wanted);
+                let is_pad = self.func().definition(pad).is_some_and(|pad| pad.op == wanted);
                 require(is_pad, "this must return from a pad of its own kind")
             }
             _ => Ok(()),

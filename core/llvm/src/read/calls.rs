@@ -1,13 +1,14 @@
 //! `call`, `invoke` and `callbr`.
 
 use phiscope_ir::{
-    Attrs, Call, CompoundType, ConstKind, Flags, GlobalKind, InstData, Op, Signature, Symbol,
-    TailKind, Type, Value,
+    Call, CompoundType, ConstKind, Flags, GlobalKind, InstData, Op, Signature, Symbol, TailKind,
+    Type, Value,
 };
 
 use super::body::Body;
 use super::intrinsics::with_known_attributes;
-use super::left_behind::{implied, unknown_variable};
+use super::left_behind::{implied, plain_signature, unknown_variable};
+use crate::bare_name;
 use crate::error::Parsed;
 
 impl Body<'_> {
@@ -92,8 +93,17 @@ impl Body<'_> {
         Ok(self.context.constant(ty, ConstKind::Asm(self.verbatim(self.since(start)))))
     }
 
-    pub(super) fn argument(&mut self, ty: Type) -> Parsed<Value> {
+    fn argument(&mut self, ty: Type) -> Parsed<Value> {
         if ty == Type::Metadata { self.metadata_operand() } else { self.value(ty) }
+    }
+
+    /// A typed operand of a bundle or a pad. Nothing there could say that a value is metadata.
+    pub(super) fn extra_operand(&mut self) -> Parsed<Value> {
+        let ty = self.ty()?;
+        if ty == Type::Metadata && !self.token.text.starts_with('!') {
+            return Err(self.expected("a metadata node or string"));
+        }
+        self.argument(ty)
     }
 
     /// `[ "tag"(operands), … ]`, if it comes next.
@@ -104,8 +114,7 @@ impl Body<'_> {
             let (tag, mut count) = (self.string()?, 0);
             self.expect("(")?;
             while self.more(count == 0, ")")? {
-                let ty = self.ty()?;
-                data.operands.push(self.argument(ty)?);
+                data.operands.push(self.extra_operand()?);
                 count += 1;
             }
             bundles.push((tag, count));
@@ -114,7 +123,7 @@ impl Body<'_> {
     }
 
     /// A call shows enough of a callee that was left behind to declare it.
-    fn imply_declaration(&self, data: &InstData, call: &Signature) {
+    fn imply_declaration(&mut self, data: &InstData, call: &Signature) {
         let context = self.context;
         let global = |value: &Value| match context.const_kind(*value) {
             Some(&ConstKind::Global(name)) => Some(name),
@@ -123,21 +132,21 @@ impl Body<'_> {
         let is_missing = |name: &_| self.found.undefined.globals.contains_key(name);
         let Some(callee) = data.operands.last().and_then(global) else { return };
         if let Some(name) = global(&data.operands[0]).filter(is_missing)
-            && crate::bare_name(context, callee).starts_with("llvm.threadlocal.address")
+            && bare_name(context, callee).starts_with("llvm.threadlocal.address")
         {
             context.declare(implied(name, unknown_variable(true)));
         }
         if is_missing(&callee)
             && let Some(CompoundType::Function { params, .. }) = context.compound(call.ty)
         {
-            let signature = Signature {
-                attrs: Attrs::NONE,
-                result_attrs: Attrs::NONE,
-                param_attrs: vec![Attrs::NONE; params.len()].into(),
-                ..*call
-            };
+            let convention = call.convention;
+            let signature = Signature { convention, ..plain_signature(call.ty, params.len()) };
             let signature = with_known_attributes(context, callee, signature);
             context.declare(implied(callee, GlobalKind::Function(signature)));
+            let declared = context.global(callee).and_then(|it| Some(it.signature()?.ty));
+            if declared != Some(call.ty) && bare_name(context, callee).starts_with("llvm.") {
+                self.found.undefined.overloaded.insert(callee);
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Constants and constant expressions.
 
 use phiscope_ir::{
-    BinaryOp, CastOp, CompoundType, Const, ConstData, ConstKind, Flags, Int, Op, Type,
+    BinaryOp, CastOp, CompoundType, Const, ConstData, ConstKind, Flags, InstData, Int, Op, Type,
+    verify_expression,
 };
 
 use super::instructions::OPCODES;
@@ -168,7 +169,7 @@ impl Parser<'_> {
         Ok(fold::aggregate(context, ty, members))
     }
 
-    pub(super) fn expression(&mut self, ty: Type) -> Parsed<Const> {
+    fn expression(&mut self, ty: Type) -> Parsed<Const> {
         let keyword = self.token;
         let op = match keyword.text {
             "getelementptr" => return self.address_expression(ty),
@@ -200,16 +201,30 @@ impl Parser<'_> {
             self.expect("to")?;
             let target = self.ty()?;
             self.expect(")")?;
-            return Ok(fold::expression(self.context, target, op, Flags::empty(), vec![operand]));
+            return self.checked_expression(
+                target,
+                op,
+                Flags::empty(),
+                vec![operand],
+                keyword.start,
+            );
         }
         let operands = self.list(")", Parser::typed_constant)?;
-        let types: Vec<Type> = operands.iter().map(|&operand| self.context[operand].ty).collect();
-        let fits = match op {
-            Op::Binary(_) => types == [ty, ty],
-            Op::ExtractElement => types.len() == 2,
-            _ => types.len() == 3,
-        };
-        self.require(fits, ty, keyword.start, ())?;
+        self.checked_expression(ty, op, flags, operands, keyword.start)
+    }
+
+    fn checked_expression(
+        &self,
+        ty: Type,
+        op: Op,
+        flags: Flags,
+        operands: Vec<Const>,
+        start: usize,
+    ) -> Parsed<Const> {
+        let data = InstData::new(op, ty, operands.iter().map(|&operand| operand.into()));
+        if verify_expression(self.context, &data).is_err() {
+            return Err(self.not_of_type(self.since(start), ty, "; its operands do not fit"));
+        }
         Ok(fold::expression(self.context, ty, op, flags, operands))
     }
 
@@ -231,14 +246,14 @@ impl Parser<'_> {
             }
             parser.typed_constant()
         })?;
-        self.require(!operands.is_empty(), ty, start, ())?;
+
         let indices = operands.iter().skip(2).map(|&index| index.into());
         self.found.undefined.note_path(self.context, source, indices);
         if has_range {
             let kind = ConstKind::Other(self.verbatim(self.since(start)));
             return Ok(self.context.intern_const(ConstData { ty, kind }));
         }
-        Ok(fold::expression(self.context, ty, Op::GetElementPtr { source }, flags, operands))
+        self.checked_expression(ty, Op::GetElementPtr { source }, flags, operands, start)
     }
 }
 

@@ -27,7 +27,10 @@ impl Body<'_> {
         if !matches!(self.token.text, "call" | "tail" | "notail") {
             return false;
         }
-        let callee = self.lexer.clone().find(|token| !matches!(token.text, "call" | "void"));
+        let callee = self.lexer.clone().find(|token| {
+            token.kind != Kind::Number
+                && !matches!(token.text, "call" | "void" | "addrspace" | "(" | ")")
+        });
         callee.and_then(|token| token.text.strip_prefix("@llvm.dbg.")).is_some_and(is_record_kind)
     }
 
@@ -63,16 +66,22 @@ impl Body<'_> {
             } else if (position == 0 && word != "label") || (position == 4 && word == "assign") {
                 operands.push(self.metadata_operand()?);
             } else {
-                nodes.push(self.metadata()?);
+                let is_node = self.token.text.starts_with('!') && self.peek().kind != Kind::Text;
+                let node = self.metadata()?;
+                nodes.push(if is_node { node } else { self.empty_node() });
             }
             position += 1;
         }
         if is_call {
             self.function_attributes()?;
+            let mut location = self.empty_node();
             while self.eat(",") {
                 let attachment = self.attachment()?;
-                nodes.extend((&self.context[attachment.kind] == "dbg").then_some(attachment.node));
+                if &self.context[attachment.kind] == "dbg" {
+                    location = attachment.node;
+                }
             }
+            nodes.push(location);
         }
 
         let (kind, variable, expression, location) = match (word, &nodes[..]) {
@@ -108,6 +117,12 @@ impl Body<'_> {
         }
         let record = DebugRecord { kind, variable, expression, location, arg_list };
         Ok(Some(InstData::new(Op::Debug(self.context.intern_debug(record)), Type::Void, operands)))
+    }
+
+    /// Stands for a node that a call lacks. The record is as broken as the call was, so LLVM
+    /// treats it the same.
+    fn empty_node(&self) -> Md {
+        self.context.intern_metadata(Metadata::Tuple([].into()))
     }
 
     /// `llvm.dbg.addr` gave the address of the value that `#dbg_value` gives.

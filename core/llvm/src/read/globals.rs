@@ -1,7 +1,7 @@
 //! Global variables, aliases, and the headers of functions.
 
 use phiscope_ir::{
-    Attribute, CompoundType, Global, GlobalKind, Linkage, Name, Param, Signature, Type, Value,
+    Attribute, CompoundType, Global, GlobalKind, Linkage, Name, Op, Param, Signature, Type, Value,
 };
 
 use super::{Parser, intrinsics};
@@ -94,7 +94,13 @@ impl Parser<'_> {
             self.expect(",")?;
             if matches!(self.token.text, "bitcast" | "getelementptr" | "addrspacecast" | "inttoptr")
             {
-                self.expression(Type::PTR)?;
+                // These are written without their type.
+                self.advance();
+                self.flags(Op::GetElementPtr { source: Type::Void });
+                if self.eat("inrange") {
+                    self.skip_parentheses()?;
+                }
+                self.skip_parentheses()?;
             } else {
                 self.typed_constant()?;
             }

@@ -1,6 +1,6 @@
 //! What LLVM's reader knows about intrinsics, whatever their declarations say.
 
-use phiscope_ir::{CastOp, Context, InstData, Name, Op, Signature, Value};
+use phiscope_ir::{CastOp, ConstKind, Context, InstData, Name, Op, Signature, Value};
 
 use super::attributes::{AttributeList, keyword_attribute};
 use super::body::Body;
@@ -92,7 +92,7 @@ impl Body<'_> {
                 Op::GetElementPtr { .. } if source.operands[1..].iter().all(is_zero) => {
                     source.operands[0]
                 }
-                _ => return None,
+                _ => self.returned_argument(source)?,
             };
             if next >= pointer {
                 return func.definition(next).map(|_| data);
@@ -103,5 +103,20 @@ impl Body<'_> {
             data.operands[1] = pointer;
         }
         Some(data)
+    }
+
+    /// The argument that a call promises to give back.
+    fn returned_argument(&self, data: &InstData) -> Option<Value> {
+        let context = self.context;
+        let position = |signature: &Signature| {
+            signature.param_attrs.iter().position(|&attrs| context.has_attribute(attrs, "returned"))
+        };
+        let index = position(&context[data.op.call()?].signature).or_else(|| {
+            let &ConstKind::Global(callee) = context.const_kind(*data.operands.last()?)? else {
+                return None;
+            };
+            position(context.global(callee)?.signature()?)
+        })?;
+        data.operands.get(index).copied()
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use phiscope_ir::{
-    CompoundType, Context, Global, GlobalKind, Linkage, Name, StructBody, Type, Value,
+    Attrs, CompoundType, ConstKind, Context, Global, GlobalKind, Linkage, Name, Signature,
+    StructBody, Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,6 +23,8 @@ pub(crate) struct LeftBehind {
     /// With the type of each one's address.
     pub globals: FxHashMap<Name, Type>,
     pub types: FxHashMap<Name, Shape>,
+    /// Intrinsics that are called with several types, so that no one declaration fits.
+    pub overloaded: FxHashSet<Name>,
     pub comdats: FxHashSet<Name>,
     pub groups: BTreeSet<u32>,
     pub metadata: bool,
@@ -112,9 +115,22 @@ impl LeftBehind {
         for (&name, shape) in &other.types {
             self.types.entry(name).or_default().include(shape);
         }
+        self.overloaded.extend(&other.overloaded);
         self.comdats.extend(&other.comdats);
         self.groups.extend(&other.groups);
         self.metadata |= other.metadata;
+    }
+
+    /// Declares `personality` as a function, if it is missing.
+    pub fn declare_personality(&self, context: &Context, personality: Value) {
+        if let Some(&ConstKind::Global(name)) = context.const_kind(personality)
+            && self.globals.contains_key(&name)
+        {
+            let ty =
+                CompoundType::Function { result: Type::Int(32), params: [].into(), variadic: true };
+            let signature = plain_signature(context.intern_type(ty), 0);
+            context.declare(implied(name, GlobalKind::Function(signature)));
+        }
     }
 
     /// Declares as a variable each missing global that no call has shown to be a function.
@@ -136,6 +152,11 @@ pub(super) fn implied(name: Name, kind: GlobalKind) -> Global {
         dso_local: false,
         implied: true,
     }
+}
+
+pub(super) fn plain_signature(ty: Type, params: usize) -> Signature {
+    let param_attrs = vec![Attrs::NONE; params].into();
+    Signature { ty, convention: None, attrs: Attrs::NONE, result_attrs: Attrs::NONE, param_attrs }
 }
 
 pub(super) fn unknown_variable(thread_local: bool) -> GlobalKind {

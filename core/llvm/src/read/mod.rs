@@ -153,6 +153,9 @@ impl<'a> Parser<'a> {
             Some('“' | '”') => "a curly quote; LLVM needs a plain `\"`".to_owned(),
             Some('–' | '—' | '−') => "a typeset dash; LLVM needs a plain `-`".to_owned(),
             Some('\0') => "a zero byte; if this is UTF-16, save it as UTF-8".to_owned(),
+            Some(c) if c.is_alphabetic() && !c.is_ascii() => {
+                format!("`{c}`; a name with such a letter needs quotes around it")
+            }
             Some(c) if c.is_control() => format!("the control character U+{:04X}", u32::from(c)),
             _ => quote(self.token.text),
         };

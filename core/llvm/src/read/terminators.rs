@@ -85,8 +85,7 @@ impl Body<'_> {
         let mut data = InstData::new(op, Type::Token, [self.value(Type::Token)?]);
         self.expect("[")?;
         while self.more(data.operands.len() == 1, "]")? {
-            let ty = self.ty()?;
-            data.operands.push(self.argument(ty)?);
+            data.operands.push(self.extra_operand()?);
         }
         Ok(data)
     }

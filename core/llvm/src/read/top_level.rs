@@ -15,6 +15,8 @@ pub(crate) struct Item {
     pub kind: ItemKind,
     /// For a definition, its header alone.
     pub span: Span,
+    /// The function or variable that it declares, if any.
+    pub global: Name,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +94,10 @@ impl TopLevel {
         let (span, next) = (parser.since(first.start), parser.token.start);
         let mut end = span.end;
         let once = |is_new: bool, token| if is_new { Ok(()) } else { Err(defined_twice(token)) };
+        let global = match &entry {
+            Entry::Global(global) | Entry::Function(_, global) => global.name,
+            _ => Name::None,
+        };
         let kind = match entry {
             Entry::Text(kind) => kind,
             Entry::Dropped => return Ok(end),
@@ -157,7 +163,7 @@ impl TopLevel {
             let item = self.items.len();
             self.mentions.extend(self.found.metadata.iter().map(|&number| (item, number)));
         }
-        self.items.push(Item { kind, span });
+        self.items.push(Item { kind, span, global });
         Ok(end)
     }
 

@@ -1,0 +1,84 @@
+//! Tests that are IR text.
+
+use std::path::{Path, PathBuf};
+
+use phiscope_llvm::{ReadError, read};
+
+fn files(folder: &str) -> Vec<(PathBuf, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder);
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> =
+        paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect();
+    assert!(!files.is_empty());
+    files
+}
+
+fn reprint(text: &str) -> Result<String, ReadError> {
+    read(text)?.print()
+}
+
+#[test]
+fn text_in_our_own_layout_is_printed_back_exactly() {
+    for (path, text) in files("exact") {
+        let printed = reprint(&text).unwrap_or_else(|error| panic!("{}:{error}", path.display()));
+        for (ours, written) in printed.split('\n').zip(text.split('\n')) {
+            assert_eq!(ours, written, "{}", path.display());
+        }
+        assert_eq!(printed.len(), text.len());
+    }
+}
+
+#[test]
+fn old_and_partial_text_is_printed_as_llvm_22_needs_it() {
+    for (path, text) in files("upgrades") {
+        let printed = reprint(&text).unwrap_or_else(|error| panic!("{}:{error}", path.display()));
+        insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), printed);
+    }
+}
+
+/// Cases are separated by `; ----`. The line at fault ends with `; error COLUMN: MESSAGE`.
+#[test]
+fn errors_are_on_the_offending_line() {
+    for case in files("errors").iter().flat_map(|(_, text)| text.split("; ----\n")) {
+        let marked = |(line, number): (&'_ str, usize)| {
+            let (column, message) = line.split_once("; error ")?.1.split_once(": ")?;
+            Some((number, column.parse().unwrap(), message.to_owned(), line.to_owned()))
+        };
+        let (line, column, message, source) = case.lines().zip(1..).find_map(marked).unwrap();
+        let error = reprint(case).expect_err(case);
+        assert!(error.message.contains(&message), "{error}");
+        assert_eq!(
+            (error.line, error.column, &error.source_line),
+            (line, column, &source),
+            "{error}"
+        );
+    }
+}
+
+/// Whatever a slip of the hand does to a file, it is refused, or read into something that can
+/// be printed and read again.
+#[test]
+fn damaged_text_never_panics() {
+    let mut seed = 1u64;
+    let mut random = |below: usize| {
+        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (seed >> 33) as usize % below
+    };
+    for (_, text) in [files("exact"), files("upgrades")].concat() {
+        let words: Vec<&str> = text.split_inclusive([' ', '\n', ',', '(', ')']).collect();
+        for _ in 0..300 {
+            let (mut damaged, at) = (words.clone(), random(words.len()));
+            match random(4) {
+                0 => damaged.truncate(at),
+                1 => damaged[at] = "",
+                2 => damaged.insert(at, words[random(words.len())]),
+                _ => damaged[at] = words[random(words.len())],
+            }
+            let damaged = damaged.concat();
+            match reprint(&damaged) {
+                Ok(printed) => _ = reprint(&printed).unwrap_or_else(|e| panic!("{e}\n{damaged}")),
+                Err(error) => assert!(error.to_string().contains('^'), "{error}"),
+            }
+        }
+    }
+}

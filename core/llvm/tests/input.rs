@@ -1,0 +1,96 @@
+//! Files as people save them, files that are not IR, and the limits.
+
+use phiscope_llvm::{MAX_INPUT, MAX_NESTING, ReadError, decode, read};
+
+const CLEAN: &str = include_str!("exact/instructions.ll");
+
+fn reprint(bytes: impl AsRef<[u8]>) -> Result<String, ReadError> {
+    read(decode(bytes.as_ref())?)?.print()
+}
+
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    reprint(bytes).unwrap_err().message
+}
+
+#[test]
+fn every_way_of_saving_reads_like_the_clean_file() {
+    let with_mark = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
+    let utf16 = |order: fn(u16) -> [u8; 2]| with_mark.encode_utf16().flat_map(order).collect();
+    let each_line =
+        |change: fn(&str) -> String| CLEAN.lines().map(change).collect::<String>().into();
+    let forms: [Vec<u8>; 10] = [
+        with_mark.clone().into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        CLEAN.replace(", ", ",\u{a0}").replace("\n  ", "\n\u{a0}\u{200b}").into(),
+        [b"; caf\xE9\n", CLEAN.as_bytes()].concat(),
+        each_line(|line| format!("{}\n", line.trim())),
+        each_line(|line| format!("\t{line} ; a \"comment }}\n")),
+        each_line(|line| format!("{line} ; ends with a carriage return\r")),
+        each_line(|line| format!("{line} /* }} */ ")),
+        CLEAN.trim_end().into(),
+    ];
+    for (index, form) in forms.iter().enumerate() {
+        assert_eq!(reprint(form).as_deref(), Ok(CLEAN), "form {index}");
+    }
+}
+
+#[test]
+fn an_undecodable_byte_in_the_program_is_an_error() {
+    let error = reprint(b"; caf\xE9\n@s = constant [1 x i8] c\"\xE9\"").unwrap_err();
+    assert_eq!((error.line, error.column), (2, 26));
+    assert!(error.message.contains("not UTF-8"));
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    assert!(refusal(b"BC\xC0\xDE\x35\x14").contains("llvm-dis"));
+    assert!(refusal(b"\x7FELF\x02\x01").contains("object file"));
+    assert!(refusal("#include <stdio.h>\nint main(void) { return 0; }").contains("C source"));
+    assert!(refusal("static long f(long x) { return x; }").contains("C source"));
+    assert!(refusal("#include <vector>\nstd::vector<int> v;").contains("C++ source"));
+    assert!(refusal("fn main() {}").contains("Rust source"));
+    assert!(refusal("\t.text\n\t.globl\tmain\nmain:\n\tret").contains("-emit-llvm"));
+}
+
+#[test]
+fn an_error_shows_its_line_with_the_fault_marked() {
+    let error = reprint("define void @café() {\n}").unwrap_err();
+    assert!(error.message.contains("needs quotes") && error.span == (16..18));
+    let error = reprint("; é\ndefine void @\"é\"(int %x) {\r\n}").unwrap_err();
+    let expected = "2:18: expected a type, found `int`\n  define void @\"é\"(int %x) {\n";
+    assert_eq!(error.to_string(), format!("{expected}{}^^^", " ".repeat(19)));
+}
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
+    let shapes = [
+        ("%x = alloca ", "[1 x ", "i8", "]"),
+        ("%x = alloca ", "{ ", "i8", " }"),
+        ("%x = alloca ", "void (", "i8", ")*"),
+        ("%x = freeze ", "ptr getelementptr (i8, ", "ptr @f", ", i64 1)"),
+        ("fence seq_cst, !a ", "!{", "", "}"),
+        ("fence seq_cst, !dbg ", "!DILocation(scope: ", "null", ")"),
+    ];
+    for (start, open, core, close) in shapes {
+        let nested = |depth| {
+            let (open, close) = (open.repeat(depth), close.repeat(depth));
+            format!("define void @f() {{ {start}{open}{core}{close} ret void }}")
+        };
+        assert!(reprint(nested(MAX_NESTING as usize)).is_ok(), "{open}");
+        assert!(refusal(nested(100_000)).contains("nested deeper than the limit"), "{open}");
+    }
+}
+
+#[test]
+fn type_names_cannot_hide_nesting() {
+    let chain: String = (1..1000).map(|n| format!("%t{n} = type [1 x %t{}]\n", n - 1)).collect();
+    assert!(refusal(format!("%t0 = type i8\n{chain}")).contains("limit"));
+}
+
+#[test]
+fn huge_input_is_refused() {
+    assert!(refusal(vec![0; MAX_INPUT + 1]).contains("larger than the limit"));
+    assert!(refusal("@g = global i8388608 1").contains("wider than the limit"));
+    assert!(refusal("@4294967296 = global i8 1").contains("too large"));
+}
