@@ -1,35 +1,63 @@
-//! The `phiscope` command.
+//! The `phiscope` command: the page's core, with files and pipes around it.
 
-use std::error::Error;
-use std::io::{Read, Write};
-use std::path::PathBuf;
+mod args;
+mod commands;
+mod input;
+mod output;
+
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 
-#[derive(Parser)]
-enum Command {
-    /// Print the module, valid for LLVM 22
-    Opt { file: PathBuf },
-}
-
-fn run(Command::Opt { file }: Command) -> Result<(), Box<dyn Error>> {
-    let mut bytes = Vec::new();
-    if file.as_os_str() == "-" {
-        std::io::stdin().read_to_end(&mut bytes)?;
-    } else {
-        bytes = std::fs::read(file)?;
-    }
-    let text = phiscope_llvm::read(phiscope_llvm::decode(&bytes)?)?.print()?;
-    Ok(std::io::stdout().write_all(text.as_bytes())?)
-}
+use args::Command;
+use input::Input;
+use output::Output;
 
 fn main() -> ExitCode {
-    match run(Command::parse()) {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(usage) => {
+            _ = usage.print();
+            return if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+        }
+    };
+    let mut notes = Vec::new();
+    let status = match run(&command, &mut notes) {
         Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has had enough.
+        Err(error) if is_closed_pipe(&error) => return ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{error}");
+            tell(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
-    }
+    };
+    notes.iter().for_each(|note| tell(&format!("note: {note}")));
+    status
+}
+
+fn run(command: &Command, notes: &mut Vec<String>) -> Result<()> {
+    let mut input = Input::open(command.common())?;
+    let mut output = Output::new(command.common().output.as_deref());
+    let done = match command {
+        Command::Opt { .. } => commands::opt(&mut input, &mut output),
+        Command::Steps { json, .. } => commands::steps(&mut input, *json, &mut output),
+        Command::Draw { step, format, .. } => {
+            commands::draw(&mut input, *step, *format, &mut output)
+        }
+        Command::Link { step, base, .. } => commands::link(&mut input, *step, base, &mut output),
+    };
+    *notes = input.notes();
+    done?;
+    output.finish()
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error is closed.
+fn tell(message: &str) {
+    _ = writeln!(io::stderr(), "{message}");
 }

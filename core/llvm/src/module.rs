@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Fault, Span, nearest};
 use crate::export::{PrintedBody, block_addresses};
 use crate::input::refuse_unreadable;
-use crate::lexer::{Kind, Lexer};
+use crate::lexer::Lexer;
 use crate::names::unescape;
 use crate::read::{Defined, Header, Item, LeftBehind, Patch, TopLevel, read_body};
 use crate::{Note, ReadError, bare_name, spell_name};
@@ -103,15 +103,6 @@ impl Module {
         let lines = memchr::memchr_iter(b'\n', self.text[span.clone()].as_bytes()).count() + 1;
         let name = bare_name(&self.context, definition.header.name).into_owned();
         Outline { index, name, span, lines }
-    }
-
-    /// Counts a function's blocks, several times faster than reading it.
-    pub fn block_count(&self, index: usize) -> usize {
-        const TERMINATORS: &str = "ret br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable";
-        let terminators: Vec<&str> = TERMINATORS.split(' ').collect();
-        Lexer::new(&self.text[self.definitions[index].body.clone()], 0)
-            .filter(|token| token.kind == Kind::Word && terminators.contains(&token.text))
-            .count()
     }
 
     /// The index of the function `name`, which may have its `@`, quotes and escapes or not.

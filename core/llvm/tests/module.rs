@@ -15,7 +15,6 @@ fn a_bad_body_does_not_stop_the_others_being_listed_and_read() {
     assert_eq!(listed, [("bad".to_owned(), 3), ("a b\"".to_owned(), 4)]);
     assert_eq!(module.function(0).err().unwrap().line, 2);
     assert_eq!(module.function(1).unwrap().blocks().count(), 2);
-    assert_eq!(module.block_count(1), 2);
     assert!(module.print().is_err());
 }
 

@@ -1,0 +1,92 @@
+//! What can be typed after `phiscope`. The comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+
+/// Shows LLVM's passes at work, one rewrite at a time.
+#[derive(Parser)]
+#[command(name = "phiscope", version)]
+pub enum Command {
+    /// Print the module after the passes, valid for LLVM 22
+    Opt {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Print a line for each step: function, rule and reason
+    #[command(mut_arg("passes", |passes| passes.required(true)))]
+    Steps {
+        #[command(flatten)]
+        common: Common,
+        /// Print an object a line, with the whole module after the step
+        #[arg(long)]
+        json: bool,
+    },
+    /// Draw a function's control-flow graph
+    Draw {
+        #[command(flatten)]
+        common: Common,
+        /// The state after this many steps, or every state [default: the last]
+        #[arg(long, value_name = "N|all", value_parser = states)]
+        step: Option<States>,
+        /// [default: OUT's extension, or svg]
+        #[arg(long, ignore_case = true)]
+        format: Option<Format>,
+    },
+    /// Print a link that opens a step in the page
+    Link {
+        #[command(flatten)]
+        common: Common,
+        /// The state after this many steps
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        step: usize,
+        /// Where the page is served
+        #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+        base: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// LLVM IR as text, or - for standard input
+    pub file: PathBuf,
+    /// Passes and rules as opt takes them, such as mem2reg,simplifycfg
+    #[arg(short, long, value_name = "PIPELINE")]
+    pub passes: Option<String>,
+    /// Work on this function alone
+    #[arg(short, long, value_name = "NAME", allow_hyphen_values = true)]
+    pub function: Option<String>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub enum States {
+    After(usize),
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Svg,
+    Dot,
+    Json,
+}
+
+fn states(text: &str) -> Result<States, &'static str> {
+    match text {
+        "all" => Ok(States::All),
+        _ => text.parse().map(States::After).map_err(|_| "expected a number or `all`"),
+    }
+}
+
+impl Command {
+    pub fn common(&self) -> &Common {
+        let (Command::Opt { common }
+        | Command::Steps { common, .. }
+        | Command::Draw { common, .. }
+        | Command::Link { common, .. }) = self;
+        common
+    }
+}

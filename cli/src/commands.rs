@@ -1,0 +1,134 @@
+//! What each command does.
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use phiscope_ir::Function;
+use phiscope_link::{Link, StepName};
+use phiscope_llvm::bare_name;
+use phiscope_scene::{Stage, export};
+use phiscope_trace::{Step, Trace, place_name};
+use serde::Serialize;
+
+use crate::args::{Format, States};
+use crate::input::{Input, NO_FUNCTION, mention, unfinished};
+use crate::output::Output;
+
+pub fn opt(input: &mut Input, output: &mut Output) -> Result<()> {
+    if input.chosen.is_empty() {
+        input.remarks.push(NO_FUNCTION.to_owned());
+    }
+    for index in input.chosen.clone() {
+        let mut func = input.function(index)?;
+        input.pipeline.run(&mut func).map_err(|error| unfinished(&func, error))?;
+        input.module.put_back(index, &func);
+    }
+    output.write(&input.module.print().map_err(|error| input.locate(error))?)
+}
+
+/// Steps are printed as they are made, and none is kept.
+pub fn steps(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
+    input.require_function()?;
+    for index in input.chosen.clone() {
+        let mut func = input.function(index)?;
+        let name = mention(&func);
+        let mut print = |func: &Function, step: Step| {
+            if json {
+                output.write(&step_as_json(input, index, func, &step)?)
+            } else {
+                output.write(&format!("{name}  {}  {}\n", step.rule.id, step.reason.text(func)))
+            }
+        };
+        let mut printed = Ok(());
+        let finished = input.pipeline.run_explained(&mut func, &mut |func, step| {
+            if printed.is_ok() {
+                printed = print(func, step);
+            }
+        });
+        printed?;
+        finished.map_err(|error| unfinished(&func, error))?;
+        if json {
+            input.module.put_back(index, &func);
+        }
+    }
+    Ok(())
+}
+
+fn step_as_json(input: &Input, index: usize, func: &Function, step: &Step) -> Result<String> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        function: &'a str,
+        pass: &'a str,
+        rule: &'a str,
+        why: String,
+        ir: String,
+    }
+    let line = Line {
+        function: &bare_name(&func.context, func.name),
+        pass: step.pass,
+        rule: step.rule.id,
+        why: step.reason.text(func),
+        ir: input.module.print_with(index, func).map_err(|error| input.locate(error))?,
+    };
+    Ok(serde_json::to_string(&line)? + "\n")
+}
+
+pub fn draw(
+    input: &mut Input,
+    states: Option<States>,
+    format: Option<Format>,
+    output: &mut Output,
+) -> Result<()> {
+    let format = match (format, output.extension()) {
+        (Some(format), _) => format,
+        (None, None) => Format::Svg,
+        (None, Some(extension)) => match Format::from_str(extension, true) {
+            Ok(format) => format,
+            Err(_) => bail!("there is no .{extension} format; give --format svg, dot or json"),
+        },
+    };
+    let mut trace = input.trace()?;
+    let last = trace.steps().len();
+    let mut stage = Stage::new(&mut trace);
+    let states = match states.unwrap_or(States::After(last)) {
+        States::After(step) => check_step(&trace, step).map(|()| step..=step)?,
+        States::All if format == Format::Svg => {
+            let first = stage.scene(&mut trace, 0);
+            let steps: Vec<_> = (1..=last).map(|step| stage.transition(&mut trace, step)).collect();
+            return output.write(&export::animated_svg(&first, &steps));
+        }
+        States::All => 0..=last,
+    };
+    for state in states {
+        let scene = stage.scene(&mut trace, state);
+        output.write(&match format {
+            Format::Svg => export::svg(&scene),
+            Format::Dot => export::dot(&scene),
+            Format::Json => export::json(&scene),
+        })?;
+    }
+    Ok(())
+}
+
+pub fn link(input: &mut Input, step: usize, base: &str, output: &mut Output) -> Result<()> {
+    let trace = input.trace()?;
+    check_step(&trace, step)?;
+    let (func, steps) = (trace.function(), &trace.steps()[..step]);
+    let places: Vec<String> = steps.iter().map(|step| place_name(func, step)).collect();
+    let names: Vec<_> = steps.iter().zip(&places).map(|(step, at)| (step.rule.id, &**at)).collect();
+    let link = Link {
+        source: input.module.text().to_owned(),
+        pipeline: input.pipeline_text.clone(),
+        function: Some(bare_name(&func.context, func.name).into_owned()),
+        step: StepName::of(step, &names),
+    };
+    output.write(&(link.to_url(base)? + "\n"))
+}
+
+fn check_step(trace: &Trace, step: usize) -> Result<()> {
+    let name = mention(trace.function());
+    match trace.steps().len() {
+        count if step <= count => Ok(()),
+        0 => bail!("there is no step {step}: {name} has no steps. -p names the passes to run"),
+        count => bail!("there is no step {step}: the last step of {name} is {count}"),
+    }
+}

@@ -1,0 +1,47 @@
+//! Standard output, or the file that `-o` names.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+/// The file is not touched until there is something to write, so bad input leaves it as it was.
+pub struct Output<'a> {
+    path: Option<&'a Path>,
+    writer: Option<BufWriter<Box<dyn Write>>>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(path: Option<&'a Path>) -> Output<'a> {
+        Output { path: path.filter(|&path| path != Path::new("-")), writer: None }
+    }
+
+    pub fn extension(&self) -> Option<&'a str> {
+        self.path?.extension()?.to_str()
+    }
+
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        self.with_writer(|writer| writer.write_all(text.as_bytes()))
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.with_writer(|writer| writer.flush())
+    }
+
+    fn with_writer(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.writer().and_then(act).with_context(|| match self.path {
+            Some(path) => format!("cannot write {}", path.display()),
+            None => "cannot write to standard output".to_owned(),
+        })
+    }
+
+    fn writer(&mut self) -> io::Result<&mut dyn Write> {
+        let writer = match (self.writer.take(), self.path) {
+            (Some(writer), _) => writer,
+            (None, Some(path)) => BufWriter::new(Box::new(File::create(path)?) as _),
+            (None, None) => BufWriter::new(Box::new(io::stdout().lock()) as _),
+        };
+        Ok(self.writer.insert(writer))
+    }
+}

@@ -1,0 +1,142 @@
+//! The command line, run as a user runs it.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use phiscope_link::Link;
+use serde_json::Value;
+
+const TWO: &str = include_str!("two.ll");
+const SECOND: &str = r"second\20\22one\22";
+
+fn start(args: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_phiscope"));
+    command.args(args.split_whitespace()).current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// The exit status, standard output and standard error.
+fn finish(mut child: Child, input: &str) -> (i32, String, String) {
+    // It may fail before it reads anything.
+    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let done = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (done.status.code().unwrap(), text(done.stdout), text(done.stderr))
+}
+
+fn printed(args: &str) -> String {
+    let (status, out, errors) = finish(start(args), TWO);
+    assert_eq!(status, 0, "{errors}");
+    out
+}
+
+fn objects(args: &str) -> Vec<Value> {
+    printed(args).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn failure(args: &str, input: &str) -> String {
+    let (status, out, errors) = finish(start(args), input);
+    assert_eq!((status, &*out), (1, ""), "{args}: {errors}");
+    errors
+}
+
+#[test]
+fn opt_without_passes_changes_nothing() {
+    assert_eq!(finish(start("opt -"), TWO), (0, TWO.to_owned(), String::new()));
+}
+
+#[test]
+fn opt_runs_the_passes_on_every_function_or_on_one() {
+    assert!(!printed("opt - -p mem2reg").contains("alloca"));
+    let one = printed(&format!("opt - --passes=mem2reg -f {SECOND}"));
+    assert!(one.contains("%y = load") && one.contains("phi i32"));
+}
+
+#[test]
+fn a_note_comes_once_and_after_any_error() {
+    let (_, _, notes) = finish(start("opt - -p mem2reg"), TWO);
+    assert!(notes.starts_with("note: ") && notes.contains("optnone") && notes.lines().count() == 1);
+    let errors = failure("opt - -p mem2reg", &TWO.replace("ret i32 %r", "ret i32 %s"));
+    assert!(errors.starts_with("error: <stdin>:21:11: the value `%s` is not defined"), "{errors}");
+    assert!(errors.contains("  ret i32 %s\n") && errors.contains("\nnote: "));
+}
+
+#[test]
+fn the_output_file_is_left_alone_when_the_input_is_bad() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("kept.ll");
+    assert_eq!(printed("opt - -o kept.ll"), "");
+    failure("opt - -o kept.ll", "define void @f() { oops }");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), TWO);
+    printed("opt kept.ll -p mem2reg -o kept.ll");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), printed("opt - -p mem2reg"));
+}
+
+#[test]
+fn steps_agree_as_lines_and_as_json_and_end_where_opt_does() {
+    let (lines, steps) = (printed("steps - -p mem2reg"), objects("steps - -p mem2reg --json"));
+    assert_eq!(lines.lines().count(), steps.len());
+    let (first, last) = (&steps[0], steps.last().unwrap());
+    let why = first["why"].as_str().unwrap();
+    assert!(lines.starts_with(&format!("@first  forward-single-store  {why}\n")), "{lines}");
+    assert_eq!([&first["function"], &first["pass"]], ["first", "mem2reg"]);
+    assert_eq!(first["ir"], printed("opt - -p mem2reg -f first"));
+    assert_eq!(last["function"], "second \"one\"");
+    assert_eq!(last["ir"], printed("opt - -p mem2reg"));
+}
+
+#[test]
+fn draw_gives_one_state_or_all() {
+    let args = format!("- -f {SECOND} -p mem2reg");
+    let all = objects(&format!("draw {args} --format json --step all"));
+    assert_eq!(all.len(), printed(&format!("steps {args}")).lines().count() + 1);
+    assert_eq!(all[0]["blocks"].as_array().unwrap().len(), 3);
+    assert_eq!(objects(&format!("draw {args} --format json --step 0")), all[..1]);
+    assert_eq!(objects(&format!("draw {args} --format json")), all[all.len() - 1..]);
+    assert!(printed(&format!("draw {args} --format dot")).starts_with("digraph"));
+    assert!(printed(&format!("draw {args} --step all")).contains("<animate"));
+    assert!(printed(&format!("draw {args} --format svg")).contains("<svg"));
+}
+
+#[test]
+fn a_link_holds_the_text_the_pipeline_the_function_and_the_step() {
+    let url = printed(&format!("link - -p mem2reg -f {SECOND} --step 1 --base /course/"));
+    let link = Link::from_fragment(url.trim_end().strip_prefix("/course/").unwrap()).unwrap();
+    assert_eq!((&*link.source, &*link.pipeline), (TWO, "mem2reg"));
+    assert_eq!(link.function.as_deref(), Some("second \"one\""));
+    let step = link.step.unwrap();
+    assert_eq!((&*step.rule, &*step.place), ("place-phis", "%slot"));
+    let plain = printed("link -");
+    assert_eq!(Link::from_fragment(&plain[plain.find('#').unwrap()..]).unwrap().step, None);
+}
+
+#[test]
+fn every_failure_is_status_1_with_its_cause() {
+    let cases = [
+        ("", "Usage"),
+        ("op -", "opt"),
+        ("steps -", "--passes"),
+        ("opt - --pases x", "--passes"),
+        ("opt absent.ll", "cannot read absent.ll"),
+        ("opt - -o absent/out.ll", "cannot write absent/out.ll"),
+        ("opt - -p mem2rag", "mem2reg"),
+        ("opt - -f frist", "did you mean @first?"),
+        ("draw - --format png", "svg, dot, json"),
+        ("draw - -o graph.png", "no .png format"),
+        ("draw - --step last", "a number or `all`"),
+        ("draw - -p mem2reg --step 9", "the last step of @first is 1"),
+        ("link - --step 1", "has no steps"),
+    ];
+    for (args, cause) in cases {
+        let errors = failure(args, TWO);
+        assert!(errors.contains(cause), "{args}: {errors}");
+    }
+    assert!(failure("draw -", "declare void @f()").contains("no function"));
+    assert!(printed("--help").contains("steps"));
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let mut child = start("steps - -p mem2reg --json");
+    drop(child.stdout.take());
+    assert_eq!(finish(child, TWO), (0, String::new(), String::new()));
+}
