@@ -11,7 +11,6 @@ mod pointers;
 mod sameness;
 mod speculation;
 mod undefined;
-#[expect(dead_code, unused_imports)]
 pub mod values;
 
 pub use cache::GraphCache;

@@ -25,7 +25,7 @@ impl Probe<'_> {
         }
         let computed =
             func.definition(value).and_then(|it| inner.computed_range(it, width, signed));
-        let promised = promised_ranges(func, value).into_iter().reduce(|all, one| all.union(&one));
+        let promised = self.promised_range(value);
         let assumed = self.assumed_conditions(value).filter_map(|condition| {
             let holds = self.comparison(condition).filter(|it| it.left == value)?;
             let bound = inner.shallow().range(holds.right, holds.predicate.is_signed());
@@ -35,10 +35,9 @@ impl Probe<'_> {
         facts.reduce(|all, one| all.intersect(&one)).unwrap_or_else(|| Range::full(width))
     }
 
-    /// The range that both the bounds and the known bits of `value` allow.
-    pub fn tight_range(self, value: Value, signed: bool) -> Range {
-        let by_bits = Range::from_known_bits(&self.bits(value), signed);
-        by_bits.intersect_as(&self.range(value, signed), signed)
+    /// What a `range` attribute or `!range` metadata says.
+    pub fn promised_range(self, value: Value) -> Option<Range> {
+        promised_ranges(self.query.func, value).into_iter().reduce(|all, one| all.union(&one))
     }
 
     fn computed_range(self, data: &InstData, width: u32, signed: bool) -> Option<Range> {

@@ -18,7 +18,6 @@ use super::{KnownBits, Query, Range};
 
 pub(super) use implication::predicate_implies;
 pub(super) use poison::{Flaw, can_create};
-pub(super) use promises::promise;
 
 /// How many instructions up we look. This also ends the cycles of unreachable code.
 const DEEPEST: u32 = 6;

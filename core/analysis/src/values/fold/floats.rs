@@ -58,17 +58,13 @@ pub fn rounded(func: &Function, ty: Type, number: Quad) -> Option<Value> {
     in_format!(kind, F => constant::<F>(func, kind, number.convert(&mut false).value))
 }
 
-pub fn quiet_nan(func: &Function, ty: Type) -> Option<Value> {
-    rounded(func, ty, Quad::NAN)
-}
-
 pub fn binary(func: &Function, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
     let (context, ty) = (&func.context, func.type_of(x));
     match [x, y].map(|it| context.is_undef_or_poison(it)) {
         _ if func.is_poison(x) || func.is_poison(y) => return Some(context.poison(ty)),
         [true, true] => return Some(x),
         // The undef could be a NaN.
-        [true, _] | [_, true] => return quiet_nan(func, ty),
+        [true, _] | [_, true] => return rounded(func, ty, Quad::NAN),
         _ => {}
     }
     let ((kind, x), (_, y)) = (bits_of(func, x)?, bits_of(func, y)?);

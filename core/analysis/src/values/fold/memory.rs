@@ -27,6 +27,9 @@ pub fn address(
         return Some(context.undef(ty));
     }
     let Type::Ptr(space) = ty else { return None };
+    if indices.iter().all(|&index| func.is_zero(index)) {
+        return Some(pointer);
+    }
     let Some(step) = gep_offset(func, source, indices).filter(|it| it.scaled.is_empty()) else {
         return expression(func, Op::GetElementPtr { source }, flags, ty, operands);
     };
@@ -62,11 +65,7 @@ fn contents(func: &Function, base: Value) -> Option<Value> {
     initializer.map(Value::from)
 }
 
-/// What a load gives from anywhere in a variable whose bytes are all alike.
-pub fn load_from_uniform(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
-    uniform(func, contents(func, underlying_object(func, pointer))?, ty)
-}
-
+/// What a load gives from anywhere in `contents`, if its bytes are all alike.
 fn uniform(func: &Function, contents: Value, ty: Type) -> Option<Value> {
     let context = &func.context;
     context.alloc_size(ty)?;
@@ -76,17 +75,29 @@ fn uniform(func: &Function, contents: Value, ty: Type) -> Option<Value> {
     }
 }
 
+/// What a load gives, if `pointer` points into a constant. It need not be a constant itself.
 pub fn load(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
     let context = &func.context;
+    let object = underlying_object(func, pointer);
+    let whole = contents(func, object)?;
     let (base, offset) = base_and_offset(func, pointer);
-    let whole = contents(func, base)?;
+    if base != object {
+        return uniform(func, whole, ty);
+    }
     let offset = u64::try_from(offset).ok()?;
     if offset >= context.alloc_size(func.type_of(whole))?.max(1) {
         return Some(context.poison(ty));
     }
-    let exact =
-        parts_around(func, whole, offset).find(|&(it, at)| at == 0 && func.type_of(it) == ty);
-    exact.map(|it| it.0).or_else(|| uniform(func, whole, ty)).or_else(|| {
+    let whole_part = parts_around(func, whole, offset).find_map(|(part, at)| {
+        let part_ty = func.type_of(part);
+        if at == 0 && part_ty == ty {
+            return Some(part);
+        }
+        let ends_inside =
+            at.checked_add(context.store_size(ty)?)? <= context.store_size(part_ty)?;
+        uniform(func, part, ty).filter(|_| ends_inside)
+    });
+    whole_part.or_else(|| {
         let size = context.store_size(ty).filter(|size| (1..=WIDEST_LOAD).contains(size))? as u32;
         let bits = (0..size).try_fold(Int::zero(8 * size), |all, index| {
             let byte = byte_at(func, whole, offset + u64::from(index))?.zext(8 * size);

@@ -16,9 +16,9 @@ use phiscope_ir::{ConstKind, Flags, Function, InstData, Op, Type, Value};
 use super::matchers::Matchers;
 
 pub(super) use aggregates::{member, member_count};
-pub(super) use floats::{float, quiet_nan};
+pub(super) use floats::{float, rounded};
 pub(super) use intrinsics::swap_bytes;
-pub(super) use memory::load_from_uniform;
+pub(super) use memory::load;
 
 /// A constant expression with more parts than this is not built upon.
 const LARGEST_EXPRESSION: u32 = 16;
@@ -70,7 +70,7 @@ pub(super) fn fold(
             defined.all(|it| it == first).then_some(first)
         }
         Op::GetElementPtr { source } => memory::address(func, source, flags, ty, operands),
-        Op::Load(access) if !access.volatile => memory::load(func, operands[0], ty),
+        Op::Load(access) if !access.volatile => load(func, operands[0], ty),
         _ => aggregates::fold(func, op, ty, operands),
     }
 }

@@ -99,12 +99,6 @@ impl Range {
         result
     }
 
-    /// Whether `x op y` can overflow under this reading. `op` is `add`, `sub` or `mul`.
-    pub fn may_overflow(&self, op: BinaryOp, other: &Range, signed: bool) -> bool {
-        let exact = self.exact(op, other, signed);
-        !Range::full(self.bits()).extend(exact.bits(), signed).contains_range(&exact)
-    }
-
     /// The results of `add`, `sub` or `mul`, in a width where they cannot overflow.
     fn exact(&self, op: BinaryOp, other: &Range, signed: bool) -> Range {
         let wide = 2 * self.bits() + 2;

@@ -1,0 +1,6 @@
+//! Tests of `phiscope_analysis::values`.
+
+mod evaluator;
+mod generator;
+mod sets;
+mod soundness;
