@@ -2,6 +2,7 @@
 
 mod cache;
 mod calls;
+mod capture;
 mod cost;
 mod effects;
 mod frontiers;
@@ -15,6 +16,7 @@ pub mod values;
 
 pub use cache::GraphCache;
 pub use calls::{CallSite, MemoryUse, call_has, is_intrinsic};
+pub use capture::{is_private_memory, may_be_captured};
 pub use cost::{EXPENSIVE, Target, cost, is_expensive, select_cost};
 pub use effects::*;
 pub use frontiers::Frontiers;
@@ -22,4 +24,4 @@ pub use graph::*;
 pub use pointers::*;
 pub use sameness::{are_identical, common_operation};
 pub use speculation::{Hazard, speculation_hazard};
-pub use undefined::undefined_use;
+pub use undefined::{UndefinedUse, certain_undefined_use, undefined_use};

@@ -4,9 +4,20 @@ use phiscope_ir::{CastOp, Flags, Function, Inst, Op, Value};
 
 use crate::{CallSite, always_continues, null_is_valid};
 
+pub struct UndefinedUse {
+    pub user: Inst,
+    /// Something above `user` that may throw or never return, so that it might not be reached.
+    pub unless_stopped_by: Option<Inst>,
+}
+
+/// As [`undefined_use`], if that use is sure to be reached.
+pub fn certain_undefined_use(func: &Function, phi: Inst, value: Value) -> Option<Inst> {
+    undefined_use(func, phi, value).filter(|it| it.unless_stopped_by.is_none()).map(|it| it.user)
+}
+
 /// The instruction in the block of `phi` that would have undefined behaviour if `phi` were
 /// `value`. Like LLVM, it looks only at the newest use that could.
-pub fn undefined_use(func: &Function, phi: Inst, value: Value) -> Option<Inst> {
+pub fn undefined_use(func: &Function, phi: Inst, value: Value) -> Option<UndefinedUse> {
     let context = &func.context;
     let is_undef = context.is_undef_or_poison(value);
     if !is_undef && !context.is_zero(value) {
@@ -17,12 +28,7 @@ pub fn undefined_use(func: &Function, phi: Inst, value: Value) -> Option<Inst> {
         let user = func.users(carrier).find(|&user| may_be_undefined(func[user].op))?;
         let follows = func.block_of(user) == func.block_of(carrier)
             && func.position(carrier) < func.position(user);
-        if !follows
-            || !func
-                .insts_after(carrier)
-                .take_while(|&it| it != user)
-                .all(|it| always_continues(func, it))
-        {
+        if !follows {
             return None;
         }
         let (data, null_is_bad) = (&func[user], !null_is_valid(func, func[carrier].ty));
@@ -64,7 +70,12 @@ pub fn undefined_use(func: &Function, phi: Inst, value: Value) -> Option<Inst> {
                             .is_some_and(breaks_promise))
             }),
         };
-        return is_undefined.then_some(user);
+        let obstacle = || {
+            func.insts_after(phi)
+                .take_while(|&it| it != user)
+                .find(|&it| !always_continues(func, it))
+        };
+        return is_undefined.then(|| UndefinedUse { user, unless_stopped_by: obstacle() });
     }
 }
 

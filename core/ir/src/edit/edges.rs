@@ -17,7 +17,8 @@ pub enum Phis {
 }
 
 impl Editor<'_> {
-    /// Ends `block` with `data`, in place of any terminator that it has.
+    /// Ends `block` with `data`, in place of any terminator that it has. If both give a value
+    /// of one type, the new one takes over the uses.
     ///
     /// On a new edge, each phi takes what it already takes from `block`, or else what it takes
     /// from `like`, or else poison until [`Editor::set_incoming`] says otherwise.
@@ -49,10 +50,14 @@ impl Editor<'_> {
                 self.add_entries(target, block, like);
             }
         }
+        let new = self.create(InstData { name, ..data });
         if let Some(old) = old {
+            if name != Name::None && self[old].ty == self[new].ty {
+                self.replace_uses(old.into(), new.into());
+                self.inherit_name(new, old);
+            }
             self.discard(old);
         }
-        let new = self.create(InstData { name, ..data });
         self.change(Change::PlaceInst(new, Some((block, None))));
         if let Some(old) = old {
             self.note_replacement(old, new);

@@ -72,7 +72,8 @@ impl Editor<'_> {
         self.replace(old, new);
     }
 
-    pub(super) fn inherit_name(&mut self, new: Inst, old: Inst) {
+    /// The naming half of [`Editor::supersede`]. `old` must be gone by the end of the step.
+    pub fn inherit_name(&mut self, new: Inst, old: Inst) {
         if let name @ Name::Text(_) = self[old].name {
             if let Name::Text(never_shown) = self[new].name {
                 self.change(Change::ToggleName(never_shown));

@@ -9,7 +9,7 @@
 //!
 //! The arms are left unreachable, for remove-unreachable-blocks to remove.
 
-use phiscope_analysis::{distinct, undefined_use};
+use phiscope_analysis::{certain_undefined_use, distinct};
 use phiscope_ir::{Block, Editor, Function, Inst, Op, Phis, Value};
 use rustc_hash::FxHashMap;
 
@@ -82,7 +82,7 @@ fn find(search: &mut Search, block: Block) -> Option<HoistEnding> {
         );
         let undefined = phis
             .iter()
-            .find_map(|&phi| inputs(phi).find_map(|input| undefined_use(func, phi, input)));
+            .find_map(|&phi| inputs(phi).find_map(|input| certain_undefined_use(func, phi, input)));
         if let Some(culprit) = undefined {
             check!(search, NO_UNDEFINED_EDGE, false, culprit);
         }

@@ -1,5 +1,6 @@
 //! The order in which LLVM 22 tries simplifycfg's rules.
 
+use phiscope_analysis::distinct;
 use phiscope_ir::{Block, EntitySet, Op};
 
 use super::*;
@@ -21,6 +22,9 @@ fn remove_unreachable_code(driver: &mut Driver) -> bool {
     let mut seen = EntitySet::new();
     let mut waiting = vec![driver.func().entry()];
     while let Some(block) = waiting.pop() {
+        let here = Site::Block(block);
+        changed |= driver.attempt(&cut_after_no_return::RULE, here);
+        changed |= driver.repeat(&[&invoke_to_call::RULE, &merge_duplicate_handlers::RULE], here);
         changed |= fold_terminator(driver, block);
         waiting.extend(driver.func().succs(block).iter().filter(|&&succ| seen.insert(succ)));
     }
@@ -74,7 +78,13 @@ fn visit(driver: &mut Driver, block: Block) -> Then {
         return Then::MoveOn;
     }
     fold_terminator(driver, block);
-    if driver.attempt(&merge_blocks::RULE, here) {
+    driver.repeat(&[&merge_duplicate_phis::RULE], here);
+    if driver.attempt(&remove_undefined_predecessor::RULE, here) {
+        return Then::Revisit;
+    }
+    if driver.attempt_any(&[&merge_blocks::RULE, &sink_common_code::RULE], here)
+        || driver.repeat(&[&merge_invokes::RULE], here)
+    {
         return Then::MoveOn;
     }
     // A fuzzer measures coverage by branches, so they are kept for it.
@@ -96,12 +106,14 @@ fn visit(driver: &mut Driver, block: Block) -> Then {
             visit_branch(driver, block)
         }
         Op::Switch => visit_switch(driver, block),
+        Op::Unreachable => visit_unreachable(driver, block),
+        Op::Resume | Op::CleanupRet => visit_unwind(driver, block),
         _ => Then::MoveOn,
     }
 }
 
 fn visit_jump(driver: &mut Driver, block: Block) -> Then {
-    driver.attempt(&skip_empty_block::RULE, Site::Block(block));
+    driver.attempt_any(&[&skip_empty_block::RULE, &merge_landing_pads::RULE], Site::Block(block));
     Then::MoveOn
 }
 
@@ -110,15 +122,43 @@ fn visit_branch(driver: &mut Driver, block: Block) -> Then {
     let here = Site::Block(block);
     let branch = Site::Inst(driver.func().terminator(block));
     revisit_if(
-        driver.attempt(&branch_to_common_destination::RULE, here)
+        driver
+            .attempt_any(&[&fold_implied_branch::RULE, &branch_to_common_destination::RULE], here)
             || hoist(driver, block)
-            || driver.attempt(&speculate_block::RULE, here)
-            || driver.repeat(THREADING, here) | driver.attempt(&fold_redundant_phi::RULE, branch),
+            || driver.attempt_any(&[&speculate_block::RULE, &speculate_store::RULE], here)
+            || driver.repeat(THREADING, here) | driver.attempt(&fold_redundant_phi::RULE, branch)
+            || driver.attempt(&merge_conditional_stores::RULE, here)
+            || edges_into(driver, block)
+                .any(|edge| driver.attempt(&merge_conditional_branches::RULE, edge))
+            || driver.attempt(&mirrored_branches_to_xor::RULE, here),
     )
 }
 
 fn visit_switch(driver: &mut Driver, block: Block) -> Then {
     revisit_if(driver.attempt(&switch_to_select::RULE, Site::Block(block)) || hoist(driver, block))
+}
+
+fn visit_unreachable(driver: &mut Driver, block: Block) -> Then {
+    driver.attempt(&remove_code_before_unreachable::RULE, Site::Block(block));
+    for edge in edges_into(driver, block) {
+        driver.attempt(&remove_branch_to_unreachable::RULE, edge);
+    }
+    driver.attempt(&remove_unreachable_blocks::RULE, Site::Block(block));
+    Then::MoveOn
+}
+
+fn visit_unwind(driver: &mut Driver, block: Block) -> Then {
+    static EMPTY_PADS: &[&Rule] = &[
+        &remove_empty_landing_pad::RULE,
+        &merge_cleanup_pads::RULE,
+        &remove_empty_cleanup_pad::RULE,
+    ];
+    driver.repeat(EMPTY_PADS, Site::Block(block));
+    Then::MoveOn
+}
+
+fn edges_into(driver: &Driver, block: Block) -> impl Iterator<Item = Site> + use<> {
+    distinct(driver.func().preds(block)).into_iter().map(move |pred| Site::Edge { pred, block })
 }
 
 fn hoist(driver: &mut Driver, block: Block) -> bool {

@@ -9,6 +9,8 @@ pub const ALL: &[&Knob] = &[
     &SPECULATE_UNPREDICTABLES,
     &SIMPLIFY_COND_BRANCH,
     &HOIST_COMMON_INSTS,
+    &SINK_COMMON_INSTS,
+    &CONDITIONAL_FAULTING,
 ];
 
 pub static BONUS_INSTRUCTIONS: Knob = Knob::limit(
@@ -33,6 +35,21 @@ pub static HOIST_COMMON_INSTS: Knob = Knob::switch(
     "Lift identical instructions out of arms that also differ",
 );
 
+pub static SINK_COMMON_INSTS: Knob =
+    Knob::switch("sink-common-insts", false, "Move matching endings of arms down into their join");
+/// `-O2` passes this, so it is accepted. It matters only to processors with Intel's APX.
+static CONDITIONAL_FAULTING: Knob = Knob::switch(
+    "hoist-loads-stores-with-cond-faulting",
+    false,
+    "No effect on baseline x86-64, which has no conditional loads and stores",
+);
+
+pub static MAY_SINK: Condition = Condition::profitable(
+    "sinking-on",
+    "`sink-common-insts` is on",
+    "This needs `sink-common-insts`, which is off",
+)
+.set_by(&SINK_COMMON_INSTS);
 pub static MAY_SPECULATE: Condition = Condition::profitable(
     "speculation-on",
     "`speculate-blocks` is on",

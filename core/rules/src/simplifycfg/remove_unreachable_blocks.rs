@@ -7,7 +7,7 @@
 //! ```
 
 use phiscope_analysis::{distinct, reachable_blocks};
-use phiscope_ir::{Block, Editor, Function, Phis};
+use phiscope_ir::{Block, Editor, Function, Phis, Type};
 
 use crate::rule::found;
 use crate::{Explanation, Finder, Mention, Rewrite, Rule, Search};
@@ -36,7 +36,12 @@ fn find_all(search: &mut Search) -> Option<Unreachable> {
 fn find_orphan(search: &mut Search, block: Block) -> Option<Unreachable> {
     let func = search.func;
     let is_orphan = func.preds(block).len() == 0 || func.single_pred(block) == Some(block);
-    (is_orphan && block != func.entry()).then(|| Unreachable(vec![block]))
+    if !is_orphan || block == func.entry() {
+        return None;
+    }
+    // Poison cannot stand in for an exception pad, so the blocks that use one go with it.
+    let gives_token = func.insts(block).any(|inst| func[inst].ty == Type::Token);
+    if gives_token { find_all(search) } else { Some(Unreachable(vec![block])) }
 }
 
 impl Rewrite for Unreachable {

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod dead;
+pub mod edges;
 pub mod metadata;
 pub mod safety;
 pub mod uses;

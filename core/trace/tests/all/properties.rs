@@ -10,8 +10,10 @@ use phiscope_trace::Pipeline;
 
 use crate::{checked_trace, example_path, functions, load, random_ir};
 
-const PIPELINES: &[&str] =
-    &["mem2reg,simplifycfg", "simplifycfg,mem2reg,simplifycfg<hoist-common-insts;no-keep-loops>"];
+const PIPELINES: &[&str] = &[
+    "mem2reg,simplifycfg",
+    "simplifycfg,mem2reg,simplifycfg<hoist-common-insts;sink-common-insts;no-keep-loops>",
+];
 
 /// `PHISCOPE_SEEDS=20000 cargo test --release` searches further.
 fn seeds() -> u64 {

@@ -3,5 +3,7 @@
 pub mod arms;
 pub mod case_results;
 pub mod if_shape;
+pub mod merging;
+pub mod pads;
 pub mod threading;
 pub mod triangle;

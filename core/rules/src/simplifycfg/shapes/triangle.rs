@@ -8,7 +8,7 @@
 //!   join      (which may have other predecessors too)
 //! ```
 
-use phiscope_analysis::{has_side_effects, select_cost, undefined_use};
+use phiscope_analysis::{certain_undefined_use, has_side_effects, select_cost};
 use phiscope_ir::{Block, ConstKind, Editor, Function, Inst, Op, Value};
 
 use crate::simplifycfg::params::{MAY_SPECULATE, SPECULATE_BLOCKS};
@@ -111,7 +111,9 @@ impl Triangle {
         }
         let mut inputs =
             self.phis.iter().flat_map(|&phi| self.inputs(func, phi).map(|input| (phi, input)));
-        if let Some(culprit) = inputs.find_map(|(phi, input)| undefined_use(func, phi, input)) {
+        if let Some(culprit) =
+            inputs.find_map(|(phi, input)| certain_undefined_use(func, phi, input))
+        {
             check!(search, NO_UNDEFINED_EDGE, false, culprit);
         }
         Some(())

@@ -1,0 +1,62 @@
+//! An `invoke` of something that cannot throw needs no unwind edge.
+//!
+//! ```text
+//! %r = invoke i32 @safe() to label %ok unwind label %pad     →     %r = call i32 @safe()
+//!                                                                  br label %ok
+//! ```
+
+use phiscope_analysis::CallSite;
+use phiscope_ir::{Block, ConstKind, Editor, Function, Name, Op};
+
+use crate::rule::found;
+use crate::support::dead::remove_if_dead;
+use crate::support::edges::stop_catching;
+use crate::{Condition, Explanation, Finder, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "invoke-to-call",
+    title: "Turn the invoke into a call",
+    llvm: "markAliveBlocks",
+    conditions: &[&ONLY_THROWS_ARE_CAUGHT],
+    finders: &[Finder::Block(|search, block| found(find(search, block)))],
+};
+
+static ONLY_THROWS_ARE_CAUGHT: Condition = Condition::correct(
+    "synchronous",
+    "This function's handlers catch only what is thrown",
+    "{personality} also catches hardware faults, which `nounwind` says nothing about",
+);
+
+/// The personalities of Windows' structured exception handling.
+const CATCHES_FAULTS: &[&str] = &["__C_specific_handler", "_except_handler3", "_except_handler4"];
+
+struct NoThrow(Block);
+
+fn find(search: &mut Search, block: Block) -> Option<NoThrow> {
+    let func = search.func;
+    let invoke = Some(func.terminator(block)).filter(|&it| matches!(func[it].op, Op::Invoke(_)))?;
+    CallSite::of(func, invoke).filter(|call| call.has("nounwind"))?;
+    let catches_faults = match func.personality.and_then(|it| func.context.const_kind(it)) {
+        Some(&ConstKind::Global(Name::Text(name))) => CATCHES_FAULTS.contains(&&func.context[name]),
+        _ => false,
+    };
+    check!(search, ONLY_THROWS_ARE_CAUGHT, !catches_faults, personality = func.personality);
+    Some(NoThrow(block))
+}
+
+impl Rewrite for NoThrow {
+    fn explain(&self, func: &Function) -> Explanation {
+        let invoke = func.terminator(self.0);
+        Explanation::new(say!(
+            "{invoke} is `nounwind`: it cannot throw, so the edge to {pad} is never taken and a plain call will do.",
+            invoke,
+            pad = func[invoke].blocks[1]
+        ))
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        if let Some(call) = stop_catching(edit, self.0) {
+            remove_if_dead(edit, call.into());
+        }
+    }
+}

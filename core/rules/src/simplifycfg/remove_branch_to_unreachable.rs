@@ -1,0 +1,118 @@
+//! An edge into a block that is only `unreachable` is never taken by a correct run.
+//!
+//! ```text
+//! br i1 %neg, label %impossible, label %fine     →     %neg.not = xor i1 %neg, true
+//! impossible:  unreachable                             call void @llvm.assume(i1 %neg.not)
+//!                                                      br label %fine
+//! ```
+
+use phiscope_analysis::always_continues;
+use phiscope_ir::{Attribute, Block, Editor, Function, Inst, Op, Phis};
+
+use crate::rule::found;
+use crate::support::edges::{cut_edge, cut_from, stop_catching};
+use crate::support::weights;
+use crate::{Condition, Explanation, Finder, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "remove-branch-to-unreachable",
+    title: "Remove an edge into unreachable",
+    llvm: "simplifyUnreachable",
+    conditions: &[&SURELY_REACHED],
+    finders: &[Finder::Edge(|search, pred, block| found(find(search, pred, block)))],
+};
+
+static SURELY_REACHED: Condition = Condition::correct(
+    "surely-reached",
+    "Nothing in {block} could stop the program before its `unreachable`",
+    "{culprit} may never come back, so entering {block} is not in itself an error",
+);
+
+struct Impossible {
+    pred: Block,
+    block: Block,
+}
+
+fn find(search: &mut Search, pred: Block, block: Block) -> Option<Impossible> {
+    let func = search.func;
+    let edge_can_go = match (func[func.terminator(pred)].op, func.succs(pred)) {
+        (Op::Jump | Op::Branch | Op::CleanupRet, _) => true,
+        // A switch always has a default, and an invoke a normal edge.
+        (Op::Switch | Op::Invoke(_), [_, others @ ..]) => others.contains(&block),
+        (Op::CatchSwitch { unwinds_here: true }, [.., unwind]) => *unwind == block,
+        _ => false,
+    };
+    if !edge_can_go || func[func.terminator(block)].op != Op::Unreachable {
+        return None;
+    }
+    check_none!(
+        search,
+        SURELY_REACHED,
+        func.body(block).find(|&it| !always_continues(func, it)),
+        block
+    );
+    Some(Impossible { pred, block })
+}
+
+impl Rewrite for Impossible {
+    fn explain(&self, func: &Function) -> Explanation {
+        let terminator = func.terminator(self.pred);
+        let outcome = match func[terminator].op {
+            Op::Branch if func.unique_succ(self.pred).is_none() => {
+                say!(
+                    "The branch becomes a jump, and what it says about {tested} is kept as an assumption",
+                    tested = func[terminator].operands[0]
+                )
+            }
+            Op::Switch => say!("The cases that lead there can go"),
+            Op::Invoke(_) => say!("The call cannot throw, then, and needs no unwind edge"),
+            Op::CatchSwitch { .. } => say!("Its unwind edge can go"),
+            _ => say!("It has nowhere else to go, so its own end is unreachable too"),
+        };
+        Explanation::new(say!(
+            "{block} is `unreachable`, so a correct run never goes there from {pred}. {outcome}.",
+            block = self.block,
+            pred = self.pred,
+            outcome
+        ))
+        .lighting([terminator])
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        let terminator = edit.terminator(self.pred);
+        match edit[terminator].op {
+            Op::Jump | Op::Branch => cut_edge(edit, self.pred, self.block),
+            Op::CleanupRet => cut_from(edit, terminator),
+            Op::Switch => remove_cases(edit, terminator, self.block),
+            _ => stop_catching(edit, self.pred)
+                .into_iter()
+                .for_each(|call| mark_nounwind(edit, call)),
+        }
+    }
+}
+
+fn remove_cases(edit: &mut Editor, switch: Inst, target: Block) {
+    let mut odds = weights::of(edit, switch);
+    let mut index = 1;
+    while index < edit[switch].blocks.len() {
+        if edit[switch].blocks[index] == target {
+            edit.remove_case(switch, index, Phis::Fold);
+            odds.iter_mut().for_each(|odds| _ = odds.swap_remove(index));
+        } else {
+            index += 1;
+        }
+    }
+    weights::set(edit, switch, &odds.unwrap_or_default());
+}
+
+fn mark_nounwind(edit: &mut Editor, inst: Inst) {
+    let context = edit.context.clone();
+    let Op::Call(call) = edit[inst].op else { return };
+    let mut call = context[call].clone();
+    if !context.has_attribute(call.signature.attrs, "nounwind") {
+        let nounwind = Attribute::Keyword { name: context.symbol("nounwind"), argument: None };
+        call.signature.attrs =
+            context.intern_attrs(&[&context[call.signature.attrs], &[nounwind]].concat());
+        edit.amend(inst, |data| data.op = Op::Call(context.intern_call(call)));
+    }
+}

@@ -1,0 +1,52 @@
+//! Code that is sure to run on into `unreachable` cannot be reached either.
+//!
+//! ```text
+//! store i32 0, ptr %p     →
+//! unreachable                   unreachable
+//! ```
+//!
+//! A call stays, since it may be the `exit` or the `throw` that makes the `unreachable` true.
+
+use phiscope_analysis::always_continues;
+use phiscope_ir::{Block, Editor, Function, Inst, Op};
+
+use crate::rule::found;
+use crate::{Explanation, Finder, Mention, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "remove-code-before-unreachable",
+    title: "Remove code that leads to unreachable",
+    llvm: "simplifyUnreachable",
+    conditions: &[],
+    finders: &[Finder::Block(|search, block| found(find(search, block)))],
+};
+
+/// From the bottom up.
+struct Doomed(Vec<Inst>);
+
+fn find(search: &mut Search, block: Block) -> Option<Doomed> {
+    let func = search.func;
+    let end = Some(func.terminator(block)).filter(|&it| func[it].op == Op::Unreachable)?;
+    // A pad has to stay for as long as exceptions arrive at it.
+    let doomed = func
+        .insts_before(end)
+        .take_while(|&it| always_continues(func, it))
+        .filter(|&it| !func[it].op.is_pad());
+    Some(Doomed(doomed.collect())).filter(|it| !it.0.is_empty())
+}
+
+impl Rewrite for Doomed {
+    fn explain(&self, func: &Function) -> Explanation {
+        Explanation::new(say!(
+            "Once {block} gets as far as {code}, it is sure to run into `unreachable`. \
+             So a correct run never gets that far, and the code can go.",
+            block = func.block_of(self.0[0]),
+            code = Mention::from(self.0.last().copied())
+        ))
+        .lighting(self.0.iter().copied())
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        self.0.iter().for_each(|&inst| edit.remove(inst));
+    }
+}

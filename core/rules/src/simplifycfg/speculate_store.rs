@@ -1,0 +1,138 @@
+//! A conditional store to a place that was just written can always run: on the other path it
+//! writes back what is already there.
+//!
+//! ```text
+//! head:  store i32 %a, ptr %p                       head:  store i32 %a, ptr %p
+//!        br i1 %c, label %arm, label %join     →           %s = select i1 %c, i32 %b, i32 %a
+//! arm:   store i32 %b, ptr %p                              store i32 %s, ptr %p
+//! ```
+//!
+//! The earlier store shows that the address is valid and that no other thread may be using it.
+
+use phiscope_analysis::{access_alignment, is_private_memory, may_write, underlying_object};
+use phiscope_ir::{Block, Editor, Function, Inst, Op, Position, Value};
+
+use super::params::MAY_SPECULATE;
+use super::shapes::triangle::{
+    CHEAP_SELECTS, INTEGER_TEST, NO_UNDEFINED_EDGE, ONE_INSTRUCTION, Triangle,
+};
+use crate::rule::found;
+use crate::support::metadata::forget_guarded_promises;
+use crate::support::weights::UNPREDICTABLE;
+use crate::{Condition, Explanation, Finder, Rewrite, Rule, Search};
+
+pub static RULE: Rule = Rule {
+    id: "speculate-store",
+    title: "Store a select instead of branching",
+    llvm: "isSafeToSpeculateStore",
+    conditions: &[
+        &JUST_WRITTEN,
+        &UNDISTURBED,
+        &PLAIN,
+        &NEARBY,
+        &MAY_SPECULATE,
+        &INTEGER_TEST,
+        &UNPREDICTABLE,
+        &ONE_INSTRUCTION,
+        &CHEAP_SELECTS,
+        &NO_UNDEFINED_EDGE,
+    ],
+    finders: &[Finder::Block(|search, head| found(find(search, head)))],
+};
+
+static JUST_WRITTEN: Condition = Condition::possible(
+    "just-written",
+    "{witness} shows that {address} may be written on both paths",
+    "Nothing in {head} shows that {address} may be written on the path that skips the store",
+);
+static UNDISTURBED: Condition = Condition::correct(
+    "undisturbed",
+    "Nothing in between may write to memory",
+    "{culprit} may change what {address} holds, so writing the earlier value back could undo that",
+);
+static PLAIN: Condition = Condition::correct(
+    "plain",
+    "The store is neither volatile nor atomic",
+    "The store is volatile or atomic, so an extra one could be noticed",
+);
+static NEARBY: Condition = Condition::profitable(
+    "nearby",
+    "It is {distance} {distance|instruction|instructions} above the branch, of at most 7",
+    "{witness} is {distance} instructions above the branch, and LLVM looks past only 7",
+);
+
+/// How many instructions may stand between the earlier access and the branch.
+const FURTHEST: usize = 7;
+
+struct AlwaysStore {
+    triangle: Triangle,
+    store: Inst,
+    /// The earlier store, or a load from memory that is this function's own.
+    witness: Inst,
+}
+
+fn find(search: &mut Search, head: Block) -> Option<AlwaysStore> {
+    let func = search.func;
+    let triangle = Triangle::at(search, head)?;
+    let [store] = triangle.code[..] else { return None };
+    let Op::Store(access) = func[store].op else { return None };
+    let (ty, address) = (func.type_of(func[store].operands[0]), func[store].operands[1]);
+
+    let covers = |inst: Inst| match func[inst].op {
+        Op::Store(earlier) | Op::Load(earlier) => {
+            func[inst].operands.last() == Some(&address)
+                && func.type_of(held_after(func, inst)) == ty
+                && earlier.is_simple()
+                && access_alignment(func, earlier, ty) >= access_alignment(func, access, ty)
+                && (matches!(func[inst].op, Op::Store(_))
+                    || is_private_memory(func, underlying_object(func, address)))
+        }
+        _ => false,
+    };
+    let above = || func.insts_before(triangle.branch.inst);
+    search.shortcut(above().take(FURTHEST + 1).any(covers))?;
+    let (distance, witness) = above().enumerate().find(|&(_, inst)| covers(inst)).unzip();
+    check!(search, JUST_WRITTEN, witness.is_some(), witness, address, head);
+    let (distance, witness) = (distance?, witness?);
+    check_none!(
+        search,
+        UNDISTURBED,
+        above().take(distance).find(|&it| may_write(func, it)),
+        address
+    );
+    check!(search, PLAIN, access.is_simple());
+    if distance > FURTHEST {
+        check!(search, NEARBY, false, witness, distance);
+    }
+    triangle.check_worthwhile(search)?;
+    Some(AlwaysStore { triangle, store, witness })
+}
+
+/// What the address holds just after a load from it or a store to it.
+fn held_after(func: &Function, access: Inst) -> Value {
+    if matches!(func[access].op, Op::Store(_)) { func[access].operands[0] } else { access.into() }
+}
+
+impl Rewrite for AlwaysStore {
+    fn explain(&self, func: &Function) -> Explanation {
+        Explanation::new(say!(
+            "{address} already holds {old}, so writing that again does no harm. The store in {arm} \
+             can then run on both paths, with a select on {condition} to choose between {new} and {old}.",
+            address = func[self.store].operands[1],
+            old = held_after(func, self.witness),
+            new = func[self.store].operands[0],
+            arm = self.triangle.arm,
+            condition = self.triangle.branch.condition
+        ))
+        .lighting([self.store, self.witness, self.triangle.branch.inst])
+    }
+
+    fn apply(&self, edit: &mut Editor) {
+        let values = [edit[self.store].operands[0], held_after(edit, self.witness)];
+        let select = self.triangle.select(edit, values, "spec.store.select");
+        edit.set_operand(self.store, 0, select.into());
+        edit.move_inst(self.store, Position::Before(self.triangle.branch.inst));
+        forget_guarded_promises(edit, self.store);
+        self.triangle.finish(edit);
+    }
+}

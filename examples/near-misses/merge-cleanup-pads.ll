@@ -1,0 +1,27 @@
+; passes: simplifycfg
+
+declare i32 @__CxxFrameHandler3(...)
+declare void @work()
+declare void @release(i32)
+
+; The first call unwinds to %outer without going through %inner.
+define void @only-way-in() personality ptr @__CxxFrameHandler3 {
+entry:
+  invoke void @work() to label %more unwind label %outer
+
+more:
+  invoke void @work() to label %done unwind label %inner
+
+inner:
+  %first = cleanuppad within none []
+  call void @release(i32 1) [ "funclet"(token %first) ]
+  cleanupret from %first unwind label %outer
+
+outer:
+  %second = cleanuppad within none []
+  call void @release(i32 2) [ "funclet"(token %second) ]
+  cleanupret from %second unwind to caller
+
+done:
+  ret void
+}
