@@ -31,8 +31,14 @@ pub const KEYS: &[Key] = &[
     Key { code: "?", cap: "?", help: "Show or hide this list", command: Command::ToggleHelp },
 ];
 
-/// What a key press asks for, unless it belongs to the browser or to the focused control.
+/// What a key press asks for.
 pub fn command(event: &KeyboardEvent) -> Option<Command> {
+    let key = unclaimed(event)?;
+    KEYS.iter().find(|known| known.code.eq_ignore_ascii_case(&key)).map(|known| known.command)
+}
+
+/// The key that was pressed, unless it belongs to the browser or to the focused control.
+pub fn unclaimed(event: &KeyboardEvent) -> Option<String> {
     if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() {
         return None;
     }
@@ -43,8 +49,6 @@ pub fn command(event: &KeyboardEvent) -> Option<Command> {
         _ => "input:not([type=range]), .cm-content, select",
     };
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    if target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_)))) {
-        return None;
-    }
-    KEYS.iter().find(|known| known.code.eq_ignore_ascii_case(&key)).map(|known| known.command)
+    let is_owned = target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_))));
+    (!is_owned).then_some(key)
 }

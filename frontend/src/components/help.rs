@@ -8,9 +8,10 @@ use crate::keys::KEYS;
 
 /// The keys that the graph and the editor handle themselves.
 const OTHER_KEYS: &[(&str, &str)] = &[
-    ("+ −", "Zoom, once the graph has been clicked"),
-    ("0", "Fit the whole graph, likewise"),
-    ("Shift ↑", "Pan with any arrow, likewise"),
+    ("+ −", "Zoom"),
+    ("0", "Fit the whole graph"),
+    ("F", "Follow the action again"),
+    ("Shift ↑", "Pan with any arrow, once the graph has been clicked"),
     ("Esc", "Leave the editor, or close a menu"),
 ];
 

@@ -4,15 +4,18 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::window;
 use phiscope_scene::{Point, Viewport};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{
-    Element, Event, KeyboardEvent, MouseEvent, PointerEvent, ResizeObserver, WheelEvent,
+    Element, Event, EventTarget, KeyboardEvent, MouseEvent, PointerEvent, ResizeObserver,
+    WheelEvent,
 };
 use yew::Callback;
 
 use super::lens::Mode;
+use crate::keys;
 
 pub const ZOOM_STEP: f64 = 1.25;
 const PAN_STEP: f64 = 80.0;
@@ -45,19 +48,21 @@ impl Pointers {
             down: Vec::new(),
             is_dragging: false,
         }));
-        let handlers: [(&str, Handler); 7] = [
-            ("pointerdown", Self::press),
-            ("pointermove", Self::shift),
-            ("pointerup", Self::release),
-            ("pointercancel", Self::release),
-            ("pointerleave", Self::leave),
-            ("wheel", Self::wheel),
-            ("keydown", |_, event| Some(vec![key(event.dyn_ref()?)?])),
+        let window = window();
+        let handlers: [(&EventTarget, &str, Handler); 8] = [
+            (canvas, "pointerdown", Self::press),
+            (canvas, "pointermove", Self::shift),
+            (canvas, "pointerup", Self::release),
+            (canvas, "pointercancel", Self::release),
+            (canvas, "pointerleave", Self::leave),
+            (canvas, "wheel", Self::wheel),
+            (canvas, "keydown", |_, event| Some(vec![pan_key(event.dyn_ref()?)?])),
+            (&window, "keydown", |_, event| Some(vec![zoom_key(event.dyn_ref()?)?])),
         ];
-        let listen = |(kind, handler): (&'static str, Handler)| {
+        let listen = |(target, kind, handler): (&EventTarget, &'static str, Handler)| {
             let (pointers, on_gesture) = (pointers.clone(), on_gesture.clone());
             let options = EventListenerOptions::enable_prevent_default();
-            EventListener::new_with_options(canvas, kind, options, move |event| {
+            EventListener::new_with_options(target, kind, options, move |event| {
                 let gestures = handler(&mut pointers.borrow_mut(), event);
                 gestures.into_iter().flatten().for_each(|gesture| on_gesture.emit(gesture));
             })
@@ -129,25 +134,28 @@ impl Pointers {
     }
 }
 
-fn key(event: &KeyboardEvent) -> Option<Gesture> {
-    if event.ctrl_key() || event.meta_key() || event.alt_key() {
-        return None;
+/// These work anywhere on the page, so that a presenter need not reach for the mouse.
+fn zoom_key(event: &KeyboardEvent) -> Option<Gesture> {
+    match &*keys::unclaimed(event)? {
+        "+" | "=" => Some(Gesture::Zoom(ZOOM_STEP, None)),
+        "-" => Some(Gesture::Zoom(1.0 / ZOOM_STEP, None)),
+        "0" => Some(Gesture::Frame(Mode::Fit)),
+        "f" | "F" => Some(Gesture::Frame(Mode::Follow)),
+        _ => None,
     }
-    let pan = |x: f64, y: f64| Gesture::Drag(Point::new(x * PAN_STEP, y * PAN_STEP));
-    let gesture = match &*event.key() {
-        "+" | "=" => Gesture::Zoom(ZOOM_STEP, None),
-        "-" => Gesture::Zoom(1.0 / ZOOM_STEP, None),
-        "0" => Gesture::Frame(Mode::Fit),
-        "f" | "F" => Gesture::Frame(Mode::Follow),
-        "ArrowUp" => pan(0.0, 1.0),
-        "ArrowDown" => pan(0.0, -1.0),
+}
+
+fn pan_key(event: &KeyboardEvent) -> Option<Gesture> {
+    let (x, y) = match &*keys::unclaimed(event)? {
+        "ArrowUp" => (0.0, 1.0),
+        "ArrowDown" => (0.0, -1.0),
         // Without Shift, these two step.
-        "ArrowLeft" if event.shift_key() => pan(1.0, 0.0),
-        "ArrowRight" if event.shift_key() => pan(-1.0, 0.0),
+        "ArrowLeft" if event.shift_key() => (1.0, 0.0),
+        "ArrowRight" if event.shift_key() => (-1.0, 0.0),
         _ => return None,
     };
     event.prevent_default();
-    Some(gesture)
+    Some(Gesture::Drag(Point::new(x * PAN_STEP, y * PAN_STEP)))
 }
 
 /// Reports an element's size now, and whenever it changes until this is dropped.
