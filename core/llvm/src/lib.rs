@@ -38,6 +38,12 @@ pub use print::{
 /// The longest text that is read, in bytes.
 pub const MAX_INPUT: usize = 128 << 20;
 
+/// The most functions that a module may define.
+pub const MAX_FUNCTIONS: usize = 250_000;
+
+/// The most instructions and debug records in one function.
+pub const MAX_INSTRUCTIONS: usize = 1_000_000;
+
 /// How deep types, constants and metadata may nest. Reading and printing them recurses.
 pub const MAX_NESTING: u32 = 128;
 

@@ -1,6 +1,8 @@
 //! Files as people save them, files that are not IR, and the limits.
 
-use phiscope_llvm::{MAX_INPUT, MAX_NESTING, ReadError, decode, read};
+use phiscope_llvm::{
+    MAX_FUNCTIONS, MAX_INPUT, MAX_INSTRUCTIONS, MAX_NESTING, ReadError, decode, read,
+};
 
 const CLEAN: &str = include_str!("exact/instructions.ll");
 
@@ -49,6 +51,7 @@ fn other_kinds_of_file_are_named() {
     assert!(refusal("#include <stdio.h>\nint main(void) { return 0; }").contains("C source"));
     assert!(refusal("static long f(long x) { return x; }").contains("C source"));
     assert!(refusal("#include <vector>\nstd::vector<int> v;").contains("C++ source"));
+    assert!(refusal("\x1b[32mdefine").contains("colour code"));
     assert!(refusal("fn main() {}").contains("Rust source"));
     assert!(refusal("\t.text\n\t.globl\tmain\nmain:\n\tret").contains("-emit-llvm"));
 }
@@ -86,6 +89,18 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
 fn type_names_cannot_hide_nesting() {
     let chain: String = (1..1000).map(|n| format!("%t{n} = type [1 x %t{}]\n", n - 1)).collect();
     assert!(refusal(format!("%t0 = type i8\n{chain}")).contains("limit"));
+}
+
+#[test]
+fn a_function_with_too_many_instructions_is_refused() {
+    let text = format!("define void @f() {{ {} }}", "unreachable ".repeat(MAX_INSTRUCTIONS + 1));
+    assert!(refusal(text).contains("longer than the limit"));
+}
+
+#[test]
+fn a_module_with_too_many_functions_is_refused() {
+    let text: String = (0..=MAX_FUNCTIONS).map(|n| format!("define void @{n}() {{}}")).collect();
+    assert!(refusal(text).contains("more than the limit"));
 }
 
 #[test]

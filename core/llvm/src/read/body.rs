@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use phiscope_ir::{
-    Block, Builder, ConstKind, Function, Inst, InstData, Name, Op, SecondaryMap, Type, Value,
-    verify,
+    Block, Builder, ConstKind, EntityRef, Function, Inst, InstData, Name, Op, SecondaryMap, Type,
+    Value, verify,
 };
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use super::globals::defined_twice;
 use super::{Findings, LeftBehind, Parser};
 use crate::error::{Fault, Parsed, Span, nearest, quote};
 use crate::lexer::{Kind, Token};
-use crate::{Module, explain, print_type, spell_name};
+use crate::{MAX_INSTRUCTIONS, Module, explain, print_type, spell_name};
 
 /// Blocks and values share one set of names.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ pub(crate) fn read_body(module: &Module, index: usize) -> Parsed<(Function, Left
         header.personality,
     );
     let mut locals = FxHashMap::default();
-    locals.reserve(definition.body.len() / BYTES_PER_NAME);
+    locals.reserve((definition.body.len() / BYTES_PER_NAME).min(MAX_INSTRUCTIONS));
     for (arg, param) in builder.function().args().zip(&header.params) {
         locals.insert(param.name, Local::Value(arg.into(), param.ty));
     }
@@ -156,6 +156,12 @@ impl<'a> Body<'a> {
                 self.define(data, written.unwrap_or(self.token))?
             }
         };
+        if inst.index() >= MAX_INSTRUCTIONS {
+            let message = format!(
+                "this function is longer than the limit of {MAX_INSTRUCTIONS} instructions"
+            );
+            return Err(Fault::new(self.since(start), message));
+        }
         self.builder.append_inst(block, inst);
         self.spans[inst] = self.since(start);
         Ok(Some(op))

@@ -152,6 +152,7 @@ impl<'a> Parser<'a> {
             }
             Some('“' | '”') => "a curly quote; LLVM needs a plain `\"`".to_owned(),
             Some('–' | '—' | '−') => "a typeset dash; LLVM needs a plain `-`".to_owned(),
+            Some('\x1b') => "a terminal's colour code; save the text without colours".to_owned(),
             Some('\0') => "a zero byte; if this is UTF-16, save it as UTF-8".to_owned(),
             Some(c) if c.is_alphabetic() && !c.is_ascii() => {
                 format!("`{c}`; a name with such a letter needs quotes around it")

@@ -1,11 +1,16 @@
 //! The one pass over a module: every line outside the functions' bodies.
 
-use phiscope_ir::{Attrs, CompoundType, Context, DataLayout, Global, Md, Name, StructBody, Type};
+use std::collections::BTreeMap;
+
+use phiscope_ir::{
+    Attribute, Attrs, CompoundType, Context, DataLayout, Global, Md, Name, StructBody, Type,
+};
 use rustc_hash::FxHashMap;
 
 use super::globals::{Attached, defined_twice};
 use super::instructions::OPCODES;
 use super::{Defined, Findings, Header, Parser, number_in, targets};
+use crate::MAX_FUNCTIONS;
 use crate::error::{Fault, Parsed, Span, quote};
 use crate::input::other_language;
 use crate::lexer::{Kind, Lexer, Token};
@@ -53,6 +58,7 @@ pub(crate) struct TopLevel {
     attached: Vec<Attached>,
     /// Each metadata item, by its place in `items`, with a number that it mentions.
     mentions: Vec<(usize, u32)>,
+    groups: BTreeMap<u32, Vec<Attribute>>,
     has_layout: bool,
 }
 
@@ -78,6 +84,9 @@ impl TopLevel {
         let mut at = 0;
         while let Some(first) = Lexer::new(text, at).next() {
             at = top.item(text, first)?;
+        }
+        for (&number, members) in &top.groups {
+            top.context.attribute_groups.insert(number, top.context.intern_attrs(members));
         }
         top.found.undefined.settle(&top.context, &top.defined);
         top.drop_dangling_metadata();
@@ -138,6 +147,12 @@ impl TopLevel {
                 once(self.defined.globals.insert(global.name), name)?;
                 self.context.declare(global);
                 if first.text == "define" {
+                    if self.definitions.len() == MAX_FUNCTIONS {
+                        let message = format!(
+                            "this module defines more than the limit of {MAX_FUNCTIONS} functions"
+                        );
+                        return Err(Fault::new(first.span(), message));
+                    }
                     let closed = Lexer::new(text, 0).closing_brace(next);
                     (end, self.is_cut_off) = (closed.unwrap_or(text.len()), closed.is_none());
                     self.definitions.push((header, next..end));
@@ -148,9 +163,7 @@ impl TopLevel {
             }
             Entry::Group(number, attrs) => {
                 // A group that is defined again grows.
-                let earlier = self.context.attribute_groups.get(&number).unwrap_or(&Attrs::NONE);
-                let all = [&self.context[*earlier], &self.context[attrs]].concat();
-                self.context.attribute_groups.insert(number, self.context.intern_attrs(&all));
+                self.groups.entry(number).or_default().extend(&self.context[attrs]);
                 ItemKind::Attributes
             }
             Entry::Metadata(number, node) => {
