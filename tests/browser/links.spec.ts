@@ -1,0 +1,88 @@
+// Permalinks, and the browser's Back and Forward.
+
+import { expect, fixture, fragmentOf, test } from "./site";
+
+async function studentLink(step?: object) {
+  return fragmentOf({ source: await fixture("student.ll"), pipeline: "mem2reg", function: "count_down", step });
+}
+
+// People have links like these. Never change them; add more for each new format.
+for (const [file, name, rule, place] of [["v1.txt", "distance", "two-entry-phi-to-select", "%gap.0"]]) {
+  test(`the stored link ${file} opens its step`, async ({ app }) => {
+    await app.open((await fixture(`links/${file}`)).trim());
+    await app.expectFunction(name);
+    await expect(app.card).toHaveAttribute("data-rule", rule);
+    await expect(app.card).toContainText(place);
+    await expect(app.alert).toHaveCount(0);
+  });
+}
+
+test("a link finds its step by name, whatever its number was", async ({ app }) => {
+  await app.open(await studentLink({ rule: "place-phis", place: "%2", index: 40 }));
+  await expect(app.card).toHaveAttribute("data-rule", "place-phis");
+  await expect(app.card.locator(".reason")).toContainText("%2");
+  await expect(app.alert).toHaveCount(0);
+});
+
+test("a step that is no longer made opens the nearest, and says so", async ({ app }) => {
+  await app.open(await studentLink({ rule: "retired-rule", place: "gone", index: 1 }));
+  await app.expectStep(1);
+  await expect(app.alert).toContainText("nearest");
+});
+
+test("a bad link gets its own message, and stays in the address bar", async ({ app, page }) => {
+  const cases = [
+    [(await studentLink()).slice(0, 300), "cut off"],
+    ["#v99.abc", "newer version"],
+    [fragmentOf({ source: " ".repeat(17 << 20), pipeline: "" }), "too large"],
+    [fragmentOf({ source: 5 }), "damaged"],
+  ];
+  for (const [fragment, message] of cases) {
+    await app.open(fragment);
+    await expect(app.alert).toContainText(message);
+    await app.press("ArrowRight");
+    expect(page.url()).toBe(app.site + fragment);
+  }
+});
+
+test("the text enters the address only when shared, and leaves it when edited", async ({ app, page, context }) => {
+  await app.open();
+  await app.press("ArrowRight");
+  expect(page.url()).toBe(app.site);
+  const link = await app.share();
+  expect(link.length).toBeLessThan(1000);
+  await expect(page).toHaveURL(link);
+
+  await app.button("Next step").click();
+  await expect(page).not.toHaveURL(link);
+  const copied = await context.newPage();
+  await copied.goto(page.url());
+  await expect(copied.locator("[data-step]")).toHaveAttribute("data-step", "2");
+
+  await app.editor.press("Enter");
+  await expect(page).toHaveURL(app.site);
+});
+
+test("Back and Forward move between documents, each at the step where it was left", async ({ app, page }) => {
+  await app.open();
+  await app.press("ArrowRight", "ArrowRight");
+  await app.choose(/^A loop/);
+  await expect(app.card).toContainText("@sum_below");
+  await app.press("ArrowRight");
+  await app.open(await studentLink());
+  await expect(app.card).toContainText("@count_down");
+  await app.paste("define void @mine() {\n  ret void\n}");
+  await app.expectFunction("mine");
+
+  const visited = [["distance", 2], ["sum_below", 1], ["count_down", 0], ["mine", 0]] as const;
+  for (const [name, step] of visited.slice(0, -1).reverse()) {
+    await page.goBack();
+    await app.expectFunction(name);
+    await app.expectStep(step);
+  }
+  for (const [name, step] of visited.slice(1)) {
+    await page.goForward();
+    await app.expectFunction(name);
+    await app.expectStep(step);
+  }
+});

@@ -1,0 +1,118 @@
+// Serves dist/ as a plain static host would, from a sub-path, and gives the tests their vocabulary.
+
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+import { deflateSync } from "node:zlib";
+
+import { test as base, expect, type Page } from "@playwright/test";
+
+export { expect };
+
+export const DIST = new URL("../../dist/", import.meta.url);
+const SUB_PATH = "/courses/compilers/";
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/** The page, as a visitor deals with it. */
+export class Phiscope {
+  constructor(
+    readonly page: Page,
+    readonly site: string,
+  ) {}
+
+  button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
+  block = (name: string) => this.page.locator(`[data-block=${JSON.stringify(name)}]`);
+  get blocks() { return this.page.locator("[data-block]"); }
+  get phis() { return this.page.locator("[data-phi]"); }
+  get card() { return this.page.locator("[data-step]"); }
+  get editor() { return this.page.getByRole("textbox", { name: "LLVM IR source" }); }
+  get pipeline() { return this.page.getByRole("textbox", { name: "Pipeline" }); }
+  get picker() { return this.page.getByRole("combobox", { name: "Function" }); }
+  get alert() { return this.page.getByRole("alert"); }
+
+  async open(fragment = "") {
+    await this.page.goto(this.site + fragment);
+    await expect(this.blocks.first()).toBeVisible();
+  }
+
+  /** Replaces the text through the clipboard, and leaves the keyboard in the editor. */
+  async paste(text: string) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.editor.click();
+    await this.press("ControlOrMeta+a", "ControlOrMeta+v");
+  }
+
+  async press(...keys: string[]) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async choose(item: RegExp) {
+    await this.button("Examples").click();
+    await this.button(item).click();
+  }
+
+  async share() {
+    await this.button("Share").click();
+    await expect(this.page.getByText("Link copied")).toBeVisible();
+    await this.press("Escape");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async lastStep() {
+    return Number(await this.page.getByRole("slider", { name: "Step" }).getAttribute("max"));
+  }
+
+  async expectStep(step: number) {
+    await expect(this.card).toHaveAttribute("data-step", String(step));
+  }
+
+  async expectFunction(name: string) {
+    await expect(this.picker).toHaveValue(name);
+    await expect(this.editor).toContainText(`@${name}`);
+  }
+}
+
+/** Makes a link's fragment as docs/links.md says to, without the product's help. */
+export function fragmentOf(link: object) {
+  return `#v1.${deflateSync(JSON.stringify(link)).toString("base64url")}`;
+}
+
+export function fixture(name: string) {
+  return readFile(new URL(`inputs/${name}`, import.meta.url), "utf8");
+}
+
+export const test = base.extend<{ app: Phiscope }, { site: string }>({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads this pattern.
+    async ({}, use) => {
+      const server = createServer(async (request, response) => {
+        const { pathname } = new URL(request.url, "http://localhost");
+        const file = pathname.slice(SUB_PATH.length) || "index.html";
+        const body = pathname.startsWith(SUB_PATH) && (await readFile(new URL(`./${file}`, DIST)).catch(() => null));
+        response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" });
+        response.end(body || "");
+      });
+      await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+      await use(`http://127.0.0.1:${server.address().port}${SUB_PATH}`);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+
+  // Every test also checks that nothing is thrown, missing, or fetched from outside the site.
+  app: async ({ page, context, site }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("dialog", (dialog) => dialog.accept());
+    context.on("request", (request) => request.url().startsWith(site) || faults.push(request.url()));
+    context.on("response", (response) => response.ok() || faults.push(`missing: ${response.url()}`));
+    await use(new Phiscope(page, site));
+    expect(faults).toEqual([]);
+  },
+});

@@ -1,0 +1,47 @@
+// The worker can die or be cancelled at any time. These tests swap its handler to make it so.
+
+import { expect, fixture, type Phiscope, test } from "./site";
+
+/** Opens the first example, and makes the worker run `fault` on the next text that it is sent. */
+async function openWithFault(app: Phiscope, fault: string) {
+  await app.open();
+  await app.page.workers()[0].evaluate(`{
+    const answer = onmessage;
+    onmessage = (event) => { if (event.data[1]) { ${fault} } else answer(event); };
+  }`);
+}
+
+const ENDLESS = "for (;;);";
+
+test("a panic is reported, and a new worker takes over with the text intact", async ({ app, page }) => {
+  await openWithFault(app, `throw new WebAssembly.RuntimeError("unreachable")`);
+  // Otherwise the browser reports it on the page too, which would fail the test.
+  await page.evaluate(() => addEventListener("error", (event) => event.preventDefault()));
+  await app.paste(await fixture("student.ll"));
+  await expect(app.alert).toContainText("unreachable");
+  await expect(app.block("join")).toBeVisible();
+
+  await app.button("Try again").click();
+  await expect(app.card).toContainText("@larger");
+  await expect(app.alert).toHaveCount(0);
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("long work can be cancelled, and the graph on show still steps", async ({ app }) => {
+  await openWithFault(app, ENDLESS);
+  await app.paste(await fixture("student.ll"));
+  await app.button("Cancel").click();
+  await expect(app.editor).toContainText("@count_down");
+
+  await app.button("Go to the end").click();
+  await expect(app.block("entry")).toContainText("%gap.0 = select");
+  await app.button("Try again").click();
+  await expect(app.card).toContainText("@larger");
+});
+
+test("new text does not wait for long work on the old", async ({ app }) => {
+  await openWithFault(app, ENDLESS);
+  await app.paste(await fixture("student.ll"));
+  await app.choose(/^A loop/);
+  await expect(app.card).toContainText("@sum_below");
+});
