@@ -62,10 +62,10 @@ impl Document {
 
     /// What a visit starts with: the newest draft, or else the first example.
     pub async fn welcome() -> Document {
-        if let Some(newest) = drafts::list().await.into_iter().next()
-            && let Some(draft) = Document::draft(newest).await
-        {
-            return draft;
+        for label in drafts::list().await {
+            if let Some(draft) = Document::draft(label).await.filter(|draft| !draft.is_blank()) {
+                return draft;
+            }
         }
         Document::example(&EXAMPLES[0])
     }
@@ -82,6 +82,10 @@ impl Document {
             Ok(text) => Ok(Document::new_draft(text.into())),
             Err(error) => Err(format!("{name}: {error}")),
         }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.input.text.length() == 0
     }
 
     /// A link to this very moment, on the page at `base`.

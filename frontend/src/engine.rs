@@ -63,6 +63,8 @@ pub struct Engine {
     signals: Callback<Signal>,
     worker: Option<Worker>,
     status: Status,
+    /// Why the newest input has no trace, if the worker was ended while making it.
+    unfinished: Option<Status>,
     waiting: Option<(Input, Option<StepName>)>,
     /// The input of the last trace that could be made, which is the one on show.
     last_good: Option<Input>,
@@ -78,11 +80,18 @@ struct Worker {
 
 impl Engine {
     pub fn new(signals: Callback<Signal>) -> Engine {
-        Engine { signals, worker: None, status: Status::Fine, waiting: None, last_good: None }
+        Engine {
+            signals,
+            worker: None,
+            status: Status::Fine,
+            unfinished: None,
+            waiting: None,
+            last_good: None,
+        }
     }
 
     pub fn status(&self) -> &Status {
-        &self.status
+        self.unfinished.as_ref().filter(|_| self.status == Status::Fine).unwrap_or(&self.status)
     }
 
     /// Asks for a trace of `input`, in place of any that was asked for before.
@@ -91,6 +100,7 @@ impl Engine {
             self.worker = None;
         }
         self.status = Status::Fine;
+        self.unfinished = None;
         self.waiting = Some((input, step));
     }
 
@@ -98,7 +108,7 @@ impl Engine {
         self.stop(Status::Cancelled);
     }
 
-    /// Lets work go on after a cancel or a failure.
+    /// Lets stepping go on after a cancel or a failure.
     pub fn resume(&mut self) {
         if self.status != Status::Slow {
             self.status = Status::Fine;
@@ -172,7 +182,9 @@ impl Engine {
     }
 
     fn stop(&mut self, status: Status) {
-        self.worker = None;
+        if let Some((Job::Open(_), _)) = self.worker.take().and_then(|mut it| it.job.take()) {
+            self.unfinished = Some(status.clone());
+        }
         self.status = status;
     }
 }

@@ -1,5 +1,7 @@
 //! Opening, editing, saving and sharing the document.
 
+use std::rc::Rc;
+
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use phiscope_session::Traced;
@@ -37,6 +39,11 @@ impl App {
 
     pub(super) fn choose(&mut self, choice: Choice) {
         self.is_dragging_file = false;
+        if choice == Choice::Blank {
+            self.player = None;
+            self.functions = Rc::new([]);
+            self.source.focus();
+        }
         let ticket = self.next_ticket();
         self.link.send_future(async move {
             let loaded = match choice {
@@ -60,10 +67,6 @@ impl App {
     pub(super) fn open(&mut self, document: Document) {
         self.end_burst();
         history::push(&document);
-        if document.input.text.length() == 0 {
-            self.shows_source = true;
-            self.source.focus();
-        }
         self.document = Some(document);
         self.address = Address::Plain;
         self.notice = None;

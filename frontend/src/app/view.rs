@@ -8,6 +8,7 @@ use crate::components::{
     FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Share, Source,
     StepCard, StepList, ThemeButton, Transport,
 };
+use crate::document::Document;
 use crate::graph::Graph;
 use crate::keys::Command;
 use crate::player::Move;
@@ -105,7 +106,7 @@ impl App {
     }
 
     fn stage(&self) -> Html {
-        let is_blank = self.document.as_ref().is_some_and(|open| open.input.text.length() == 0);
+        let is_blank = self.document.as_ref().is_some_and(Document::is_blank);
         html! {
             <main class="stage">
                 if let Some(player) = &self.player {

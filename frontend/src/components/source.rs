@@ -42,6 +42,7 @@ pub struct Source {
     on_edit: Closure<dyn Fn(JsString)>,
     on_run_out: Closure<dyn Fn()>,
     /// What the editor was last told.
+    text: JsString,
     error: Option<Location>,
     function: Option<String>,
 }
@@ -59,6 +60,7 @@ impl Component for Source {
             editor: None,
             on_edit: Closure::new(move |text| on_edit.emit(text)),
             on_run_out: Closure::new(move || on_run_out.emit(())),
+            text: JsString::from(""),
             error: None,
             function: None,
         }
@@ -100,14 +102,13 @@ impl Component for Source {
         let editor = self
             .editor
             .get_or_insert_with(|| Editor::new(&parent, &self.on_edit, &self.on_run_out));
-        editor.show(text);
-
-        if *error != self.error {
+        if *text != self.text || *error != self.error {
+            editor.show(text);
             match error {
                 Some(at) => editor.underline(at.line, at.start, at.end),
                 None => editor.clear_underline(),
             }
-            self.error = error.clone();
+            (self.text, self.error) = (text.clone(), error.clone());
         }
         if let Some(function) =
             function.as_ref().filter(|f| Some(&f.name) != self.function.as_ref())
