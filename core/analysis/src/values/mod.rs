@@ -31,6 +31,9 @@ pub use matchers::{as_logical_and, as_logical_or, as_not};
 pub use range::Range;
 pub use simplify::{simplify, simplify_data};
 
+/// Integers with more bits than this are not computed with: one product could take minutes.
+const WIDEST_INT: u32 = 4096;
+
 /// Where a question is asked.
 #[derive(Clone, Copy)]
 pub struct Query<'a> {

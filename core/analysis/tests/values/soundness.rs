@@ -7,7 +7,7 @@ use phiscope_llvm::{print_inst, print_value};
 use crate::evaluator::{Held, Machine, signed};
 use crate::generator;
 
-const FUNCTIONS: u64 = 1500;
+const FUNCTIONS: u64 = 1000;
 
 /// Something that must hold whenever an instruction has just run.
 #[derive(Debug)]

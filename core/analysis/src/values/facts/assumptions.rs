@@ -1,7 +1,7 @@
 //! Conditions that are known to hold at the place of a question, from calls of `llvm.assume`
 //! and from the branches that lead there.
 
-use phiscope_ir::{BinaryOp, Block, CastOp, Function, Inst, IntPredicate, Op, Value};
+use phiscope_ir::{BinaryOp, Block, CastOp, Function, Inst, Int, IntPredicate, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::Probe;
@@ -99,7 +99,7 @@ impl Probe<'_> {
         let unknown = KnownBits::unknown(bits);
         let Some(inner) = self.deeper() else { return unknown };
         if condition == value || self.cast(CastOp::Trunc, condition) == Some(value) {
-            let lowest = KnownBits::with_ones(phiscope_ir::Int::one(bits));
+            let lowest = KnownBits::with_ones(Int::one(bits));
             return if outcome { lowest } else { lowest.not() };
         }
         if let Some(inverse) = as_not(func, condition) {

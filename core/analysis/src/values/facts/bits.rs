@@ -4,9 +4,10 @@ use phiscope_ir::{BinaryOp, CastOp, ConstKind, Flags, InstData, Int, Op, Type, V
 
 use super::promises::{alignment, promised_ranges};
 use super::{Flaw, Probe};
+use crate::values::fold::swap_bytes;
 use crate::values::intrinsic::Intrinsic;
 use crate::values::matchers::Matchers;
-use crate::values::{KnownBits, Range};
+use crate::values::{KnownBits, Query, Range, WIDEST_INT};
 use crate::{Operation, gep_offset, operation};
 
 /// `phi [start], [phi op step]`: a value that a loop keeps updating in the same way.
@@ -26,6 +27,9 @@ impl Probe<'_> {
         }
         if self.is_zero(value) {
             return KnownBits::constant(&Int::zero(width));
+        }
+        if width > WIDEST_INT {
+            return KnownBits::unknown(width);
         }
         let ranges = promised_ranges(func, value);
         let promised = ranges.iter().map(Range::known_bits).reduce(|all, one| all.either(&one));
@@ -139,7 +143,7 @@ impl Probe<'_> {
         use BinaryOp::*;
         let Recurrence { op, flags, start, step } = self.recurrence(phi)?;
         // What is assumed here need not have held on earlier turns of the loop.
-        let anywhere = Probe { query: crate::values::Query { at: None, ..self.query }, ..self };
+        let anywhere = Probe { query: Query { at: None, ..self.query }, ..self };
         let start = anywhere.bits(start);
         let width = start.bits();
         let low_zeros = |count| KnownBits::with_zeros(Int::low_bits(width, count));
@@ -193,7 +197,7 @@ impl Probe<'_> {
             LeadingZeros => at_most(x.ones.leading_zeros().min(width - zero_is_poison())),
             TrailingZeros => at_most(x.ones.trailing_zeros().min(width - zero_is_poison())),
             BitReverse => x.map(Int::reverse_bits),
-            ByteSwap => x.map(crate::values::fold::swap_bytes),
+            ByteSwap => x.map(swap_bytes),
             Abs if x.is_non_negative() => x,
             Abs => {
                 let known = KnownBits::with_zeros(Int::low_bits(width, x.trailing_zeros()));

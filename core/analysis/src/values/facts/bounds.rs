@@ -7,9 +7,9 @@ use phiscope_ir::{BinaryOp, ConstKind, Flags, InstData, Int, Op, Value};
 
 use super::Probe;
 use super::promises::promised_ranges;
-use crate::values::Range;
 use crate::values::intrinsic::Intrinsic;
 use crate::values::matchers::Matchers;
+use crate::values::{Range, WIDEST_INT};
 
 impl Probe<'_> {
     /// For a vector, a range that holds every lane.
@@ -18,7 +18,9 @@ impl Probe<'_> {
         if let Some(int) = self.int(value) {
             return Range::single(int);
         }
-        let Some(inner) = self.deeper() else { return Range::full(width) };
+        let Some(inner) = self.deeper().filter(|_| width <= WIDEST_INT) else {
+            return Range::full(width);
+        };
         if let Some(ConstKind::Aggregate(lanes)) = func.context.const_kind(value) {
             let lanes = lanes.iter().map(|&lane| inner.range(lane.into(), signed));
             return lanes.fold(Range::empty(width), |all, one| all.union(&one));

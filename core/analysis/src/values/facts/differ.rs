@@ -61,7 +61,7 @@ impl Probe<'_> {
         let Some(by) = self.partner(op, x, y) else { return false };
         let is_exact = self.has_flag(x, Flags::NUW) || self.has_flag(x, Flags::NSW);
         match op {
-            Add | Sub | Xor => self.is_non_zero(by),
+            Add | Xor => self.is_non_zero(by),
             Or => self.has_flag(x, Flags::DISJOINT) && self.is_non_zero(by),
             Mul | Shl => {
                 let scales =

@@ -1,6 +1,6 @@
 //! What one condition says about another (LLVM's `isImpliedCondition`).
 
-use phiscope_ir::{BinaryOp, CastOp, Flags, IntPredicate, Op, Value};
+use phiscope_ir::{BinaryOp, CastOp, Flags, Int, IntPredicate, Op, Value};
 
 use super::Probe;
 use crate::values::intrinsic::Intrinsic;
@@ -34,7 +34,7 @@ impl Probe<'_> {
         if let Some(comparison) = self.as_comparison(asked) {
             return self.implied_comparison(known, outcome, comparison);
         }
-        if let Some(&phiscope_ir::InstData { op: Op::FCmp(_), .. }) = func.definition(asked) {
+        if func.definition(asked).is_some_and(|it| matches!(it.op, Op::FCmp(_))) {
             return self.ask_parts(known, outcome, &|_, part, outcome| {
                 self.implied_fcmp(part, outcome, asked)
             });
@@ -104,8 +104,8 @@ impl Probe<'_> {
             Some(value) => (known.about(value)?, asked.about(value)?),
             None => (known, asked),
         };
-        let readings = known.readings().flat_map(|a| asked.readings().map(move |b| (a, b)));
-        { readings }.find_map(|(a, b)| {
+        let mut readings = known.readings().flat_map(|a| asked.readings().map(move |b| (a, b)));
+        readings.find_map(|(a, b)| {
             let (known, asked) =
                 (Comparison { predicate: a, ..known }, Comparison { predicate: b, ..asked });
             self.implied_by_shared_operand(known, asked)
@@ -153,8 +153,7 @@ impl Probe<'_> {
             && known.predicate.is_signed()
             && let Some(bound) = self.int(asked.right)
         {
-            let difference =
-                Range::exact_region(known.predicate, &phiscope_ir::Int::zero(bound.bits()));
+            let difference = Range::exact_region(known.predicate, &Int::zero(bound.bits()));
             return difference.decides(asked.predicate, &Range::single(bound));
         }
         // a < b says c < d, if c <= a and b <= d

@@ -1,7 +1,8 @@
 //! Whether a value is never zero (LLVM's `isKnownNonZero`), or always a power of two.
 
 use phiscope_ir::{
-    BinaryOp, CastOp, ConstKind, Flags, GlobalKind, Inst, Int, IntPredicate, Linkage, Op, Value,
+    BinaryOp, CastOp, ConstKind, Flags, GlobalKind, Inst, Int, IntPredicate, Linkage, Op, Type,
+    Value,
 };
 
 use super::bits::Recurrence;
@@ -36,7 +37,7 @@ impl Probe<'_> {
         if !ty.is_ptr() {
             return false;
         }
-        let in_plain_memory = ty == phiscope_ir::Type::PTR;
+        let in_plain_memory = ty == Type::PTR;
         match func.context.const_kind(value) {
             Some(&ConstKind::Global(name)) => func.context.global(name).is_some_and(|global| {
                 let is_alias = matches!(global.kind, GlobalKind::Alias);

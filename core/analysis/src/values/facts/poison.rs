@@ -1,6 +1,8 @@
 //! Where undef and poison come from, and how far they spread.
 
-use phiscope_ir::{CastOp, CompoundType, ConstKind, Flags, Function, Inst, InstData, Op, Value};
+use phiscope_ir::{
+    CastOp, CompoundType, Const, ConstKind, Flags, Function, Inst, InstData, Op, Value,
+};
 use smallvec::{SmallVec, smallvec};
 
 use super::Probe;
@@ -49,8 +51,7 @@ pub fn can_create(func: &Function, flaw: Flaw, data: &InstData) -> bool {
         Op::ExtractValue(_) | Op::InsertValue(_) => false,
         Op::Call(call) => {
             let signature = &func.context[call].signature;
-            let has_promises = !data.metadata.is_empty()
-                && data.metadata.iter().any(|it| &func.context[it.kind] == "range")
+            let has_promises = data.metadata.iter().any(|it| &func.context[it.kind] == "range")
                 || std::iter::once(&signature.result_attrs).chain(&signature.param_attrs).any(
                     |&attrs| {
                         ["range", "nofpclass"]
@@ -84,10 +85,7 @@ fn contagious<'d>(func: &Function, data: &'d InstData) -> &'d [Value] {
         Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg => &data.operands,
         Op::GetElementPtr { .. } => &data.operands,
         Op::Select => &data.operands[..1],
-        _ => match Intrinsic::called_by(func, data) {
-            Some((Intrinsic::FunnelShift { .. }, _)) | None => &[],
-            Some((_, args)) => args,
-        },
+        _ => Intrinsic::called_by(func, data).map_or(&[], |(_, args)| args),
     }
 }
 
@@ -131,7 +129,7 @@ impl Probe<'_> {
         let func = self.query.func;
         let Some(inner) = self.deeper() else { return false };
         if let Some(kind) = func.context.const_kind(value) {
-            let sound = |&part: &phiscope_ir::Const| inner.is_never(flaw, part.into());
+            let sound = |&part: &Const| inner.is_never(flaw, part.into());
             return match kind {
                 ConstKind::Poison => flaw == Flaw::Undef,
                 ConstKind::Undef => flaw == Flaw::Poison,

@@ -31,8 +31,7 @@ pub fn fold(func: &Function, call: &InstData) -> Option<Value> {
         return aggregates::build(func, ty, |index| Some(members[index as usize]));
     }
     aggregates::lanewise(func, ty, args, &|ty, args| {
-        let is_funnel = matches!(intrinsic, Intrinsic::FunnelShift { .. });
-        if !is_funnel && args.iter().any(|&arg| func.is_poison(arg)) {
+        if args.iter().any(|&arg| func.is_poison(arg)) {
             return Some(context.poison(ty));
         }
         let args: Vec<&Int> = args.iter().map(|&arg| func.int(arg)).collect::<Option<_>>()?;

@@ -5,7 +5,7 @@ use phiscope_ir::{CastOp, ConstKind, Flags, Function, GlobalKind, Int, Linkage, 
 use super::{aggregates, casts, expression};
 use crate::values::matchers::Matchers;
 use crate::values::offsets::{Address, object_size};
-use crate::{base_and_offset, gep_offset, operation, underlying_object};
+use crate::{gep_offset, operation, underlying_object};
 
 /// The most bytes that are pieced together for one load.
 const WIDEST_LOAD: u64 = 32;
@@ -80,11 +80,11 @@ pub fn load(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
     let context = &func.context;
     let object = underlying_object(func, pointer);
     let whole = contents(func, object)?;
-    let (base, offset) = base_and_offset(func, pointer);
+    let Address { base, offset, .. } = Address::of(func, pointer, false)?;
     if base != object {
         return uniform(func, whole, ty);
     }
-    let offset = u64::try_from(offset).ok()?;
+    let offset = offset.to_u64().filter(|_| !offset.is_negative())?;
     if offset >= context.alloc_size(func.type_of(whole))?.max(1) {
         return Some(context.poison(ty));
     }

@@ -11,9 +11,10 @@ mod integers;
 mod intrinsics;
 mod memory;
 
-use phiscope_ir::{ConstKind, Flags, Function, InstData, Op, Type, Value};
+use phiscope_ir::{CastOp, ConstKind, Flags, Function, InstData, Op, Type, Value};
 
 use super::matchers::Matchers;
+use super::{Query, WIDEST_INT, is_never_poison, is_never_undef_or_poison};
 
 pub(super) use aggregates::{member, member_count};
 pub(super) use floats::{float, rounded};
@@ -44,7 +45,8 @@ pub(super) fn fold(
     operands: &[Value],
 ) -> Option<Value> {
     let context = &func.context;
-    if !operands.iter().all(|operand| operand.is_const()) {
+    let is_too_wide = context.scalar_type(ty).int_bits() > Some(WIDEST_INT);
+    if is_too_wide || !operands.iter().all(|operand| operand.is_const()) {
         return None;
     }
     let by_lane = |fold: &dyn Fn(Type, &[Value]) -> Option<Value>| {
@@ -59,11 +61,10 @@ pub(super) fn fold(
         Op::FNeg => by_lane(&|_, it| floats::negate(func, it[0])),
         Op::ICmp(predicate) => by_lane(&|_, it| compare::icmp(func, predicate, it[0], it[1])),
         Op::FCmp(predicate) => by_lane(&|_, it| floats::compare(func, predicate, it[0], it[1])),
-        Op::Cast(phiscope_ir::CastOp::BitCast) => casts::bitcast(func, operands[0], ty),
+        Op::Cast(CastOp::BitCast) => casts::bitcast(func, operands[0], ty),
         Op::Cast(op) => by_lane(&|ty, it| casts::cast(func, op, it[0], ty)),
         Op::Select => select(func, ty, operands),
-        Op::Freeze => super::is_never_undef_or_poison(super::Query::new(func), operands[0])
-            .then(|| operands[0]),
+        Op::Freeze => is_never_undef_or_poison(Query::new(func), operands[0]).then(|| operands[0]),
         Op::Phi => {
             let mut defined = operands.iter().copied().filter(|&it| !func.is_poison(it));
             let first = defined.next().unwrap_or_else(|| context.poison(ty));
@@ -78,7 +79,7 @@ pub(super) fn fold(
 fn select(func: &Function, ty: Type, operands: &[Value]) -> Option<Value> {
     let context = &func.context;
     let [condition, a, b] = *operands else { return None };
-    let is_sound = |it| super::is_never_poison(super::Query::new(func), it);
+    let is_sound = |it| is_never_poison(Query::new(func), it);
     match func.int(condition) {
         Some(int) => Some(if int.is_one() { a } else { b }),
         None if func.is_poison(condition) => Some(context.poison(ty)),

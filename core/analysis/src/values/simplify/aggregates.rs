@@ -1,11 +1,12 @@
 //! Reading and writing the members of structs, arrays and vectors.
 
-use phiscope_ir::{InstData, Int, Op, Value};
+use phiscope_ir::{BinaryOp, InstData, Int, Op, Value};
 
 use super::Simplifier;
 use crate::values::facts::Flaw;
 use crate::values::fold::{member, member_count};
-use crate::values::matchers::Matchers;
+use crate::values::intrinsic::Intrinsic;
+use crate::values::matchers::{Matchers, both_orders};
 
 /// How many insertions are looked through. Unreachable code can make them a cycle.
 const LONGEST_CHAIN: usize = 64;
@@ -14,7 +15,8 @@ impl Simplifier<'_> {
     pub(super) fn aggregate(self, data: &InstData) -> Option<Value> {
         match (data.op, &data.operands[..]) {
             (Op::ExtractValue(path), &[whole]) => {
-                self.inserted_member(whole, &self.context()[path])
+                let path = &self.context()[path];
+                self.inserted_member(whole, path).or_else(|| self.product_with_one(whole, path))
             }
             (Op::InsertValue(path), &[whole, new]) => {
                 let source = self.made_by(Op::ExtractValue(path), new).map(|it| it.operands[0]);
@@ -48,6 +50,14 @@ impl Simplifier<'_> {
             whole = insert.operands[0];
         }
         None
+    }
+
+    /// `umul.with.overflow(a, 1)` is `{a, false}`.
+    fn product_with_one(self, pair: Value, path: &[u32]) -> Option<Value> {
+        let product = Intrinsic::WithOverflow { op: BinaryOp::Mul, signed: false };
+        let (_, factors) = Intrinsic::behind(self.query.func, pair).filter(|it| it.0 == product)?;
+        let (a, _) = both_orders(factors[0], factors[1]).find(|it| self.is_one(it.1))?;
+        Some(if path == [0] { a } else { self.truth(a, false) })
     }
 
     /// `source` is what `new` was read from, if it was read at the place where it now goes.

@@ -39,13 +39,15 @@ impl Simplifier<'_> {
             )
         };
         match intrinsic {
+            _ if args.iter().any(|&it| self.is_poison(it)) => Some(func.context.poison(ty)),
+            // Rotating 0 or -1 changes nothing.
+            FunnelShift { .. } if x == y && (self.is_zero(x) || self.is_all_ones(x)) => Some(x),
             // A funnel shift by a multiple of the width gives one of its halves.
             FunnelShift { left } => {
                 let amount = self.int(args[2])?;
                 let (_, rest) = amount.udiv_rem(&Int::new(amount.bits(), amount.bits().into()))?;
                 rest.is_zero().then_some(if left { x } else { y })
             }
-            _ if args.iter().any(|&it| self.is_poison(it)) => Some(func.context.poison(ty)),
             // abs(abs(a)) → abs(a)
             Abs => repeated.map(|_| x),
             // Reversing twice gives the original.

@@ -6,6 +6,9 @@ use super::Simplifier;
 use crate::values::facts::Flaw;
 use crate::values::matchers::Matchers;
 
+/// The values of a phi with more entries than this are not looked into any further.
+const WIDEST_PHI: usize = 32;
+
 impl Simplifier<'_> {
     /// `phi [x], [x], [itself], [undef] → x`. `own` is the phi, if it is in the function.
     pub(super) fn phi(self, own: Option<Inst>, data: &InstData) -> Option<Value> {
@@ -57,6 +60,12 @@ impl Simplifier<'_> {
         if !self.is_available_at(if phi == x { y } else { x }, phi.as_inst()) {
             return None;
         }
+        // Wide phis that feed each other would multiply the work.
+        let inner = if data.operands.len() > WIDEST_PHI {
+            Simplifier { budget: 0, ..inner }
+        } else {
+            inner
+        };
         let mut results = data.entries().filter(|entry| entry.0 != phi).map(|(value, pred)| {
             let end = func.has_block(pred).then(|| func.terminator(pred))?;
             let edge = Simplifier { query: self.query.at(end), ..inner };

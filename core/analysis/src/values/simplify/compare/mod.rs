@@ -134,7 +134,7 @@ impl Simplifier<'_> {
         };
         by_range().or_else(|| match predicate {
             _ if self.is_zero(y) => with_zero(predicate),
-            Uge | Ult if self.is_one(y) => with_zero(if predicate == Uge { Ne } else { Eq }),
+            Uge if self.is_one(y) => with_zero(Ne),
             Eq | Ne if facts.differ(x, y) => predicate_implies(Ne, predicate),
             _ => None,
         })
@@ -165,6 +165,12 @@ impl Simplifier<'_> {
         };
         if let Some(b) = self.cast(op, y).filter(|&b| self.type_of(b) == self.type_of(a)) {
             return self.ask(narrow, a, b);
+        }
+        // zext a and sext a differ only in ones at the top, which are large or negative.
+        if op != PtrToInt && self.cast(if op == ZExt { SExt } else { ZExt }, y) == Some(a) {
+            let order = if predicate.is_signed() { IntPredicate::Sge } else { IntPredicate::Ule };
+            let order = if op == ZExt { order } else { order.swapped() };
+            return predicate_implies(order, predicate).map(|outcome| self.truth(x, outcome));
         }
         if op == PtrToInt {
             return self.ask(
