@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::function::{BlockNode, InstNode, ParamNode};
+use crate::function::{Address, BlockNode, InstNode, ParamNode};
 use crate::{Block, Context, Function, Inst, InstData, Name, Param, Signature, Value};
 
 pub struct Builder(Function);
@@ -63,10 +63,13 @@ impl Builder {
         self.0.place_inst(inst, Some((block, None)));
     }
 
-    /// Notes that a `blockaddress` somewhere in the module names `block`.
-    pub fn take_address(&mut self, block: Block) {
-        if !self.0.is_address_taken(block) {
-            self.0.addresses.push((self.0.block_name(block), block));
+    /// Notes that a `blockaddress` somewhere in the module names `block`, from inside this
+    /// function or not.
+    pub fn take_address(&mut self, block: Block, from_inside: bool) {
+        let (label, is_shared) = (self.0.block_name(block), !from_inside);
+        match self.0.addresses.iter_mut().find(|it| it.block == block) {
+            Some(known) => known.is_shared |= is_shared,
+            None => self.0.addresses.push(Address { label, block, is_shared, is_released: false }),
         }
     }
 

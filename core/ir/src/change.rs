@@ -61,6 +61,7 @@ pub(crate) enum Change {
         index: u32,
     },
     ToggleName(Symbol),
+    ToggleReleased(u32),
     SetAddress {
         index: u32,
         block: Block,
@@ -115,8 +116,12 @@ impl Function {
                 }
                 change
             }
+            Change::ToggleReleased(index) => {
+                self.addresses[index as usize].is_released ^= true;
+                change
+            }
             Change::SetAddress { index, block } => {
-                let block = replace(&mut self.addresses[index as usize].1, block);
+                let block = replace(&mut self.addresses[index as usize].block, block);
                 Change::SetAddress { index, block }
             }
         }

@@ -27,6 +27,12 @@ pub enum ConstKind {
     Splat(Const),
     /// The address of a function or variable. See [`Context::global`].
     Global(Name),
+    /// The address of a private constant array that a rewrite made. It carries its contents,
+    /// so the module has the array for exactly as long as something mentions it.
+    Table {
+        name: Symbol,
+        entries: Const,
+    },
     /// Names never change, so `block` finds its block at any step: see
     /// [`Function::addressed_block`](crate::Function::addressed_block).
     BlockAddress {

@@ -29,8 +29,7 @@ pub struct Function {
     pub(crate) inst_links: Links<Inst>,
     /// Every name that has been used, so that no name ever means two things.
     pub(crate) names: FxHashSet<Symbol>,
-    /// Each label that a `blockaddress` names, and the block that it now leads to.
-    pub(crate) addresses: Vec<(Name, Block)>,
+    pub(crate) addresses: Vec<Address>,
     /// Grows whenever a block or an edge changes, undoing included.
     pub(crate) graph_version: u64,
 }
@@ -39,6 +38,18 @@ pub struct Function {
 pub struct Param {
     pub name: Name,
     pub ty: Type,
+}
+
+/// A label that a `blockaddress` names.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Address {
+    pub label: Name,
+    /// Where it now leads.
+    pub block: Block,
+    /// Whether something outside this function mentions it.
+    pub is_shared: bool,
+    /// Whether a rewrite has found that nothing mentions it any more.
+    pub is_released: bool,
 }
 
 /// One entry for each use, oldest first.
@@ -151,12 +162,12 @@ impl Function {
 
     /// Whether a `blockaddress` anywhere in the module leads to `block`.
     pub fn is_address_taken(&self, block: Block) -> bool {
-        self.addresses.iter().any(|&(_, target)| target == block)
+        self.addresses.iter().any(|it| it.block == block && !it.is_released)
     }
 
     /// Where `blockaddress(@this, %label)` leads, or `None` if that block is gone.
     pub fn addressed_block(&self, label: Name) -> Option<Block> {
-        let &(_, block) = self.addresses.iter().find(|&&(name, _)| name == label)?;
+        let block = self.addresses.iter().find(|it| it.label == label)?.block;
         self.has_block(block).then_some(block)
     }
 

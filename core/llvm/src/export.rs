@@ -19,6 +19,8 @@ pub(crate) struct PrintedBody {
     addresses: FxHashMap<Name, String>,
     /// The globals that it uses and the text does not declare.
     implied: Vec<(Name, Type)>,
+    /// The definitions of the lookup tables that it uses.
+    tables: Vec<String>,
 }
 
 impl PrintedBody {
@@ -42,8 +44,24 @@ impl PrintedBody {
         let addresses = addresses.collect();
         let is_implied = |(name, _): &(Name, Type)| !module.defined.globals.contains(name);
         let implied = export.globals.into_iter().filter(is_implied).collect();
-        PrintedBody { text, addresses, implied }
+        let tables = export.tables.iter().map(|&(name, entries)| table(context, name, entries));
+        PrintedBody { text, addresses, implied, tables: tables.collect() }
     }
+}
+
+fn table(context: &Context, name: Symbol, entries: Const) -> String {
+    let space = match context.data_layout.global_space {
+        0 => String::new(),
+        space => format!(" addrspace({space})"),
+    };
+    let name = spell_name(context, Name::Text(name));
+    let mut line = format!("@{name} = private unnamed_addr{space} constant ");
+    Printer::outside_function(context, &mut line).typed_value(entries.into());
+    // A word is best kept on a multiple of its size, even where the target does not insist.
+    let element = context.member_type(context[entries].ty, 0);
+    let size = element.and_then(|it| context.alloc_size(it)).filter(|it| [2, 4, 8].contains(it));
+    let align = size.max(element.and_then(|it| context.abi_alignment(it))).unwrap_or(1);
+    format!("{line}, align {align}")
 }
 
 impl Module {

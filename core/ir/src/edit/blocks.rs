@@ -159,7 +159,7 @@ impl Editor<'_> {
     /// Makes each `blockaddress` of `old` lead to `new`.
     pub fn forward_address(&mut self, old: Block, new: Block) {
         for index in 0..self.func.addresses.len() {
-            if self.func.addresses[index].1 == old {
+            if self.func.addresses[index].block == old {
                 self.change(Change::SetAddress { index: index as u32, block: new });
             }
         }

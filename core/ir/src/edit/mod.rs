@@ -4,6 +4,7 @@
 //! for each incoming edge. Dominance and types are the caller's to keep.
 
 mod blocks;
+mod constants;
 mod edges;
 mod insts;
 

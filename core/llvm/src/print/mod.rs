@@ -91,6 +91,8 @@ pub(crate) struct Export {
     pub renumbered: FxHashMap<u32, u32>,
     /// The globals that were mentioned, with the type of each one's address.
     pub globals: FxHashMap<Name, Type>,
+    /// The lookup tables that were mentioned, each with its entries.
+    pub tables: Vec<(phiscope_ir::Symbol, phiscope_ir::Const)>,
 }
 
 impl Export {

@@ -153,6 +153,14 @@ impl<S: Sink> Printer<'_, S> {
                 }
                 self.name(Class::Global, "@", name);
             }
+            ConstKind::Table { name, entries } => {
+                if let Some(export) = &mut self.export
+                    && !export.tables.contains(&(name, entries))
+                {
+                    export.tables.push((name, entries));
+                }
+                self.name(Class::Global, "@", Name::Text(name));
+            }
             ConstKind::BlockAddress { function, block } => self.block_address(ty, function, block),
             ConstKind::Expr { op, flags, ref operands } => self.expression(ty, op, flags, operands),
             ConstKind::Metadata(node) => self.metadata(node),

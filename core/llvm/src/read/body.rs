@@ -73,7 +73,9 @@ pub(crate) fn read_body(module: &Module, index: usize) -> Parsed<(Function, Left
     body.check_all_defined()?;
     for (name, span) in &definition.addresses {
         match body.locals.get(name) {
-            Some(&Local::Block(block)) => body.builder.take_address(block),
+            Some(&Local::Block(block)) => {
+                body.builder.take_address(block, definition.body.contains(&span.start))
+            }
             _ => return Err(Fault::new(span.clone(), "the function has no block of this name")),
         }
     }
