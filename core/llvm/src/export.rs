@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use phiscope_ir::{Attrs, Context, Function, GlobalKind, Name, Signature, Type};
+use phiscope_ir::{Attrs, Const, Context, Function, GlobalKind, Name, Signature, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 use crate::error::Span;
@@ -132,6 +132,9 @@ impl Module {
                     implied.next_if(|&(name, _)| matches!(name, Name::Number(it) if it < number))
             {
                 push(&line);
+            }
+            if let ItemKind::Definition(index) = item.kind {
+                push(&paragraph(bodies[index].tables.clone()));
             }
             push(&tidy(&patched(&self.text, item.span.clone(), &self.patches)));
             push(match item.kind {

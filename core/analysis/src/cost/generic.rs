@@ -48,7 +48,10 @@ pub(super) fn cost(func: &Function, inst: Inst) -> u32 {
         Op::GetElementPtr { source } => {
             // Only `register + register` is assumed to be an addressing mode.
             let base = strip_casts(func, data.operands[0]);
-            let is_global = matches!(func.context.const_kind(base), Some(ConstKind::Global(_)));
+            let is_global = matches!(
+                func.context.const_kind(base),
+                Some(ConstKind::Global(_) | ConstKind::Table { .. })
+            );
             let folds = gep_offset(func, source, &data.operands[1..]).is_some_and(|offset| {
                 offset.constant == 0 && matches!(offset.scaled[..], [] | [(_, 0 | 1)])
             });

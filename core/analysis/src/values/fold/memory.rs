@@ -59,7 +59,11 @@ pub fn address(
 
 /// The contents of the variable at `base`, if they are the same in every run.
 fn contents(func: &Function, base: Value) -> Option<Value> {
-    let &ConstKind::Global(name) = func.context.const_kind(base)? else { return None };
+    let name = match *func.context.const_kind(base)? {
+        ConstKind::Global(name) => name,
+        ConstKind::Table { entries, .. } => return Some(entries.into()),
+        _ => return None,
+    };
     let global = func.context.global(name).filter(|it| it.linkage == Linkage::Exact)?;
     let GlobalKind::Variable { constant: true, initializer, .. } = global.kind else { return None };
     initializer.map(Value::from)
