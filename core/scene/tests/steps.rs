@@ -168,6 +168,45 @@ fn each_phi_entry_has_the_number_of_its_edge() {
 }
 
 #[test]
+fn a_new_edge_into_a_phi_leaves_the_other_numbers_alone() {
+    let step =
+        first_step(include_str!("../../../examples/switch-to-select.ll"), BOTH, "switch-to-select");
+    let numbers =
+        |scene: &Scene| scene.edges.iter().filter_map(|edge| edge.entry).collect::<Vec<_>>();
+    assert_eq!((numbers(&step.before), numbers(&step.after)), (vec![1, 2, 3], vec![4, 1, 2, 3]));
+}
+
+#[test]
+fn a_copy_splits_off_and_an_edge_bends_to_its_new_target() {
+    let text = "define void @f(i1 %p, i32 %x) {
+        entry:  br i1 %p, label %test, label %other
+        other:  call void @use(i32 0)
+                br label %test
+        test:   %known = phi i1 [ true, %entry ], [ %p, %other ]
+                call void @use(i32 %x)
+                br i1 %known, label %yes, label %no
+        yes:    ret void
+        no:     unreachable
+    }
+    declare void @use(i32)";
+    let step = first_step(text, "fold-branch-on-phi", "fold-branch-on-phi");
+    let animation = Animation::new(&step);
+    let frame = animation.frame(MIDWAY, Motion::Full, None);
+    let (copy, end) = step.after.placed_rows().find(|(row, _)| row.id == step.copies[0].0).unwrap();
+    assert_between(
+        sprite(&frame, copy).1,
+        row(&step.before, "@use(i32 %x)").1.corner(),
+        end.corner(),
+    );
+
+    let [old, new] = [&step.before, &step.after].map(|scene| &scene.edges[0]);
+    assert_ne!(old.to, new.to);
+    let bent = frame.edges.iter().find(|edge| edge.id == (new.from, new.to)).unwrap();
+    assert_eq!(bent.opacity, 1.0);
+    assert_between(bent.route[5], old.route[5], new.route[5]);
+}
+
+#[test]
 fn pointing_at_a_phi_lights_its_edges_feeds_and_uses() {
     let scene = last_scene(DIAMOND, "mem2reg");
     let (phi, rect) = row(&scene, "phi");

@@ -61,7 +61,7 @@ pub enum Fate {
     Dies,
     /// Travels to what takes its place, and fades as it arrives.
     Joins,
-    /// Slides into another, and fades on the way so that its rows stay clear.
+    /// Slides into another, and fades on the way so as to hide nothing.
     Merges,
 }
 

@@ -8,6 +8,8 @@ use super::beats::{Clock, Fate, Marks, Part, ease};
 use crate::geometry::{Point, Rect, mix};
 use crate::scene::{BlockBox, BlockId, Name, Row, RowId, Scene, Token, Transition};
 
+const NEAR: f64 = 100.0;
+
 pub struct RowActor {
     rows: [Rc<Row>; 2],
     /// From the corner of its block, or for a loose row from the scene's origin.
@@ -122,10 +124,12 @@ pub fn cast(step: &Transition) -> Cast {
             None => first_uses.get(&Name::Inst(old.row.id)).copied(),
         });
         let (rects, fate) = match goal {
-            Some(goal) => (
-                [old.rect, Rect { width: old.rect.width, height: old.rect.height, ..goal }],
-                Fate::Joins,
-            ),
+            Some(goal) => {
+                // With hardly any way to go, it would only hide its replacement for longer.
+                let is_near = goal.corner().distance(old.rect.corner()) < NEAR;
+                let end = Rect { x: goal.x, y: goal.y, ..old.rect };
+                ([old.rect, end], if is_near { Fate::Merges } else { Fate::Joins })
+            }
             None => ([old.in_block(); 2], Fate::Dies),
         };
         cast.busy_blocks.insert(old.block.id);

@@ -1,5 +1,7 @@
 //! The one left-to-right order of a trace's blocks. It never changes, so no two can swap sides.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::{Graph, loops::Loops, walk::Walk};
@@ -9,6 +11,8 @@ pub struct Order {
     places: FxHashMap<u32, u32>,
     /// The node under which each was first drawn, or beside which it was made.
     parents: FxHashMap<u32, u32>,
+    /// The last place of all that hangs from each node.
+    ends: FxHashMap<u32, u32>,
 }
 
 impl Order {
@@ -34,15 +38,31 @@ impl Order {
         }
         // Each node is followed by those made beside it, the newest nearest.
         let mut pending: Vec<u32> = walk.preorder.iter().rev().map(|&node| id(node)).collect();
+        let mut placed = Vec::new();
         while let Some(node) = pending.pop() {
-            order.places.insert(node, order.places.len() as u32);
+            order.places.insert(node, placed.len() as u32);
+            placed.push(node);
             pending.extend(beside.remove(&node).unwrap_or_default());
+        }
+        for node in placed.into_iter().rev() {
+            let end = *order.ends.entry(node).or_insert(order.places[&node]);
+            if let Some(&parent) = order.parents.get(&node) {
+                order.ends.entry(parent).or_insert(end);
+            }
         }
         order
     }
 
+    /// Sorts the arcs into a node: from left to right, an arm before the arc that bypasses it,
+    /// and back arcs last.
+    pub fn arrival(&self, from: u32, to: u32) -> impl Ord + use<> {
+        let end = |id: u32| self.ends.get(&id).copied().unwrap_or(u32::MAX);
+        let is_back = (self.place(to)..=end(to)).contains(&self.place(from));
+        (is_back, end(from), Reverse(self.place(from)), from)
+    }
+
     /// A node that the order was never told of goes to the far right.
-    pub fn place(&self, id: u32) -> u32 {
+    pub(super) fn place(&self, id: u32) -> u32 {
         self.places.get(&id).copied().unwrap_or(u32::MAX)
     }
 

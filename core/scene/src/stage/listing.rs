@@ -42,7 +42,7 @@ fn number_entries(func: &Function, order: &Order) -> EntryNumbers {
     let mut numbers = EntryNumbers::default();
     for block in func.blocks().filter(|&block| func.has_phis(block)) {
         let mut preds: Vec<Block> = func.preds(block).collect();
-        preds.sort_by_key(|&pred| (order.place(pred.as_u32()), pred));
+        preds.sort_by_key(|&pred| order.arrival(pred.as_u32(), block.as_u32()));
         preds.dedup();
         numbers.extend(preds.into_iter().map(|pred| (pred, block)).zip(1..));
     }
