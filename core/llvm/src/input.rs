@@ -12,22 +12,28 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     refuse_unreadable(bytes)?;
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     if had_errors {
-        let damaged = Lexer::new(&text, 0)
-            .find_map(|token| Some(token.start + token.text.find(REPLACEMENT_CHARACTER)?));
-        if let Some(start) = damaged {
-            let message = other_language(&text).unwrap_or(
-                "this byte is not UTF-8. Save the file as UTF-8, or write the byte as an escape \
-                 such as `\\E9`",
-            );
-            let span = start..start + REPLACEMENT_CHARACTER.len_utf8();
-            return Err(Fault::new(span, message).locate(&text));
-        }
+        refuse_damaged(&text)?;
     }
     Ok(text.into_owned())
 }
 
+/// Refuses a text in which a decoder has replaced a byte, unless that is in a comment.
+pub fn refuse_damaged(text: &str) -> Result<(), ReadError> {
+    if !text.contains(REPLACEMENT_CHARACTER) {
+        return Ok(());
+    }
+    let damaged = Lexer::new(text, 0)
+        .find_map(|token| Some(token.start + token.text.find(REPLACEMENT_CHARACTER)?));
+    let Some(start) = damaged else { return Ok(()) };
+    let message = other_language(text).unwrap_or(
+        "this byte is not UTF-8. Save the file as UTF-8, or write the byte as an escape such as \
+         `\\E9`",
+    );
+    Err(Fault::new(start..start + REPLACEMENT_CHARACTER.len_utf8(), message).locate(text))
+}
+
 /// Refuses input that is too long, or that starts like a binary file.
-pub(crate) fn refuse_unreadable(bytes: &[u8]) -> Result<(), ReadError> {
+pub fn refuse_unreadable(bytes: &[u8]) -> Result<(), ReadError> {
     let message = match bytes {
         _ if bytes.len() > MAX_INPUT => &format!(
             "the input is larger than the limit of {} MiB. Take one function out of it with \

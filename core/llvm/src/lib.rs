@@ -26,7 +26,7 @@ mod read;
 
 pub use error::ReadError;
 pub use explain::explain;
-pub use input::decode;
+pub use input::{decode, refuse_damaged, refuse_unreadable};
 pub use module::{Module, Outline, read};
 pub use names::{bare_name, spell_name};
 pub use notes::Note;
