@@ -3,17 +3,22 @@
 use js_sys::{JsString, Uint8Array};
 use phiscope_link::{Link, LinkError, StepName};
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use crate::drafts::{self, Label};
 use crate::engine::Input;
 use crate::examples::{EXAMPLES, Example};
+use crate::host;
 
 pub const DEFAULT_PIPELINE: &str = "mem2reg,simplifycfg";
 
 /// Compressing more characters than this would hold up the page, and rarely fit in a link.
 const MAX_SHARED_TEXT: u32 = 4_000_000;
+
+/// Enough of a file's start to tell bitcode or an object file from text.
+const MAGIC_BYTES: i32 = 16;
 
 /// Only [`Origin::OwnDraft`] is ever written to. Editing anything else starts a new draft, so
 /// no link, example or other tab can destroy a text.
@@ -76,12 +81,13 @@ impl Document {
             let limit = phiscope_llvm::MAX_INPUT >> 20;
             return Err(format!("{name} is larger than the limit of {limit} MiB."));
         }
-        let buffer = JsFuture::from(file.array_buffer()).await;
-        let bytes = Uint8Array::new(&buffer.map_err(|_| format!("{name} could not be read."))?);
-        match phiscope_llvm::decode(&bytes.to_vec()) {
-            Ok(text) => Ok(Document::new_draft(text.into())),
-            Err(error) => Err(format!("{name}: {error}")),
-        }
+        let unreadable = |_| format!("{name} could not be read.");
+        let start = file.slice_with_i32_and_i32(0, MAGIC_BYTES).map_err(unreadable)?;
+        let start = JsFuture::from(start.array_buffer()).await.map_err(unreadable)?;
+        phiscope_llvm::refuse_unreadable(&Uint8Array::new(&start).to_vec())
+            .map_err(|error| format!("{name}: {}.", error.message))?;
+        let text = host::read_text(&file).await.map_err(unreadable)?;
+        Ok(Document::new_draft(text.unchecked_into()))
     }
 
     pub fn is_blank(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use js_sys::JsString;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Worker};
+use web_sys::{Element, File, Worker};
 
 #[wasm_bindgen(js_namespace = phiscope)]
 extern "C" {
@@ -35,6 +35,9 @@ extern "C" {
     pub async fn list_drafts() -> JsValue;
     #[wasm_bindgen(catch, js_name = deleteDraft)]
     pub async fn delete_draft(id: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(catch, js_name = readText)]
+    pub async fn read_text(file: &File) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> Worker;

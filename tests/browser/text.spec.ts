@@ -113,11 +113,15 @@ test("a browser that stores nothing says so, and still keeps the text until it l
   await app.expectFunction("tiny");
 });
 
-test("a file opens as PowerShell saves it, and bitcode is refused", async ({ app, page }) => {
+test("a file opens as people save it, but not with a damaged byte or as bitcode", async ({ app, page }) => {
   await app.open();
   const open = (name, buffer) => page.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer });
   await open("TINY.LL", Buffer.from(`\uFEFF${TINY.replaceAll("\n", "\r\n")}`, "utf16le"));
   await app.expectFunction("tiny");
+  await open("latin.ll", Buffer.from(`; café\n${TINY.replace("tiny", "latin")}`, "latin1"));
+  await app.expectFunction("latin");
+  await open("damaged.ll", Buffer.from(`${TINY}@word = constant [4 x i8] c"café"`, "latin1"));
+  await expect(app.alert).toContainText("not UTF-8");
   await open("tiny.bc", Buffer.from([0x42, 0x43, 0xc0, 0xde, 0x35, 0x14, 0, 0]));
   await expect(app.alert).toContainText("llvm-dis");
   await expect(app.block("only")).toBeVisible();

@@ -25,6 +25,7 @@ pub(crate) struct Chosen {
 
 impl Source {
     pub fn read(text: String) -> Result<Source, Problem> {
+        phiscope_llvm::refuse_damaged(&text)?;
         let module = phiscope_llvm::read(text)?;
         let (mut line, mut counted) = (1, 0);
         let functions = module.functions().map(|outline| {
