@@ -32,10 +32,12 @@ fn remove_unreachable_code(driver: &mut Driver) -> bool {
 }
 
 fn fold_terminator(driver: &mut Driver, block: Block) -> bool {
-    driver.attempt_any(
-        &[&fold_constant_branch::RULE, &fold_same_target_branch::RULE],
-        Site::Block(block),
-    )
+    let (here, terminator) = (Site::Block(block), driver.func().terminator(block));
+    driver.attempt_any(&[&fold_constant_branch::RULE, &fold_same_target_branch::RULE], here)
+        // Dropping a case can fold a phi, and so make the tested value a constant.
+        || driver.attempt(&single_case_switch_to_branch::RULE, here)
+            | driver.attempt(&fold_constant_branch::RULE, here)
+        || driver.attempt(&indirect_to_direct_branch::RULE, Site::Inst(terminator))
 }
 
 fn sweep_until_stable(driver: &mut Driver) -> bool {
@@ -106,6 +108,7 @@ fn visit(driver: &mut Driver, block: Block) -> Then {
             visit_branch(driver, block)
         }
         Op::Switch => visit_switch(driver, block),
+        Op::IndirectBr => visit_indirect_branch(driver, block),
         Op::Unreachable => visit_unreachable(driver, block),
         Op::Resume | Op::CleanupRet => visit_unwind(driver, block),
         _ => Then::MoveOn,
@@ -113,14 +116,25 @@ fn visit(driver: &mut Driver, block: Block) -> Then {
 }
 
 fn visit_jump(driver: &mut Driver, block: Block) -> Then {
-    driver.attempt_any(&[&skip_empty_block::RULE, &merge_landing_pads::RULE], Site::Block(block));
-    Then::MoveOn
+    static RULES: &[&Rule] =
+        &[&skip_empty_block::RULE, &icmp_into_switch::RULE, &merge_landing_pads::RULE];
+    let first = Site::Inst(driver.func().first_non_phi(block));
+    revisit_if(
+        !driver.attempt_any(RULES, Site::Block(block))
+            && driver.attempt(&icmp_into_switch::RULE, first),
+    )
 }
 
 fn visit_branch(driver: &mut Driver, block: Block) -> Then {
     static THREADING: &[&Rule] = &[&fold_branch_on_phi::RULE, &fold_repeated_condition::RULE];
     let here = Site::Block(block);
     let branch = Site::Inst(driver.func().terminator(block));
+    if use_earlier_test(driver, block) || join_earlier_tests(driver, block) {
+        return Then::Revisit;
+    }
+    if driver.attempt(&icmp_chain_to_switch::RULE, here) {
+        return Then::MoveOn;
+    }
     revisit_if(
         driver
             .attempt_any(&[&fold_implied_branch::RULE, &branch_to_common_destination::RULE], here)
@@ -135,7 +149,58 @@ fn visit_branch(driver: &mut Driver, block: Block) -> Then {
 }
 
 fn visit_switch(driver: &mut Driver, block: Block) -> Then {
-    revisit_if(driver.attempt(&switch_to_select::RULE, Site::Block(block)) || hoist(driver, block))
+    static EARLY: &[&Rule] = &[
+        &switch_range_to_icmp::RULE,
+        &remove_dead_cases::RULE,
+        &remove_dead_default::RULE,
+        &three_way_switch_to_branch::RULE,
+        &switch_to_select::RULE,
+        &forward_switch_condition::RULE,
+    ];
+    let here = Site::Block(block);
+    revisit_if(
+        use_earlier_test(driver, block)
+            || driver.attempt(&switch_on_select::RULE, here)
+            || join_earlier_tests(driver, block)
+            || driver.attempt_any(EARLY, here)
+            || make_table(driver, block)
+            || driver
+                .attempt_any(&[&powers_of_two_to_cttz::RULE, &reduce_switch_range::RULE], here)
+            || hoist(driver, block)
+            || driver.attempt_any(&[&merge_duplicate_cases::RULE, &switch_on_umin::RULE], here),
+    )
+}
+
+fn use_earlier_test(driver: &mut Driver, block: Block) -> bool {
+    let pred = driver.func().single_pred(block);
+    pred.is_some_and(|pred| {
+        driver.attempt(&fold_known_comparison::RULE, Site::Edge { pred, block })
+    })
+}
+
+fn join_earlier_tests(driver: &mut Driver, block: Block) -> bool {
+    let oldest_first = edges_into(driver, block).rev();
+    oldest_first.filter(|&edge| driver.attempt(&else_if_chain_to_switch::RULE, edge)).count() > 0
+}
+
+fn make_table(driver: &mut Driver, block: Block) -> bool {
+    static TABLES: &[&Rule] = &[
+        &switch_to_single_value::RULE,
+        &switch_to_arithmetic::RULE,
+        &switch_to_bitmap::RULE,
+        &switch_to_lookup_table::RULE,
+        &lookup_table_with_holes::RULE,
+    ];
+    let made = driver.attempt_any(TABLES, Site::Block(block));
+    if made {
+        driver.repeat(&[&reuse_table_compare::RULE], Site::Block(block));
+    }
+    made
+}
+
+fn visit_indirect_branch(driver: &mut Driver, block: Block) -> Then {
+    let changed = driver.repeat(&[&indirect_to_direct_branch::RULE], Site::Block(block));
+    revisit_if(changed && driver.func()[driver.func().terminator(block)].op == Op::Branch)
 }
 
 fn visit_unreachable(driver: &mut Driver, block: Block) -> Then {
@@ -157,7 +222,7 @@ fn visit_unwind(driver: &mut Driver, block: Block) -> Then {
     Then::MoveOn
 }
 
-fn edges_into(driver: &Driver, block: Block) -> impl Iterator<Item = Site> + use<> {
+fn edges_into(driver: &Driver, block: Block) -> impl DoubleEndedIterator<Item = Site> + use<> {
     distinct(driver.func().preds(block)).into_iter().map(move |pred| Site::Edge { pred, block })
 }
 

@@ -10,6 +10,10 @@ pub const ALL: &[&Knob] = &[
     &SIMPLIFY_COND_BRANCH,
     &HOIST_COMMON_INSTS,
     &SINK_COMMON_INSTS,
+    &SWITCH_RANGE_TO_ICMP,
+    &FORWARD_SWITCH_COND,
+    &SWITCH_TO_ARITHMETIC,
+    &SWITCH_TO_LOOKUP,
     &CONDITIONAL_FAULTING,
 ];
 
@@ -37,6 +41,23 @@ pub static HOIST_COMMON_INSTS: Knob = Knob::switch(
 
 pub static SINK_COMMON_INSTS: Knob =
     Knob::switch("sink-common-insts", false, "Move matching endings of arms down into their join");
+pub static SWITCH_RANGE_TO_ICMP: Knob = Knob::switch(
+    "switch-range-to-icmp",
+    false,
+    "Turn a switch on one run of values into a range test",
+);
+pub static FORWARD_SWITCH_COND: Knob = Knob::switch(
+    "forward-switch-cond",
+    false,
+    "Give phis the switched value in place of a case's constant",
+);
+pub static SWITCH_TO_ARITHMETIC: Knob = Knob::switch(
+    "switch-to-arithmetic",
+    false,
+    "Compute the constant that a switch picks, if there is a formula",
+);
+pub static SWITCH_TO_LOOKUP: Knob =
+    Knob::switch("switch-to-lookup", false, "Read the constant that a switch picks from a table");
 /// `-O2` passes this, so it is accepted. It matters only to processors with Intel's APX.
 static CONDITIONAL_FAULTING: Knob = Knob::switch(
     "hoist-loads-stores-with-cond-faulting",

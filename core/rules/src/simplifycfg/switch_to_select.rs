@@ -10,7 +10,7 @@
 use phiscope_analysis::values::{Query, known_bits};
 use phiscope_ir::{BinaryOp, Block, Editor, Function, Inst, Int, IntPredicate, Op, Value};
 
-use super::shapes::case_results::outcome;
+use super::shapes::case_results::Outcomes;
 use crate::rule::found;
 use crate::support::build::{Build, above, is_dead_end, jump_to};
 use crate::support::weights;
@@ -87,11 +87,12 @@ fn find(search: &mut Search, block: Block) -> Option<ToSelects> {
     if data.op != Op::Switch || data.blocks.len() < 2 {
         return None;
     }
-    let first = outcome(func, switch, 1)?;
+    let mut outcomes = Outcomes::new(func, switch);
+    let first = outcomes.of_edge(1)?;
     let (join, phi) = (first.join, first.results[0].0);
     check!(search, ONE_PHI, first.results.len() == 1, join, phis = first.results.len());
 
-    let result_of = |edge| outcome(func, switch, edge).filter(|it| it.join == join)?.results[0].1;
+    let mut result_of = |edge| outcomes.of_edge(edge).filter(|it| it.join == join)?.results[0].1;
     let mut groups: Vec<Group> = Vec::new();
     let mut culprit = None;
     for edge in 1..data.blocks.len() {
@@ -219,8 +220,7 @@ impl Rewrite for ToSelects {
         let weigh = |edges: &[usize]| {
             edge_weights.as_ref().map_or(0, |it| edges.iter().map(|&edge| it[edge]).sum())
         };
-        let tested_weight: u64 = self.choices.iter().map(|(_, group)| weigh(&group.edges)).sum();
-        let mut weight_left = edge_weights.iter().flatten().sum::<u64>() - tested_weight;
+        let total: u64 = edge_weights.iter().flatten().sum();
 
         let mut chosen = self.otherwise;
         for (test, group) in self.choices.iter().rev() {
@@ -228,9 +228,9 @@ impl Rewrite for ToSelects {
             chosen =
                 above(edit, self.switch).select(matches, group.result, chosen, "switch.select");
             if let Some(select) = chosen.as_inst() {
-                weights::set(edit, select, &[weigh(&group.edges), weight_left]);
+                let taken: u64 = weigh(&group.edges);
+                weights::set(edit, select, &[taken, total - taken]);
             }
-            weight_left += weigh(&group.edges);
         }
         edit.set_incoming(self.phi, block, chosen);
         jump_to(edit, block, join);

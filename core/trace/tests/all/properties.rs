@@ -13,6 +13,7 @@ use crate::{checked_trace, example_path, functions, load, random_ir};
 const PIPELINES: &[&str] = &[
     "mem2reg,simplifycfg",
     "simplifycfg,mem2reg,simplifycfg<hoist-common-insts;sink-common-insts;no-keep-loops>",
+    "mem2reg,simplifycfg<switch-range-to-icmp;forward-switch-cond;switch-to-lookup>",
 ];
 
 /// `PHISCOPE_SEEDS=20000 cargo test --release` searches further.

@@ -6,6 +6,8 @@ use phiscope_analysis::values::fold_constant;
 use phiscope_ir::{Block, ConstKind, Function, GlobalKind, Inst, Op, Value};
 use rustc_hash::FxHashMap;
 
+use super::phi_inputs::PhiInputs;
+use crate::support::build::jump_target;
 use crate::support::uses::is_edge_use;
 
 /// Where one edge of a switch ends up, and with what.
@@ -15,46 +17,69 @@ pub struct Outcome {
     pub results: Vec<(Inst, Option<Value>)>,
 }
 
-/// Follows edge `index` of `switch` (0 is the default) through at most one block, whose code
-/// must fold to constants.
-pub fn outcome(func: &Function, switch: Inst, index: usize) -> Option<Outcome> {
-    let (mut pred, mut join) = (func.block_of(switch), func[switch].blocks[index]);
-    let mut known: FxHashMap<Value, Value> = FxHashMap::default();
-    if index > 0 {
-        known.insert(func[switch].operands[0], func[switch].operands[index]);
+/// Follows the edges of one switch.
+pub struct Outcomes<'f> {
+    func: &'f Function,
+    switch: Inst,
+    inputs: PhiInputs<'f>,
+}
+
+impl<'f> Outcomes<'f> {
+    pub fn new(func: &'f Function, switch: Inst) -> Outcomes<'f> {
+        Outcomes { func, switch, inputs: PhiInputs::new(func) }
     }
-    let constant = |known: &FxHashMap<_, _>, value: Value| {
-        known.get(&value).copied().or(value.is_const().then_some(value))
-    };
-    for inst in func.insts(join) {
-        let mut data = match func[inst].op {
-            Op::Jump => {
-                (pred, join) = (join, func[inst].blocks[0]);
-                break;
+
+    /// Follows `edge` (0 is the default) through at most one block, whose code must fold to
+    /// constants.
+    pub fn of_edge(&mut self, edge: usize) -> Option<Outcome> {
+        let (func, switch) = (self.func, &self.func[self.switch]);
+        let (mut pred, mut join) = (func.block_of(self.switch), switch.blocks[edge]);
+        let case = (edge > 0).then(|| (switch.operands[0], switch.operands[edge]));
+        let mut constants = Constants::new(func, case);
+        if !func.has_phis(join) {
+            (pred, join) = (join, jump_target(func, join)?);
+            for inst in func.body(pred) {
+                constants.fold(inst)?;
+                // The block will be bypassed, so nothing beyond it may need its code.
+                let is_local =
+                    |user| func.block_of(user) == pred || is_edge_use(func, user, inst, pred);
+                func.users(inst).all(is_local).then_some(())?;
             }
-            op if op == Op::Phi || op.is_terminator() => break,
-            _ => func[inst].clone(),
-        };
-        let operands =
-            data.operands.iter().map(|&operand| constant(&known, operand)).collect::<Option<_>>();
-        let Some(value) = operands.and_then(|operands| {
-            data.operands = operands;
-            fold_constant(func, &data)
-        }) else {
-            break;
-        };
-        // The block will be bypassed, so nothing beyond it may need its code.
-        let is_local = |user| {
-            (func.block_of(user) == join && func[user].op != Op::Phi)
-                || is_edge_use(func, user, inst, join)
-        };
-        func.users(inst).all(is_local).then_some(())?;
-        known.insert(inst.into(), value);
+        }
+        let result = |(phi, input)| (phi, constants.get(input).filter(|&it| is_fixed(func, it)));
+        let results: Vec<_> = self.inputs.on_edge(pred, join).map(result).collect();
+        (!results.is_empty()).then_some(Outcome { join, results })
     }
-    let result =
-        |phi: Inst| constant(&known, func[phi].incoming(pred)?).filter(|&it| is_fixed(func, it));
-    let results: Vec<_> = func.phis(join).map(|phi| (phi, result(phi))).collect();
-    (!results.is_empty()).then_some(Outcome { join, results })
+}
+
+/// The values that become constants once one value is known.
+pub struct Constants<'f> {
+    func: &'f Function,
+    known: FxHashMap<Value, Value>,
+}
+
+impl<'f> Constants<'f> {
+    pub fn new(func: &'f Function, given: Option<(Value, Value)>) -> Constants<'f> {
+        Constants { func, known: given.into_iter().collect() }
+    }
+
+    pub fn get(&self, value: Value) -> Option<Value> {
+        if value.is_const() { Some(value) } else { self.known.get(&value).copied() }
+    }
+
+    /// Works out `inst`, if what is known is enough.
+    pub fn fold(&mut self, inst: Inst) -> Option<()> {
+        let mut data = self.func[inst].clone();
+        let value = if data.op == Op::Select {
+            let condition = self.func.context.as_bool(self.get(data.operands[0])?)?;
+            self.get(data.operands[if condition { 1 } else { 2 }])?
+        } else {
+            data.operands = data.operands.iter().map(|&it| self.get(it)).collect::<Option<_>>()?;
+            fold_constant(self.func, &data)?
+        };
+        self.known.insert(inst.into(), value);
+        Some(())
+    }
 }
 
 /// Whether `constant` is a number or an address that is known once the program is linked.
