@@ -5,6 +5,17 @@ use fastrand::Rng;
 
 const KINDS: &str = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor and or xor not neg \
     icmp icmp icmp icmp select select logic logic widen bit freeze minmax count sat overflow funnel assume";
+/// Kinds that appear together in identities.
+const FAMILIES: [&str; 8] = [
+    "shl shl lshr ashr and or icmp",
+    "and or xor not",
+    "add sub neg xor not and icmp",
+    "mul mul shl neg udiv sdiv urem srem icmp",
+    "icmp select select and or add sub",
+    "icmp logic logic",
+    "minmax sat select icmp",
+    "shl lshr ashr",
+];
 const PREDICATES: &str = "eq ne eq ne ugt uge ult ule sgt sge slt sle";
 
 struct Writer {
@@ -14,6 +25,8 @@ struct Writer {
     text: String,
     numbers: Vec<String>,
     booleans: Vec<String>,
+    /// The operands of the newest number.
+    echoes: [String; 2],
     count: u32,
 }
 
@@ -21,9 +34,14 @@ struct Writer {
 pub fn function(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let bits = [2, 3, 3, 3, 4][rng.usize(..5)];
-    let kinds = (0..rng.usize(2..6)).map(|_| word(&mut rng, KINDS)).collect();
+    let kinds = match FAMILIES.get(rng.usize(..FAMILIES.len() * 3 / 2)) {
+        Some(family) => family.split(' ').collect(),
+        None => (0..rng.usize(2..6)).map(|_| word(&mut rng, KINDS)).collect(),
+    };
     let (numbers, booleans) = (vec!["%a".into(), "%b".into()], vec!["%p".into()]);
-    let mut out = Writer { rng, bits, kinds, text: String::new(), numbers, booleans, count: 0 };
+    let echoes = ["%a".into(), "%b".into()];
+    let mut out =
+        Writer { rng, bits, kinds, text: String::new(), numbers, booleans, echoes, count: 0 };
     let promise = if out.rng.u8(..8) == 0 { "range(T -1, 1)" } else { out.pick("_ _ noundef") };
     out.line(format!("define void @f(T {promise} %a, T %b, i1 %p) {{\nentry:"));
     out.instructions();
@@ -101,8 +119,22 @@ impl Writer {
         })
     }
 
+    /// Often the newest number and one of its own operands, as in `(a << b) >> b`.
+    fn operands(&mut self) -> (String, String) {
+        let newest = self.numbers[self.numbers.len() - 1].clone();
+        let echo = self.echoes[self.rng.usize(..2)].clone();
+        match self.rng.u8(..10) {
+            0..3 => (newest, echo),
+            3 => (echo, newest),
+            4 => (self.echoes[0].clone(), self.echoes[1].clone()),
+            5 => ("%a".into(), "%b".into()),
+            _ => (self.number(), self.number()),
+        }
+    }
+
     fn instruction(&mut self, kind: &'static str) {
-        let (x, y) = (self.number(), self.number());
+        let (x, y) = self.operands();
+        let echoes = [x.clone(), y.clone()];
         let (predicate, flags, sign) = (self.pick(PREDICATES), self.flags(kind), self.pick("s u"));
         let (is_boolean, text) = match kind {
             "icmp" => (true, format!("icmp {flags} {predicate} T {x}, {y}")),
@@ -151,6 +183,9 @@ impl Writer {
             op => (false, format!("{op} {flags} T {x}, {y}")),
         };
         let name = self.define(text);
+        if !is_boolean {
+            self.echoes = echoes;
+        }
         if is_boolean { &mut self.booleans } else { &mut self.numbers }.push(name);
     }
 
@@ -193,11 +228,11 @@ impl Writer {
         let condition = self.boolean();
         let targets = self.pick("label+%then,+label+%join label+%join,+label+%then");
         self.line(format!("br i1 {condition}, {targets}\nthen:"));
-        let (numbers, booleans) = (self.numbers.clone(), self.booleans.clone());
+        let scope = (self.numbers.clone(), self.booleans.clone(), self.echoes.clone());
         let before = [self.number(), self.number()];
         self.instructions();
         let after = [self.number(), self.number()];
-        (self.numbers, self.booleans) = (numbers, booleans);
+        (self.numbers, self.booleans, self.echoes) = scope;
         self.line("br label %join\njoin:".into());
         for (before, after) in before.iter().zip(after) {
             let phi = self.define(format!("phi T [{before}, %entry], [{after}, %then]"));
