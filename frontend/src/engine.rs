@@ -5,9 +5,9 @@
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use js_sys::{Array, JsString};
+use js_sys::{Array, JsString, Uint8Array};
 use phiscope_link::StepName;
-use phiscope_session::{Frame, Opened, Query, Request, Response};
+use phiscope_session::{Frame, Opened, Query, Request, Response, decode, encode};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, MessageEvent};
 use yew::Callback;
@@ -28,7 +28,7 @@ pub struct Input {
 
 /// Something that happened to the worker. Hand it to [`Engine::receive`].
 pub enum Signal {
-    Answered(String),
+    Answered(Vec<u8>),
     Failed(String),
     Slow,
 }
@@ -144,7 +144,7 @@ impl Engine {
 
     pub fn receive(&mut self, signal: Signal) -> Option<News> {
         match signal {
-            Signal::Answered(json) => return self.finish_job(&json),
+            Signal::Answered(bytes) => return self.finish_job(&bytes),
             Signal::Failed(why) => self.fail(why),
             // What is taking so long is no longer wanted.
             Signal::Slow if self.waiting.is_some() => self.worker = None,
@@ -153,22 +153,22 @@ impl Engine {
         None
     }
 
-    fn finish_job(&mut self, json: &str) -> Option<News> {
+    fn finish_job(&mut self, bytes: &[u8]) -> Option<News> {
         let worker = self.worker.as_mut()?;
         let (job, _) = worker.job.take()?;
         self.status = Status::Fine;
-        match (job, serde_json::from_str(json)) {
-            (Job::Open(input), Ok(Response::Opened(opened))) => {
+        match (job, decode(bytes)) {
+            (Job::Open(input), Some(Response::Opened(opened))) => {
                 if opened.outcome.is_ok() {
                     worker.has_trace = true;
                     self.last_good = Some(input);
                 }
                 return Some(News::Opened { opened, is_current: self.waiting.is_none() });
             }
-            (Job::Frame(step), Ok(Response::Frame(Some(frame)))) => {
+            (Job::Frame(step), Some(Response::Frame(Some(frame)))) => {
                 return Some(News::Frame(step, frame));
             }
-            (Job::Restore, Ok(Response::Opened(Opened { outcome: Ok(_), .. }))) => {
+            (Job::Restore, Some(Response::Opened(Opened { outcome: Ok(_), .. }))) => {
                 worker.has_trace = true;
             }
             _ => self.fail("its answer did not fit the question".to_owned()),
@@ -195,7 +195,7 @@ impl Worker {
         let answers = signals.reform(Signal::Answered);
         let on_message = EventListener::new(&handle, "message", move |event| {
             let data = event.unchecked_ref::<MessageEvent>().data();
-            answers.emit(data.as_string().unwrap_or_default());
+            answers.emit(Uint8Array::new(&data).to_vec());
         });
         let failures = signals.reform(Signal::Failed);
         let on_error = EventListener::new(&handle, "error", move |event| {
@@ -214,9 +214,9 @@ impl Worker {
     }
 
     fn post(&self, request: &Request, text: Option<&JsString>) {
-        let request = serde_json::to_string(request).expect("a request is plain data");
-        let message = Array::of2(&request.into(), &JsValue::from(text.cloned()));
-        self.handle.post_message(&message).expect("strings can be posted");
+        let request = Uint8Array::from(&encode(request)[..]);
+        let message = Array::of2(&request, &JsValue::from(text.cloned()));
+        self.handle.post_message(&message).expect("bytes and strings can be posted");
     }
 }
 

@@ -1,7 +1,7 @@
 // The worker: loads the core (frontend/src/bin/engine.rs) and hands it each request in turn.
 
 interface Core {
-  answer(request: string, text: string | undefined): string;
+  answer(request: Uint8Array, text: string | undefined): Uint8Array | undefined;
 }
 
 declare function importScripts(url: string): void;
@@ -13,7 +13,7 @@ declare const wasm_bindgen: {
 importScripts("./engine.js");
 const loading = wasm_bindgen({ module_or_path: "./engine_bg.wasm" }).then(() => new wasm_bindgen.Core());
 
-onmessage = ({ data: [request, text] }: MessageEvent<[string, string | undefined]>): void => {
+onmessage = ({ data: [request, text] }: MessageEvent<[Uint8Array, string | undefined]>): void => {
   loading
     .then((core) => {
       postMessage(core.answer(request, text));

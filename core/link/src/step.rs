@@ -5,21 +5,17 @@
 
 use serde::{Deserialize, Serialize};
 
-/// "The second time that `merge-blocks` applied at `if.end`".
+/// "The second time that `merge-blocks` applied at `%if.end`".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StepName {
     pub rule: String,
-    /// The name of the block or the stack slot where the rule applied.
+    /// The block, value or edge where the rule applied.
     pub place: String,
     /// How many earlier steps have the same rule and place.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default)]
     pub occurrence: usize,
     /// The step's number when it was named. Only a hint for finding the nearest step.
     pub index: usize,
-}
-
-fn is_zero(number: &usize) -> bool {
-    *number == 0
 }
 
 /// Where a name leads in today's trace.

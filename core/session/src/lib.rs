@@ -10,7 +10,7 @@ use phiscope_trace::Pipeline;
 
 pub use protocol::{
     Card, DiffLine, Frame, FunctionEntry, Location, Opened, Outline, Piece, Problem, Query,
-    Request, Response, StepEntry, Traced,
+    Request, Response, StepEntry, Traced, decode, encode,
 };
 use source::Source;
 use stepper::Stepper;

@@ -4,7 +4,18 @@ use std::rc::Rc;
 
 use phiscope_link::{Landing, StepName};
 use phiscope_scene::{Name, Scene, Transition};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+/// A request or a response as it travels. As JSON, a large function's frame is several times the
+/// size. This format names no fields, so no type below may skip one.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(message).expect("a message is plain data")
+}
+
+pub fn decode<Message: DeserializeOwned>(bytes: &[u8]) -> Option<Message> {
+    postcard::from_bytes(bytes).ok()
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -44,7 +55,7 @@ pub struct Traced {
     pub frame: Frame,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FunctionEntry {
     /// Without `@`.
     pub name: String,
@@ -53,7 +64,7 @@ pub struct FunctionEntry {
 }
 
 /// A whole trace at a glance.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outline {
     pub function: String,
     /// What the reader or the driver wants the user to know.
@@ -61,7 +72,7 @@ pub struct Outline {
     pub steps: Vec<StepEntry>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StepEntry {
     pub pass: String,
     pub rule: String,
@@ -126,7 +137,7 @@ impl Frame {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Card {
     pub reason: Vec<Piece>,
     pub conditions: Vec<Vec<Piece>>,
@@ -135,14 +146,14 @@ pub struct Card {
 }
 
 /// Part of a sentence.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
     /// Something from the program, and what to light in the graph when it is pointed at.
     Code(String, Option<Name>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DiffLine {
     Kept(String),
     Removed(String),

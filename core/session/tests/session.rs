@@ -1,6 +1,7 @@
 use phiscope_link::Landing;
 use phiscope_session::{
-    DiffLine, Frame, Location, Opened, Piece, Problem, Query, Request, Response, Session,
+    DiffLine, Frame, Location, Opened, Piece, Problem, Query, Request, Response, Session, decode,
+    encode,
 };
 
 const DIAMOND: &str = include_str!("../../../examples/if-to-select.ll");
@@ -12,10 +13,10 @@ fn session(text: &str) -> Session {
     session
 }
 
-/// Answers through JSON, as the worker does.
+/// Answers as the worker does, in bytes.
 fn ask(session: &mut Session, request: Request) -> Response {
-    let request = serde_json::from_str(&serde_json::to_string(&request).unwrap()).unwrap();
-    serde_json::from_str(&serde_json::to_string(&session.answer(request)).unwrap()).unwrap()
+    let request = decode(&encode(&request)).unwrap();
+    decode(&encode(&session.answer(request))).unwrap()
 }
 
 fn query() -> Query {

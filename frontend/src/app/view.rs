@@ -9,6 +9,7 @@ use crate::components::{
     StepCard, StepList, ThemeButton, Transport,
 };
 use crate::document::Document;
+use crate::engine::Status;
 use crate::graph::Graph;
 use crate::keys::Command;
 use crate::player::Move;
@@ -107,6 +108,13 @@ impl App {
 
     fn stage(&self) -> Html {
         let is_blank = self.document.as_ref().is_some_and(Document::is_blank);
+        // Fetching steps ahead keeps nobody waiting.
+        let is_up_to_date =
+            self.is_current && self.player.as_ref().is_some_and(|it| it.step == it.wanted);
+        let status = match self.engine.status() {
+            Status::Slow if is_up_to_date => Status::Fine,
+            status => status.clone(),
+        };
         html! {
             <main class="stage">
                 if let Some(player) = &self.player {
@@ -121,7 +129,7 @@ impl App {
                 <Notices
                     problem={self.problem.clone().filter(|_| !is_blank)}
                     has_graph={self.player.is_some()}
-                    status={self.engine.status().clone()}
+                    {status}
                     notice={self.notice.clone()}
                     on_show_problem={self.link.callback(|_| Msg::ShowProblem)}
                     on_cancel={self.link.callback(|_| Msg::Cancel)}

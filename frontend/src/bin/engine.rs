@@ -1,6 +1,6 @@
-//! The core as the worker sees it: JSON in, JSON out. frontend/ts/worker.ts loads it.
+//! The core as the worker sees it: bytes in, bytes out. frontend/ts/worker.ts loads it.
 
-use phiscope_session::Session;
+use phiscope_session::{Session, decode, encode};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -14,12 +14,12 @@ impl Core {
         Core::default()
     }
 
-    /// `text` is new source. It can be many megabytes, so it travels beside the JSON.
-    pub fn answer(&mut self, request: &str, text: Option<String>) -> Result<String, JsError> {
+    /// `text` is new source. It can be many megabytes, so it travels beside the request.
+    pub fn answer(&mut self, request: &[u8], text: Option<String>) -> Option<Vec<u8>> {
         if let Some(text) = text {
             self.0.set_text(text);
         }
-        Ok(serde_json::to_string(&self.0.answer(serde_json::from_str(request)?))?)
+        Some(encode(&self.0.answer(decode(request)?)))
     }
 }
 
