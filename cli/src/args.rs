@@ -22,6 +22,14 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Print the rules that nearly apply at the end, nearest first, and what stops each
+    Why {
+        #[command(flatten)]
+        common: Common,
+        /// Print an object a line
+        #[arg(long)]
+        json: bool,
+    },
     /// Draw a function's control-flow graph
     Draw {
         #[command(flatten)]
@@ -85,6 +93,7 @@ impl Command {
     pub fn common(&self) -> &Common {
         let (Command::Opt { common }
         | Command::Steps { common, .. }
+        | Command::Why { common, .. }
         | Command::Draw { common, .. }
         | Command::Link { common, .. }) = self;
         common

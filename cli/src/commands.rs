@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use phiscope_ir::Function;
 use phiscope_link::{Link, StepName};
-use phiscope_llvm::bare_name;
+use phiscope_llvm::{bare_name, print_block};
 use phiscope_scene::{Stage, export};
-use phiscope_trace::{Step, Trace, place_name};
+use phiscope_trace::{Step, Trace, place_name, why_not};
 use serde::Serialize;
 
 use crate::args::{Format, States};
@@ -70,6 +70,43 @@ fn step_as_json(input: &Input, index: usize, func: &Function, step: &Step) -> Re
         ir: input.module.print_with(index, func).map_err(|error| input.locate(error))?,
     };
     Ok(serde_json::to_string(&line)? + "\n")
+}
+
+pub fn why(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        function: &'a str,
+        block: &'a str,
+        rule: &'a str,
+        why: &'a str,
+        /// A pipeline under which nothing stops the rule.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        fix: Option<String>,
+    }
+    input.require_function()?;
+    for index in input.chosen.clone() {
+        let mut func = input.function(index)?;
+        input.pipeline.run(&mut func).map_err(|error| unfinished(&func, error))?;
+        for miss in why_not(&func, &input.pipeline, None, None) {
+            let (block, rule) = (miss.site.block(&func), miss.rule.id);
+            let why =
+                miss.obstacles.iter().map(|it| it.text(&func) + ".").collect::<Vec<_>>().join(" ");
+            let fix = miss.fix.map(|fix| fix.pipeline.to_string());
+            output.write(&if json {
+                let function = &bare_name(&func.context, func.name);
+                let block = &bare_name(&func.context, func.block_name(block));
+                serde_json::to_string(&Line { function, block, rule, why: &why, fix })? + "\n"
+            } else {
+                let advice = fix.map(|fix| format!(" Try -p '{fix}'.")).unwrap_or_default();
+                format!(
+                    "{}  {}  {rule}  {why}{advice}\n",
+                    mention(&func),
+                    print_block(&func, block)
+                )
+            })?;
+        }
+    }
+    Ok(())
 }
 
 pub fn draw(

@@ -43,6 +43,7 @@ fn run(command: &Command, notes: &mut Vec<String>) -> Result<()> {
     let done = match command {
         Command::Opt { .. } => commands::opt(&mut input, &mut output),
         Command::Steps { json, .. } => commands::steps(&mut input, *json, &mut output),
+        Command::Why { json, .. } => commands::why(&mut input, *json, &mut output),
         Command::Draw { step, format, .. } => {
             commands::draw(&mut input, *step, *format, &mut output)
         }

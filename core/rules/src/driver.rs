@@ -5,7 +5,10 @@ use std::rc::Rc;
 use phiscope_analysis::{GraphCache, loop_headers};
 use phiscope_ir::{Block, Editor, EntitySet, Function, Inst, Record};
 
-use crate::{Check, Entity, Explanation, Finding, Knob, Options, Rule, Search, Sentence, Site};
+use crate::{
+    Check, ConditionKind, Entity, Explanation, Finding, Knob, Options, Rewrite, Rule, Search,
+    Sentence, Site,
+};
 
 /// The most steps that one function may take. No real function comes near it.
 pub const MOST_STEPS: usize = 1_000_000;
@@ -18,6 +21,22 @@ pub struct Pass {
     /// Tries the rules in LLVM's order.
     pub run: fn(&mut Driver),
 }
+
+impl Pass {
+    /// Its params, and then the thresholds of its rules.
+    pub fn knobs(&self) -> Vec<&'static Knob> {
+        let mut knobs = self.params.to_vec();
+        for knob in self.rules.iter().flat_map(|rule| rule.conditions).filter_map(|it| it.knob) {
+            if !knobs.contains(&knob) {
+                knobs.push(knob);
+            }
+        }
+        knobs
+    }
+}
+
+/// The `pass` of a step that the user picked.
+pub const BY_HAND: &str = "by hand";
 
 /// What LLVM remembers during a pass and could not work out from the function alone.
 #[derive(Clone, Default)]
@@ -39,18 +58,27 @@ impl Memory {
 #[derive(Clone)]
 pub struct Step {
     pub pass: &'static str,
+    /// How many passes the driver had finished.
+    pub stage: usize,
     pub rule: &'static Rule,
     pub site: Site,
     /// What names the site: its instruction, its block, or both ends of its edge.
     pub place: Vec<Entity>,
     pub reason: Sentence,
-    /// The conditions that held.
+    /// The rule's conditions. All held, unless the step was forced.
     pub checks: Vec<Check>,
     /// What matched, in the function as it was before the step.
     pub spotlight: Vec<Entity>,
     pub record: Record,
     /// What the rule could read when it matched.
     pub memory: Memory,
+}
+
+impl Step {
+    /// Whether it was forced past a condition that keeps the program's meaning.
+    pub fn may_be_wrong(&self) -> bool {
+        self.checks.iter().any(|it| !it.held && it.condition.kind == ConditionKind::Correct)
+    }
 }
 
 type Listener<'a> = &'a mut dyn FnMut(&Function, Step);
@@ -60,6 +88,7 @@ pub struct Driver<'a> {
     /// Hears of each step just after it is made. Without one, nothing is explained.
     listener: Option<Listener<'a>>,
     pass: &'static str,
+    stage: usize,
     options: Options,
     pub(crate) memory: Memory,
     cache: GraphCache,
@@ -69,7 +98,7 @@ pub struct Driver<'a> {
 impl<'a> Driver<'a> {
     pub fn new(func: &'a mut Function, listener: Option<Listener<'a>>) -> Driver<'a> {
         let (options, memory, cache) = Default::default();
-        Driver { func, listener, pass: "", options, memory, cache, steps: 0 }
+        Driver { func, listener, pass: "", stage: 0, options, memory, cache, steps: 0 }
     }
 
     pub fn func(&self) -> &Function {
@@ -84,6 +113,7 @@ impl<'a> Driver<'a> {
     pub fn run_pass(&mut self, pass: &Pass, options: &Options) {
         (self.pass, self.options, self.memory) = (pass.name, options.clone(), Memory::default());
         (pass.run)(self);
+        self.stage += 1;
     }
 
     /// Applies `rule` alone, everywhere, until it no longer matches.
@@ -96,6 +126,28 @@ impl<'a> Driver<'a> {
                 changed |= site.exists(self.func) && self.attempt(rule, site);
             }
         }
+        self.stage += 1;
+    }
+
+    /// Applies `rule` at `site` because the user chose to, and says whether that was possible.
+    /// With `force`, a refusal does not stop it, so long as the edit can be made.
+    pub fn run_by_hand(
+        &mut self,
+        rule: &'static Rule,
+        site: Site,
+        options: &Options,
+        force: bool,
+    ) -> bool {
+        (self.pass, self.options, self.memory) = (BY_HAND, options.clone(), Memory::of(self.func));
+        self.cache.refresh(self.func);
+        match rule.find(self.search(), site) {
+            Finding::Match { checks, rewrite } => self.make(rule, site, &*rewrite, checks),
+            Finding::Refused { checks, forced: Some(rewrite) } if force => {
+                self.make(rule, site, &*rewrite, checks)
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// How many steps have been made so far.
@@ -125,45 +177,42 @@ impl<'a> Driver<'a> {
 
     /// Applies `rule` if it matches at `site`, and says whether it did.
     pub(crate) fn attempt(&mut self, rule: &'static Rule, site: Site) -> bool {
-        if self.is_exhausted() {
+        if self.is_exhausted() || !self.options.allows(rule) {
             return false;
         }
         self.cache.refresh(self.func);
-        let search = || Search::new(self.func, &self.options, &self.memory, &self.cache);
-        let Finding::Match { rewrite, .. } = rule.find(search().quietly(), site) else {
+        let Finding::Match { rewrite, .. } = rule.find(self.search().quietly(), site) else {
             return false;
         };
         // Most attempts fail, so the checks are gathered only for one that is known to match.
-        let told = self.listener.is_some().then(|| match rule.find(search(), site) {
-            Finding::Match { checks, .. } => {
-                (checks, rewrite.explain(self.func), place(self.func, site))
-            }
-            _ => unreachable!("{} finds the same thing twice", rule.id),
-        });
+        let checks = match self.listener.is_some().then(|| rule.find(self.search(), site)) {
+            Some(Finding::Match { checks, .. }) => checks,
+            _ => Vec::new(),
+        };
+        self.make(rule, site, &*rewrite, checks);
+        true
+    }
 
+    fn search(&self) -> Search<'_> {
+        Search::new(self.func, &self.options, &self.memory, &self.cache)
+    }
+
+    fn make(&mut self, rule: &'static Rule, site: Site, rewrite: &dyn Rewrite, checks: Vec<Check>) {
+        let told =
+            self.listener.is_some().then(|| (rewrite.explain(self.func), site.place(self.func)));
         let mut editor = Editor::new(self.func);
         rewrite.apply(&mut editor);
         let record = editor.finish();
         self.steps += 1;
 
-        if let (Some(listener), Some((checks, Explanation { reason, spotlight }, place))) =
+        if let (Some(listener), Some((Explanation { reason, spotlight }, place))) =
             (&mut self.listener, told)
         {
-            let (pass, memory) = (self.pass, self.memory.clone());
+            let (pass, stage, memory) = (self.pass, self.stage, self.memory.clone());
             listener(
                 self.func,
-                Step { pass, rule, site, place, reason, checks, spotlight, record, memory },
+                Step { pass, stage, rule, site, place, reason, checks, spotlight, record, memory },
             );
         }
-        true
-    }
-}
-
-fn place(func: &Function, site: Site) -> Vec<Entity> {
-    match site {
-        Site::Function => Vec::new(),
-        Site::Edge { pred, block } => vec![pred.into(), block.into()],
-        Site::Inst(inst) if func[inst].name != phiscope_ir::Name::None => vec![inst.into()],
-        Site::Inst(_) | Site::Block(_) => vec![site.block(func).into()],
     }
 }

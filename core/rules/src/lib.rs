@@ -14,19 +14,25 @@ mod options;
 mod rule;
 mod support;
 
+pub mod instsimplify;
 pub mod mem2reg;
 pub mod simplifycfg;
 
-pub use driver::{Driver, MOST_STEPS, Memory, Pass, Step};
+pub use driver::{BY_HAND, Driver, MOST_STEPS, Memory, Pass, Step};
 pub use explain::{Entity, Explanation, Mention, Piece, Sentence};
 pub use options::{Knob, Options};
 pub use rule::{Finder, Finding, Rewrite, Rule, Site};
 pub use search::{Check, Condition, ConditionKind, Search};
 
 /// Every pass. Each lists its own rules.
-pub static PASSES: &[&Pass] = &[&mem2reg::PASS, &simplifycfg::PASS];
+pub static PASSES: &[&Pass] = &[&mem2reg::PASS, &instsimplify::PASS, &simplifycfg::PASS];
 
 /// Every rule, with its pass.
 pub fn rules() -> impl Iterator<Item = (&'static Pass, &'static Rule)> {
     PASSES.iter().flat_map(|&pass| pass.rules.iter().map(move |&rule| (pass, rule)))
+}
+
+/// The rule with this id, and its pass.
+pub fn rule_named(id: &str) -> Option<(&'static Pass, &'static Rule)> {
+    rules().find(|(_, rule)| rule.id == id)
 }

@@ -1,5 +1,7 @@
 //! The options and thresholds that steer the rules.
 
+use crate::Rule;
+
 /// One option or threshold. It is declared beside the rule that reads it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Knob {
@@ -21,10 +23,11 @@ impl Knob {
     }
 }
 
-/// The knobs that differ from LLVM's defaults.
+/// What differs from LLVM's defaults: knobs, and rules that are switched off.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     changed: Vec<(&'static Knob, u32)>,
+    rules_off: Vec<&'static str>,
 }
 
 impl Options {
@@ -37,6 +40,24 @@ impl Options {
 
     pub fn is_on(&self, knob: &Knob) -> bool {
         self.get(knob) != 0
+    }
+
+    pub fn changed(&self) -> &[(&'static Knob, u32)] {
+        &self.changed
+    }
+
+    pub fn allows(&self, rule: &Rule) -> bool {
+        !self.rules_off.contains(&rule.id)
+    }
+
+    /// The ids of the rules that are switched off.
+    pub fn rules_off(&self) -> &[&'static str] {
+        &self.rules_off
+    }
+
+    pub fn allow(&mut self, rule: &Rule, allowed: bool) {
+        self.rules_off.retain(|&id| id != rule.id);
+        self.rules_off.extend((!allowed).then_some(rule.id));
     }
 
     pub fn set(&mut self, knob: &'static Knob, value: u32) {

@@ -1,9 +1,9 @@
 //! What a rule is.
 
 use phiscope_analysis::distinct;
-use phiscope_ir::{Block, Editor, Function, Inst};
+use phiscope_ir::{Block, Editor, Function, Inst, Name};
 
-use crate::{Check, Condition, Explanation, Search};
+use crate::{Check, Condition, Entity, Explanation, Search};
 
 pub struct Rule {
     /// Users write this in pipelines and links, so it never changes.
@@ -82,22 +82,33 @@ impl Rule {
 
     /// Every site in `func` of a kind that this rule looks at.
     pub fn sites(&self, func: &Function) -> Vec<Site> {
-        let mut sites = Vec::new();
+        self.sites_in(func, &func.blocks().collect::<Vec<_>>())
+    }
+
+    /// Those that are in `blocks` or lead to them, and the function itself.
+    pub fn sites_in(&self, func: &Function, blocks: &[Block]) -> Vec<Site> {
+        let (mut sites, blocks) = (Vec::new(), blocks.iter().copied());
         for finder in self.finders {
             match finder {
                 Finder::Function(_) => sites.push(Site::Function),
-                Finder::Block(_) => sites.extend(func.blocks().map(Site::Block)),
-                Finder::Edge(_) => sites.extend(func.blocks().flat_map(|block| {
+                Finder::Block(_) => sites.extend(blocks.clone().map(Site::Block)),
+                Finder::Edge(_) => sites.extend(blocks.clone().flat_map(|block| {
                     distinct(func.preds(block))
                         .into_iter()
                         .map(move |pred| Site::Edge { pred, block })
                 })),
                 Finder::Inst(_) => {
-                    sites.extend(func.blocks().flat_map(|it| func.insts(it)).map(Site::Inst))
+                    sites.extend(blocks.clone().flat_map(|it| func.insts(it)).map(Site::Inst))
                 }
             }
         }
         sites
+    }
+
+    /// Whether LLVM 22 has dropped it. No pass tries such a rule: it runs only when a pipeline
+    /// names it or the user picks it.
+    pub fn is_retired(&self) -> bool {
+        crate::simplifycfg::RETIRED.contains(&self.id)
     }
 }
 
@@ -109,6 +120,16 @@ impl Site {
             Site::Block(block) => func.has_block(block),
             Site::Edge { pred, block } => func.succs(pred).contains(&block),
             Site::Inst(inst) => func.has_inst(inst),
+        }
+    }
+
+    /// What names the site: its instruction, its block, or both ends of its edge.
+    pub fn place(self, func: &Function) -> Vec<Entity> {
+        match self {
+            Site::Function => Vec::new(),
+            Site::Edge { pred, block } => vec![pred.into(), block.into()],
+            Site::Inst(inst) if func[inst].name != Name::None => vec![inst.into()],
+            Site::Inst(_) | Site::Block(_) => vec![self.block(func).into()],
         }
     }
 

@@ -1,8 +1,16 @@
 //! Runs a pipeline on a function, and keeps the steps so that any moment can be revisited.
+//! From any moment, one can ask why a rule does not apply, or pick the next step by hand.
 
+mod by_hand;
 mod pipeline;
 mod trace;
+mod why;
 
-pub use phiscope_rules::{Check, ConditionKind, Entity, MOST_STEPS, Piece, Rule, Sentence, Step};
-pub use pipeline::{Pipeline, PipelineError, TooManySteps};
-pub use trace::{Trace, place_name};
+pub use by_hand::{Choice, Opportunity, opportunities};
+pub use phiscope_rules::{
+    BY_HAND, Check, ConditionKind, Entity, Knob, MOST_STEPS, PASSES, Pass, Piece, Rule, Sentence,
+    Step, rule_named, rules,
+};
+pub use pipeline::{NoCommand, PRESETS, Pipeline, PipelineError, Preset, TooManySteps};
+pub use trace::{Trace, cost_caveat, place_name};
+pub use why::{Fix, Miss, block_of, why_not};

@@ -1,13 +1,15 @@
 //! A function with its history.
 
+use phiscope_analysis::Target;
 use phiscope_ir::Function;
 use phiscope_llvm::{print_block, print_value};
-use phiscope_rules::{Entity, Step};
+use phiscope_rules::{BY_HAND, ConditionKind, Driver, Entity, Step};
 
-use crate::Pipeline;
+use crate::{Choice, Miss, NoCommand, Pipeline, why_not};
 
 /// Holds one copy of the function, and moves it between states by undoing and redoing steps.
 /// State 0 is before any step, and state `n` is just after `steps()[n - 1]`.
+#[derive(Clone)]
 pub struct Trace {
     func: Function,
     steps: Vec<Step>,
@@ -17,10 +19,57 @@ pub struct Trace {
 
 impl Trace {
     /// Runs `pipeline` to its end. The trace is left at the last state.
-    pub fn record(mut func: Function, pipeline: &Pipeline) -> Trace {
-        let mut steps = Vec::new();
-        let complete = pipeline.run_explained(&mut func, &mut |_, step| steps.push(step)).is_ok();
-        Trace { func, position: steps.len(), steps, complete }
+    pub fn record(func: Function, pipeline: &Pipeline) -> Trace {
+        let mut trace = Trace { func, steps: Vec::new(), position: 0, complete: true };
+        trace.resume(pipeline);
+        trace
+    }
+
+    /// Forgets the steps after the current state.
+    pub fn cut(&mut self) {
+        self.steps.truncate(self.position);
+    }
+
+    /// Runs `pipeline`, from its first pass, on the current state. Its steps replace any that
+    /// followed, and the trace is left at the last.
+    pub fn resume(&mut self, pipeline: &Pipeline) {
+        self.cut();
+        self.complete =
+            pipeline.run_explained(&mut self.func, &mut |_, step| self.steps.push(step)).is_ok();
+        self.position = self.steps.len();
+    }
+
+    /// Makes one step by hand from the current state, in place of any that followed. With `force`
+    /// it is made even if the rule refuses, where it can be. If it cannot, nothing changes.
+    pub fn apply(&mut self, choice: Choice, pipeline: &Pipeline, force: bool) -> bool {
+        let mut made = None;
+        if choice.site.exists(&self.func) {
+            let options = pipeline.options_for(choice.rule);
+            Driver::new(&mut self.func, Some(&mut |_, step| made = Some(step))).run_by_hand(
+                choice.rule,
+                choice.site,
+                &options,
+                force,
+            );
+        }
+        let Some(step) = made else { return false };
+        self.cut();
+        self.steps.push(step);
+        self.position += 1;
+        true
+    }
+
+    /// The rules that nearly apply in the current state: see [`why_not`].
+    pub fn why_not(&self, pipeline: &Pipeline, about: Option<Entity>) -> Vec<Miss> {
+        why_not(&self.func, pipeline, self.steps.get(self.position), about)
+    }
+
+    /// The `opt` command that shows where the pass of `steps()[index]` ends.
+    pub fn opt_command(&self, pipeline: &Pipeline, index: usize) -> Result<String, NoCommand> {
+        if self.steps[..=index].iter().any(|step| step.pass == BY_HAND) {
+            return Err("opt cannot make steps that were picked by hand.".into());
+        }
+        pipeline.opt_command(&self.func, self.steps[index].stage)
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -56,9 +105,24 @@ impl Trace {
 
 /// Where `step` applied, by name: `%x`, `%pred→%block`, or nothing for the whole function.
 pub fn place_name(func: &Function, step: &Step) -> String {
+    name_of_place(func, &step.place)
+}
+
+pub(crate) fn name_of_place(func: &Function, place: &[Entity]) -> String {
     let name = |entity: &Entity| match *entity {
         Entity::Block(block) => print_block(func, block),
         Entity::Value(value) => print_value(func, value),
     };
-    step.place.iter().map(name).collect::<Vec<_>>().join("→")
+    place.iter().map(name).collect::<Vec<_>>().join("→")
+}
+
+/// A warning for a step that weighed costs on a target whose costs we do not have.
+pub fn cost_caveat(func: &Function, step: &Step) -> Option<String> {
+    let weighed = step.checks.iter().any(|check| check.condition.kind == ConditionKind::Profitable);
+    (weighed && Target::of(func) == Target::Other).then(|| {
+        format!(
+            "Costs here follow LLVM's generic model. For {}, LLVM has costs of its own and may decide differently.",
+            func.context.triple
+        )
+    })
 }

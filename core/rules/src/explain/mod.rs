@@ -55,20 +55,15 @@ macro_rules! say {
 }
 
 impl Sentence {
-    pub(crate) fn new(template: &'static str, slots: Slots) -> Sentence {
+    pub fn new(template: &'static str, slots: Vec<(&'static str, Mention)>) -> Sentence {
         Sentence { template, slots }
     }
 
-    /// The blocks and values that it names.
+    /// The blocks and values that it names, and its `culprit` even if that is not named.
     pub fn entities(&self) -> Vec<Entity> {
         let mut entities = Vec::new();
         for (name, mention) in &self.slots {
-            if self
-                .template
-                .split('{')
-                .skip(1)
-                .any(|rest| rest.strip_prefix(name).is_some_and(|it| it.starts_with('}')))
-            {
+            if *name == "culprit" || self.template.contains(&format!("{{{name}}}")) {
                 mention.gather(&mut entities);
             }
         }

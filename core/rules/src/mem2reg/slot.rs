@@ -99,10 +99,10 @@ impl Slot {
     pub fn check_promotable(&self, search: &mut Search) -> Option<()> {
         let (func, slot, ty) = (search.func, self.alloca, self.ty);
         check!(search, IN_ENTRY, func.block_of(slot) == func.entry(), slot);
-        check!(
+        check_none!(
             search,
             PRIVATE,
-            self.escape.is_none(),
+            self.escape,
             slot,
             escape = self.escape.map(|it| how_it_escapes(func, it))
         );

@@ -67,6 +67,10 @@ mod two_entry_phi_to_select;
 
 use crate::Pass;
 
+/// The rules here that LLVM 7 had and LLVM 22 does not.
+pub(crate) const RETIRED: &[&str] =
+    &["branch-to-two-returns", "fold-compare-into-predecessor", "popular-case-to-default"];
+
 pub static PASS: Pass = Pass {
     name: "simplifycfg",
     params: params::ALL,

@@ -1,13 +1,17 @@
 //! A list of passes to run, written as for `opt -passes=`.
 
+mod opt;
 mod parse;
+mod settings;
 
 use std::fmt;
 
 use phiscope_ir::Function;
 use phiscope_rules::{Driver, MOST_STEPS, Options, Pass, Rule, Step};
 
+pub use opt::NoCommand;
 pub use parse::PipelineError;
+pub use settings::{PRESETS, Preset};
 
 #[derive(Clone, Default)]
 pub struct Pipeline {
@@ -37,15 +41,6 @@ impl std::error::Error for TooManySteps {}
 impl Pipeline {
     pub fn is_empty(&self) -> bool {
         self.stages.is_empty()
-    }
-
-    /// The options of the last stage that includes `rule`, or else the defaults.
-    pub fn options_for(&self, rule: &Rule) -> Options {
-        let includes = |stage: &&Stage| match stage.only {
-            Some(only) => only.id == rule.id,
-            None => stage.pass.rules.iter().any(|it| it.id == rule.id),
-        };
-        self.stages.iter().rfind(includes).map(|stage| stage.options.clone()).unwrap_or_default()
     }
 
     /// Runs the passes without explaining anything.

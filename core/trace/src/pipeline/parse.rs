@@ -1,9 +1,12 @@
 //! Reads `mem2reg,simplifycfg<hoist-common-insts;no-keep-loops>`.
+//!
+//! Beyond `opt`'s syntax, `<…>` also takes the thresholds that `opt` has as flags, and
+//! `without=RULE` and `only=RULE`.
 
 use std::fmt;
 use std::ops::Range;
 
-use phiscope_rules::{Options, PASSES, Pass, rules};
+use phiscope_rules::{Options, PASSES, Pass, Rule, rules};
 
 use super::{Pipeline, Stage};
 
@@ -33,7 +36,6 @@ const OTHER_LLVM_PASSES: &[&str] = &[
     "inline",
     "instcombine",
     "instnamer",
-    "instsimplify",
     "ipsccp",
     "jump-threading",
     "lcssa",
@@ -156,36 +158,55 @@ impl<'t> Parser<'t> {
             };
         };
 
-        let mut options = Options::default();
-        // To name a rule is to ask for it, so the options that it waits for are turned on.
-        let knobs =
-            only.iter().flat_map(|rule| rule.conditions).filter_map(|condition| condition.knob);
-        for knob in knobs.filter(|knob| knob.is_switch) {
-            options.set(knob, 1);
-        }
+        let mut stage = Stage::new(pass, only);
+        let mut chosen = Vec::new();
         if self.eat('<') {
             while !self.eat('>') {
-                self.param(pass, &mut options)?;
+                let span = self.word();
+                match &self.text[span.clone()] {
+                    "" => return Err(self.expected("an option or `>`")),
+                    "only" => chosen.push(self.rule_of(pass)?.id),
+                    "without" => stage.options.allow(self.rule_of(pass)?, false),
+                    _ => self.knob(span, pass, &mut stage.options)?,
+                }
                 if !self.eat(';') && !self.rest().starts_with('>') {
                     return Err(self.expected("`;` or `>`"));
                 }
             }
         }
-        Ok(Some(Stage { pass, only, options }))
+        for rule in
+            pass.rules.iter().filter(|rule| !chosen.is_empty() && !chosen.contains(&rule.id))
+        {
+            stage.options.allow(rule, false);
+        }
+        Ok(Some(stage))
     }
 
-    fn param(&mut self, pass: &Pass, options: &mut Options) -> Result<(), PipelineError> {
-        let span = self.word();
-        let written = &self.text[span.clone()];
-        if written.is_empty() {
-            return Err(self.expected("an option or `>`"));
+    /// The `=RULE` after `only` or `without`.
+    fn rule_of(&mut self, pass: &Pass) -> Result<&'static Rule, PipelineError> {
+        if !self.eat('=') {
+            return Err(self.expected("`=` and the id of a rule"));
         }
+        let span = self.word();
+        let id = &self.text[span.clone()];
+        pass.rules.iter().copied().find(|rule| rule.id == id).ok_or_else(|| {
+            let advice = suggestion(id, pass.rules.iter().map(|rule| rule.id)).unwrap_or_default();
+            PipelineError { message: format!("{} has no rule `{id}`{advice}", pass.name), span }
+        })
+    }
+
+    fn knob(
+        &mut self,
+        span: Range<usize>,
+        pass: &Pass,
+        options: &mut Options,
+    ) -> Result<(), PipelineError> {
+        let (written, knobs) = (&self.text[span.clone()], pass.knobs());
         let name = written.strip_prefix("no-").unwrap_or(written);
         let known =
-            pass.params.iter().find(|knob| knob.id == if knob.is_switch { name } else { written });
+            knobs.iter().find(|knob| knob.id == if knob.is_switch { name } else { written });
         let Some(knob) = known else {
-            let advice =
-                suggestion(name, pass.params.iter().map(|knob| knob.id)).unwrap_or_default();
+            let advice = suggestion(name, knobs.iter().map(|knob| knob.id)).unwrap_or_default();
             return Err(PipelineError {
                 message: format!("{} has no option `{written}`{advice}", pass.name),
                 span,

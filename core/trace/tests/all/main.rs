@@ -1,10 +1,12 @@
 //! One binary for all of this crate's tests, since each one links the whole core.
 
+mod by_hand;
 mod examples;
 mod near_misses;
 mod pipelines;
 mod properties;
 mod random_ir;
+mod why_not;
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-use phiscope_trace::{Pipeline, Trace};
+use phiscope_trace::{PRESETS, Pipeline, Trace, rule_named};
 
 use crate::{example_path, functions, load};
 
@@ -46,5 +46,65 @@ fn errors_point_at_the_fault_and_say_the_way_out() {
         let error = Pipeline::parse(text).err().unwrap_or_else(|| panic!("{text} was accepted"));
         assert_eq!(&text[error.span], at, "{text}");
         assert!(error.message.contains(message), "{text}: {}", error.message);
+    }
+}
+
+#[test]
+fn rules_and_thresholds_are_set_in_the_text() {
+    assert_eq!(rules_fired("simplifycfg<hoist-common-insts;without=hoist-common-code>"), [""; 0]);
+    assert_eq!(rules_fired("simplifycfg<hoist-common-insts;only=merge-blocks>"), [""; 0]);
+    assert_eq!(
+        rules_fired("simplifycfg<only=hoist-common-code;hoist-common-insts>"),
+        ["hoist-common-code"]
+    );
+    let error = Pipeline::parse("mem2reg<without=merge-blocks>").err().unwrap();
+    assert_eq!(error.message, "mem2reg has no rule `merge-blocks`");
+}
+
+#[test]
+fn a_pipeline_is_written_back_as_it_reads() {
+    let others = [
+        "",
+        "hoist-common-code",
+        "simplifycfg<phi-node-folding-threshold=7;without=merge-blocks>,mem2reg",
+    ];
+    for text in PRESETS.iter().map(|preset| preset.pipeline).chain(others) {
+        let sorted = |text: &str| {
+            let mut parts: Vec<String> = text.split([';', '<', '>']).map(str::to_owned).collect();
+            parts.sort();
+            parts
+        };
+        assert_eq!(sorted(&Pipeline::parse(text).unwrap().to_string()), sorted(text));
+    }
+
+    let mut pipeline = Pipeline::parse("mem2reg,simplifycfg").unwrap();
+    pipeline.switch_pass(rule_named("fold-instruction").unwrap().0, true);
+    pipeline.switch_rule(rule_named("merge-returns").unwrap().1, false);
+    pipeline.switch_rule(rule_named("branch-to-two-returns").unwrap().1, true);
+    assert_eq!(
+        pipeline.to_string(),
+        "mem2reg,instsimplify,branch-to-two-returns,simplifycfg<without=merge-returns>"
+    );
+}
+
+#[test]
+fn the_opt_command_is_one_that_opt_takes() {
+    let command = |pipeline: &str, attribute: &str, stage| {
+        let func = functions(&format!("define void @f() {attribute} {{ ret void }}")).remove(0);
+        Pipeline::parse(pipeline).unwrap().opt_command(&func, stage)
+    };
+    let tuned = "mem2reg,simplifycfg<no-keep-loops;phi-node-folding-threshold=7>";
+    assert_eq!(command(tuned, "", 0).unwrap(), "opt -S -passes='mem2reg' input.ll");
+    assert_eq!(
+        command(tuned, "noinline optnone", 1).unwrap(),
+        "opt -S -passes='forceattrs,function(mem2reg,simplifycfg<no-keep-loops>)' \
+         -phi-node-folding-threshold=7 -force-remove-attribute=optnone input.ll"
+    );
+    for impossible in [
+        "merge-blocks",
+        "simplifycfg<without=merge-blocks>",
+        "simplifycfg,simplifycfg<phi-node-folding-threshold=7>",
+    ] {
+        assert!(command(impossible, "", 1).unwrap_err().starts_with("opt cannot"), "{impossible}");
     }
 }

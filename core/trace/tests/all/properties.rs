@@ -11,7 +11,7 @@ use phiscope_trace::Pipeline;
 use crate::{checked_trace, example_path, functions, load, random_ir};
 
 const PIPELINES: &[&str] = &[
-    "mem2reg,simplifycfg",
+    "mem2reg,instsimplify,simplifycfg",
     "simplifycfg,mem2reg,simplifycfg<hoist-common-insts;sink-common-insts;no-keep-loops>",
     "mem2reg,simplifycfg<switch-range-to-icmp;forward-switch-cond;switch-to-lookup>",
 ];

@@ -1,0 +1,75 @@
+//! The `opt` command that does what a pipeline does.
+
+use phiscope_ir::Function;
+
+use super::Pipeline;
+use super::settings::{spell, with_params};
+
+/// Why LLVM has no command for a step.
+pub type NoCommand = String;
+
+impl Pipeline {
+    /// The command that runs the pipeline up to and including `stage` on `input.ll`. `opt` works
+    /// a whole pass at a time, so it shows where that pass ends.
+    pub fn opt_command(&self, func: &Function, stage: usize) -> Result<String, NoCommand> {
+        let stages = &self.stages[..self.stages.len().min(stage + 1)];
+        let (mut passes, mut flags) = (Vec::new(), Vec::new());
+        for stage in stages {
+            match stage.only {
+                Some(rule) if rule.is_retired() => {
+                    return Err(format!("LLVM 22 no longer has {}.", rule.id));
+                }
+                Some(rule) => {
+                    return Err(format!(
+                        "opt cannot run {} without the rest of {}.",
+                        rule.id, stage.pass.name
+                    ));
+                }
+                None if !stage.options.rules_off().is_empty() => {
+                    return Err("opt cannot switch single rules off.".into());
+                }
+                None => {}
+            }
+            let mut params = Vec::new();
+            for &(knob, value) in stage.options.changed() {
+                if stage.pass.params.contains(&knob) {
+                    params.push(spell(knob, value));
+                    continue;
+                }
+                // Such a knob is a flag, which holds for the whole run.
+                if stages.iter().any(|other| {
+                    other.pass.knobs().contains(&knob) && other.options.get(knob) != value
+                }) {
+                    return Err(format!(
+                        "opt cannot give {} a different value in each pass.",
+                        knob.id
+                    ));
+                }
+                let flag = format!(" -{}={value}", knob.id);
+                if !flags.contains(&flag) {
+                    flags.push(flag);
+                }
+            }
+            passes.push(with_params(stage.pass.name, &params));
+        }
+
+        let mut module_passes = Vec::new();
+        if func.has_attribute("optnone") {
+            module_passes.push("forceattrs");
+            flags.push(" -force-remove-attribute=optnone".into());
+        }
+        if stages.iter().any(|stage| stage.pass.name == "codegenprepare") {
+            if func.context.triple.is_empty() {
+                return Err(
+                    "opt runs codegenprepare only on a module that has a target triple.".into()
+                );
+            }
+            module_passes.push("require<profile-summary>");
+        }
+        let passes = match module_passes[..] {
+            [] => passes.join(","),
+            _ => format!("{},function({})", module_passes.join(","), passes.join(",")),
+        };
+        Ok(format!("opt -S -passes='{passes}'{} input.ll", flags.concat()))
+    }
+}

@@ -1,0 +1,226 @@
+//! Why was this not simplified? Asks every rule, and ranks those that came close.
+
+use phiscope_analysis::{GraphCache, distinct};
+use phiscope_ir::{Block, Function, Value};
+use phiscope_rules::{
+    Check, ConditionKind, Entity, Finding, Memory, Mention, Pass, Rule, Search, Sentence, Site,
+    Step, rules,
+};
+use rustc_hash::FxHashSet;
+
+use crate::Pipeline;
+
+/// A rule whose shape is in the function, but which does not apply there.
+pub struct Miss {
+    pub rule: &'static Rule,
+    pub site: Site,
+    /// What stops it: never empty, and the first is the one that LLVM would stop at.
+    pub obstacles: Vec<Sentence>,
+    /// What the obstacles name, to light up.
+    pub culprits: Vec<Entity>,
+    pub fix: Option<Fix>,
+    /// Whether the edit could be made regardless.
+    pub can_force: bool,
+    /// Whether forcing it might change what the program does.
+    pub is_illegal: bool,
+    /// Everything that the rewrite would touch or the obstacles name.
+    involves: Vec<Entity>,
+    /// Smaller is nearer.
+    distance: (usize, u8),
+}
+
+/// A change of settings that removes every obstacle.
+pub struct Fix {
+    pub label: String,
+    pub pipeline: Pipeline,
+}
+
+/// The misses in `func`, nearest first. `next` is the step that the trace makes from here, and
+/// `about` limits them to those that involve one block or instruction.
+pub fn why_not(
+    func: &Function,
+    pipeline: &Pipeline,
+    next: Option<&Step>,
+    about: Option<Entity>,
+) -> Vec<Miss> {
+    let blocks = match about.and_then(|entity| block_of(func, entity)) {
+        Some(block) => neighbourhood(func, block),
+        None => func.blocks().collect(),
+    };
+    let mut cache = GraphCache::default();
+    cache.refresh(func);
+    // Outside its pass, no phi is one that mem2reg has just placed.
+    let outside = Memory { first_new_inst: Some(func.next_inst_id()), ..Memory::of(func) };
+
+    let mut misses = Vec::new();
+    for (pass, rule) in rules().filter(|(_, rule)| !rule.is_retired() || pipeline.includes(rule)) {
+        let memory =
+            next.filter(|step| step.pass == pass.name).map_or(&outside, |step| &step.memory);
+        let options = pipeline.options_for(rule);
+        let asker = Asker { func, pipeline, pass, rule, is_at_end: next.is_none() };
+        for site in rule.sites_in(func, &blocks) {
+            let search = Search::new(func, &options, memory, &cache);
+            // A pass that is not running is of interest only where it would do something.
+            misses.extend(asker.miss(
+                site,
+                rule.find(if pipeline.is_on(rule) { search } else { search.quietly() }, site),
+            ));
+        }
+    }
+
+    misses.retain(|miss| {
+        about.is_none_or(|about| miss.involves.iter().any(|&it| covers(func, about, it)))
+    });
+    misses.sort_by_key(|miss| miss.distance);
+    // Rules that share a condition would all say the same thing.
+    let mut said = FxHashSet::default();
+    misses.retain(|miss| said.insert((miss.obstacles[0].text(func), miss.site.block(func))));
+    misses
+}
+
+struct Asker<'a> {
+    func: &'a Function,
+    pipeline: &'a Pipeline,
+    pass: &'static Pass,
+    rule: &'static Rule,
+    is_at_end: bool,
+}
+
+impl Asker<'_> {
+    fn miss(&self, site: Site, finding: Finding) -> Option<Miss> {
+        let mut miss = match finding {
+            Finding::NotThisShape => return None,
+            Finding::Match { rewrite, .. } => {
+                let mut miss = self.not_tried(site);
+                miss.culprits = site.place(self.func);
+                miss.involves = rewrite.explain(self.func).spotlight;
+                miss
+            }
+            Finding::Refused { checks, forced } => {
+                let failed: Vec<Check> = checks.into_iter().filter(|check| !check.held).collect();
+                let mut miss = self.refused(site, failed, forced.is_some());
+                miss.involves = forced.map_or(Vec::new(), |it| it.explain(self.func).spotlight);
+                miss
+            }
+        };
+        miss.involves.extend(miss.culprits.iter().copied().chain(site.place(self.func)));
+        Some(miss)
+    }
+
+    fn refused(&self, site: Site, failed: Vec<Check>, can_force: bool) -> Miss {
+        let has = |kind| failed.iter().any(|check| check.condition.kind == kind);
+        let fix = self.turn_knobs(&failed).filter(|_| can_force);
+        let remoteness = match () {
+            () if fix.is_some() => 0,
+            () if has(ConditionKind::Possible) => 3,
+            () => 1,
+        };
+        Miss {
+            rule: self.rule,
+            site,
+            culprits: failed.iter().flat_map(|check| check.sentence.entities()).collect(),
+            distance: (failed.len(), remoteness),
+            is_illegal: has(ConditionKind::Correct),
+            obstacles: failed.into_iter().map(|check| check.sentence).collect(),
+            fix,
+            can_force,
+            involves: Vec::new(),
+        }
+    }
+
+    fn turn_knobs(&self, failed: &[Check]) -> Option<Fix> {
+        let (mut pipeline, mut labels) = (self.pipeline.clone(), Vec::new());
+        for check in failed {
+            let (knob, value) = check.condition.knob.zip(check.needs)?;
+            pipeline.set_knob(
+                knob,
+                if knob.is_switch { value } else { value.max(pipeline.knob(knob)) },
+            );
+            labels.push(match (knob.is_switch, value) {
+                (true, 0) => format!("Turn {} off", knob.id),
+                (true, _) => format!("Turn {} on", knob.id),
+                (false, _) => format!("Raise the limit to {value}"),
+            });
+        }
+        Some(Fix { label: labels.join("; "), pipeline })
+    }
+
+    /// The rule matches, so it is the pipeline that keeps it from being applied.
+    fn not_tried(&self, site: Site) -> Miss {
+        let (mut pipeline, name) = (self.pipeline.clone(), self.pass.name);
+        let (template, label, remoteness) = if !pipeline.includes(self.rule) {
+            pipeline.switch_pass(self.pass, true);
+            // Folding often stands between simplifycfg and a branch; the other passes come later.
+            let remoteness = if name == "instsimplify" || name == "mem2reg" { 0 } else { 2 };
+            (
+                "This applies at {place}, but it belongs to {pass}, which is not in the pipeline",
+                Some(format!("Add {name}")),
+                remoteness,
+            )
+        } else if !pipeline.is_on(self.rule) {
+            pipeline.switch_rule(self.rule, true);
+            (
+                "This applies at {place}, but the rule is switched off",
+                Some(format!("Switch {} on", self.rule.id)),
+                0,
+            )
+        } else if self.is_at_end {
+            pipeline.append_pass(self.pass);
+            (
+                "This applies at {place} now, but {pass} had already finished",
+                Some(format!("Run {name} again")),
+                0,
+            )
+        } else {
+            ("Nothing stops this at {place}, but {pass} is not there at this step", None, 0)
+        };
+        let place = match site.place(self.func).pop().unwrap_or(self.func.entry().into()) {
+            Entity::Block(block) => Mention::Block(block),
+            Entity::Value(value) => Mention::Value(value),
+        };
+        Miss {
+            rule: self.rule,
+            site,
+            obstacles: vec![Sentence::new(
+                template,
+                vec![("pass", Mention::Words(name)), ("place", place)],
+            )],
+            culprits: Vec::new(),
+            distance: (usize::from(label.is_some()), remoteness),
+            fix: label.map(|label| Fix { label, pipeline }),
+            can_force: true,
+            is_illegal: false,
+            involves: Vec::new(),
+        }
+    }
+}
+
+/// The block that `entity` is or is in, if it is in the function at this step.
+pub fn block_of(func: &Function, entity: Entity) -> Option<Block> {
+    match entity {
+        Entity::Block(block) => func.has_block(block).then_some(block),
+        Entity::Value(Value::Inst(inst)) => func.has_inst(inst).then(|| func.block_of(inst)),
+        Entity::Value(_) => None,
+    }
+}
+
+/// Whether asking about `about` is asking about `entity`. A phi stands for its block too.
+fn covers(func: &Function, about: Entity, entity: Entity) -> bool {
+    match (about, entity) {
+        (Entity::Block(block), _) | (Entity::Value(_), Entity::Block(block)) => {
+            block_of(func, entity) == Some(block) && block_of(func, about) == Some(block)
+        }
+        _ => about == entity,
+    }
+}
+
+/// The blocks whose rules could involve `block`: those within two edges of it, and the entry,
+/// which holds the stack slots.
+fn neighbourhood(func: &Function, block: Block) -> Vec<Block> {
+    let around = |block| func.preds(block).chain(func.succs(block).iter().copied()).chain([block]);
+    distinct(
+        [block, func.entry()]
+            .into_iter()
+            .chain(distinct(around(block)).into_iter().flat_map(around)),
+    )
+}

@@ -1,0 +1,86 @@
+use phiscope_ir::Function;
+use phiscope_llvm::bare_name;
+use phiscope_trace::{Entity, Pipeline, Trace, rules};
+
+use crate::{example_path, functions, load};
+
+fn function_in(file: &str, name: &str) -> Function {
+    let (text, _) = load(&example_path(file));
+    functions(&text).into_iter().find(|func| bare_name(&func.context, func.name) == name).unwrap()
+}
+
+/// The nearest miss at the end, as its obstacle and the pipeline that it offers.
+fn nearest(func: Function, pipeline: &str, block: &str) -> (String, Option<String>) {
+    let pipeline = Pipeline::parse(pipeline).unwrap();
+    let trace = Trace::record(func, &pipeline);
+    let func = trace.function();
+    let block =
+        func.blocks().find(|&it| bare_name(&func.context, func.block_name(it)) == block).unwrap();
+    let miss = trace.why_not(&pipeline, Some(Entity::Block(block))).remove(0);
+    assert!(!miss.culprits.is_empty() || miss.fix.is_some());
+    (miss.obstacles[0].text(func), miss.fix.map(|fix| fix.pipeline.to_string()))
+}
+
+#[test]
+fn any_block_of_an_if_says_why_it_is_no_select() {
+    for block in ["entry", "divide", "done"] {
+        let func = function_in("near-misses/two-entry-phi-to-select.ll", "safe-to-run-early");
+        assert_eq!(
+            nearest(func, "simplifycfg", block),
+            ("%share may divide by zero, so it cannot run early".into(), None)
+        );
+    }
+}
+
+#[test]
+fn an_escaping_slot_is_blamed_where_it_escapes() {
+    let func = function_in("near-misses/place-phis.ll", "address-stays-private");
+    assert!(nearest(func, "mem2reg", "raise").0.starts_with("%cell's address is passed to @keep"));
+}
+
+#[test]
+fn a_budget_an_option_or_a_pass_is_offered() {
+    let func = function_in("near-misses/two-entry-phi-to-select.ll", "cheap");
+    let (obstacle, fix) = nearest(func, "simplifycfg", "done");
+    assert_eq!(obstacle, "The arms cost 6 and the budget is 4");
+    assert_eq!(fix.unwrap(), "simplifycfg<two-entry-phi-node-folding-threshold=6>");
+
+    let func = function_in("rules/simplifycfg/hoist-common-code.ll", "draw");
+    assert_eq!(
+        nearest(func, "simplifycfg", "filled").1.unwrap(),
+        "simplifycfg<hoist-common-insts>"
+    );
+
+    let func = function_in("rules/instsimplify/fold-instruction.ll", "release_build");
+    assert_eq!(
+        nearest(func, "mem2reg,simplifycfg", "entry").1.unwrap(),
+        "mem2reg,instsimplify,simplifycfg"
+    );
+}
+
+#[test]
+fn every_offered_knob_makes_its_rule_match() {
+    let mut offers = 0;
+    for (pass, rule) in rules() {
+        let files =
+            [format!("near-misses/{}.ll", rule.id), format!("rules/{}/{}.ll", pass.name, rule.id)];
+        for path in files.map(|file| example_path(&file)).into_iter().filter(|path| path.exists()) {
+            let pipeline = Pipeline::parse(pass.name).unwrap();
+            for func in functions(&load(&path).0) {
+                let trace = Trace::record(func, &pipeline);
+                for miss in trace.why_not(&pipeline, None) {
+                    let Some(fix) = miss.fix else { continue };
+                    let choice = phiscope_trace::Choice { rule: miss.rule, site: miss.site };
+                    assert!(
+                        trace.clone().apply(choice, &fix.pipeline, false),
+                        "{}: {}",
+                        miss.rule.id,
+                        fix.label
+                    );
+                    offers += 1;
+                }
+            }
+        }
+    }
+    assert!(offers > 5, "only {offers} fixes were offered");
+}
