@@ -140,3 +140,18 @@ fn a_closed_pipe_is_quiet() {
     drop(child.stdout.take());
     assert_eq!(finish(child, TWO), (0, String::new(), String::new()));
 }
+
+#[test]
+fn why_gives_the_nearest_miss_and_the_pipeline_that_fixes_it() {
+    let input = include_str!("../../examples/near-misses/two-entry-phi-to-select.ll");
+    let (_, out, errors) = finish(start("why - -p simplifycfg -f cheap --json"), input);
+    let nearest: Value = serde_json::from_str(out.lines().next().expect(&errors)).unwrap();
+    let expected = serde_json::json!({
+        "function": "cheap",
+        "block": "done",
+        "rule": "two-entry-phi-to-select",
+        "why": "The arms cost 6 and the budget is 4.",
+        "fix": "simplifycfg<two-entry-phi-node-folding-threshold=6>",
+    });
+    assert_eq!(nearest, expected);
+}
