@@ -3,6 +3,8 @@
 use crate::geometry::{Point, Rect, mix};
 use crate::scene::Scene;
 
+/// The share of the viewport that a fitted scene takes.
+const FILL: f64 = 0.98;
 const LARGEST_FIT: f64 = 1.7;
 const LARGEST: f64 = 4.0;
 
@@ -19,12 +21,15 @@ impl Viewport {
     }
 
     fn scale_to_fit(self, rect: Rect) -> f64 {
-        (self.width / rect.width).min(self.height / rect.height).min(LARGEST_FIT)
+        ((self.width / rect.width).min(self.height / rect.height) * FILL).min(LARGEST_FIT)
     }
 
-    /// The smallest scale that reads well. A larger screen is seen from further away.
+    /// The smallest scale that can be read. A large screen is seen from afar, a phone from close.
     fn legible_scale(self) -> f64 {
-        (self.height.min(self.width) / 1000.0).clamp(0.62, 1.3)
+        match self.height.min(self.width) {
+            ..450.0 => 0.5,
+            side => (side / 1000.0).clamp(0.62, 1.3),
+        }
     }
 }
 
@@ -49,7 +54,8 @@ impl Camera {
             return whole;
         }
         let focus = focus.unwrap_or(scene.heading_rect()).grown(24.0);
-        let scale = viewport.scale_to_fit(focus).clamp(legible, legible * 1.3);
+        // With the overview lost anyway, the text may as well be comfortable.
+        let scale = viewport.scale_to_fit(focus).clamp(legible * 1.25, legible * 1.5);
         let view = Camera { centre: focus.centre(), scale }.showing(focus, viewport).area(viewport);
         // Waste no room on what lies outside the scene.
         let within = |start: f64, length: f64, least: f64, room: f64| match room - length {
@@ -129,7 +135,7 @@ mod tests {
     fn in_a_large_scene_the_step_is_in_view_and_legible() {
         let focus = Rect::new(-100.0, 5000.0, 200.0, 300.0);
         let camera = Camera::following(&scene(9000.0), Some(focus), VIEWPORT);
-        assert!(camera.scale >= 0.62);
+        assert!(camera.scale >= 0.75);
         assert!(camera.area(VIEWPORT).contains(focus.corner()));
         assert!(camera.area(VIEWPORT).bottom() >= focus.bottom());
     }

@@ -83,7 +83,7 @@ impl Rect {
     /// The first rectangle, grown around those of the others that fit on one screen with it.
     pub fn around_nearby(rects: impl IntoIterator<Item = Rect>) -> Option<Self> {
         rects.into_iter().reduce(|so_far, next| match so_far.union(next) {
-            both if both.width <= 1100.0 && both.height <= 800.0 => both,
+            both if both.width <= 720.0 && both.height <= 640.0 => both,
             _ => so_far,
         })
     }

@@ -20,6 +20,8 @@ use playback::Playback;
 
 /// A resting scene with no more rows than this is in the DOM whole, to be searched and read out.
 const MOST_ROWS_DRAWN_WHOLE: usize = 1500;
+/// Below this scale, lines would be too thin to see.
+const FAR: f64 = 0.4;
 /// The milliseconds that a frame is taken to last when there was none before it.
 const USUAL_FRAME: f64 = 16.0;
 
@@ -196,7 +198,7 @@ impl Graph {
         let lit = if self.pointed.is_empty() { props.highlight.as_slice() } else { &self.pointed };
         let lit = lit.iter().filter(|_| !is_moving).map(|&name| picture::highlight(scene, name));
         html! {
-            <g transform={format!("scale({scale}) translate({} {})", -view.x, -view.y)}>
+            <g class={(scale < FAR).then_some("far")} transform={format!("scale({scale}) translate({} {})", -view.x, -view.y)}>
                 <Drawing moment={self.playback.moment()} {area} {detail} />
                 <g>{ for lit.map(drawing::to_html) }</g>
             </g>

@@ -43,7 +43,9 @@ impl Animation {
 
         let rows = cast.loose.iter().filter_map(|row| row.opening_rect());
         let in_blocks = blocks.iter().flat_map(|block| block.opening_rects());
-        let opening_focus = Rect::around_nearby(rows.chain(in_blocks));
+        let leaving = blocks.iter().filter(|block| !block.part.fate.is_there_after());
+        let leaving = leaving.map(|block| block.rects[0]);
+        let opening_focus = Rect::around_nearby(leaving.chain(rows).chain(in_blocks));
         Animation { blocks, edges, loose_rows: cast.loose, opening_focus }
     }
 

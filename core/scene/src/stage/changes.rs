@@ -43,8 +43,17 @@ pub fn mark(scene: &mut Scene, step: &Transition) {
         edge.changed = !old_edges.contains(&(edge.from, edge.to));
     }
 
-    let changed_rows = scene.placed_rows().filter(|(row, _)| row.changed).map(|(_, rect)| rect);
+    // If the changes are too far apart to see at once, the first of these wins.
+    let is_heir = |block: &&BlockBox| block.changed || heirs.values().any(|&heir| heir == block.id);
+    let changed_rows = || scene.placed_rows().filter(|(row, _)| row.changed);
+    let in_heirs = scene
+        .blocks
+        .iter()
+        .filter(is_heir)
+        .flat_map(BlockBox::placed_rows)
+        .filter(|(row, _)| row.changed);
+    let rows = in_heirs.chain(changed_rows().filter(|(row, _)| row.is_phi)).chain(changed_rows());
     let is_involved = |block: &&BlockBox| block.changed || step.spotlit_blocks.contains(&block.id);
     let blocks = scene.blocks.iter().filter(is_involved).map(|block| block.rect);
-    scene.focus = Rect::around_nearby(changed_rows.chain(places).chain(blocks));
+    scene.focus = Rect::around_nearby(rows.map(|(_, rect)| rect).chain(places).chain(blocks));
 }
