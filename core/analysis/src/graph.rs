@@ -71,3 +71,9 @@ pub fn distinct(blocks: impl IntoIterator<Item = Block>) -> Vec<Block> {
     }
     blocks
 }
+
+/// Whether the edge leaves a block that can go elsewhere and enters one that can be reached from
+/// elsewhere. Code that should run on just that edge then has no block to go in.
+pub fn is_critical_edge(func: &Function, from: Block, to: Block) -> bool {
+    func.unique_succ(from).is_none() && func.unique_pred(to).is_none()
+}

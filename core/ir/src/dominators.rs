@@ -25,8 +25,22 @@ struct Node {
 
 impl DominatorTree {
     pub fn new(func: &Function) -> DominatorTree {
-        let search = DepthFirst::new(func);
-        let parents = search.immediate_dominators(func);
+        let succs = |block| func.succs(block).iter().copied();
+        DominatorTree::of_graph(func.entry(), succs, |block| func.preds(block))
+    }
+
+    /// The tree of any graph of blocks, such as a function's with its edges reversed.
+    pub fn of_graph<Succs, Preds>(
+        root: Block,
+        succs: impl Fn(Block) -> Succs,
+        preds: impl Fn(Block) -> Preds,
+    ) -> DominatorTree
+    where
+        Succs: DoubleEndedIterator<Item = Block>,
+        Preds: Iterator<Item = Block>,
+    {
+        let search = DepthFirst::new(root, succs);
+        let parents = search.immediate_dominators(preds);
         let count = parents.len();
         let mut sizes = vec![1; count];
         for index in (1..count).rev() {
@@ -70,6 +84,16 @@ impl DominatorTree {
     pub fn subtree(&self, block: Block) -> &[Block] {
         self.nodes[block]
             .map_or(&[], |node| &self.preorder[node.first as usize..][..node.size as usize])
+    }
+
+    /// The blocks whose immediate dominator is `block`.
+    pub fn children(&self, block: Block) -> impl Iterator<Item = Block> {
+        let mut rest = self.subtree(block).get(1..).unwrap_or_default();
+        std::iter::from_fn(move || {
+            let &child = rest.first()?;
+            rest = &rest[self.subtree(child).len()..];
+            Some(child)
+        })
     }
 
     /// A block dominates itself. No path reaches an unreachable block, so anything dominates it.
@@ -132,24 +156,30 @@ struct DepthFirst {
 }
 
 impl DepthFirst {
-    fn new(func: &Function) -> DepthFirst {
+    fn new<Succs: DoubleEndedIterator<Item = Block>>(
+        root: Block,
+        succs: impl Fn(Block) -> Succs,
+    ) -> DepthFirst {
         let mut search =
             DepthFirst { blocks: Vec::new(), numbers: SecondaryMap::new(), parents: Vec::new() };
-        let mut stack = vec![(func.entry(), 0)];
+        let mut stack = vec![(root, 0)];
         while let Some((block, parent)) = stack.pop() {
             if search.numbers[block].is_none() {
                 let number = search.blocks.len();
                 search.numbers[block] = Some(number as u32);
                 search.blocks.push(block);
                 search.parents.push(parent);
-                stack.extend(func.succs(block).iter().rev().map(|&succ| (succ, number)));
+                stack.extend(succs(block).rev().map(|succ| (succ, number)));
             }
         }
         search
     }
 
     /// By depth-first number. The entry's is itself.
-    fn immediate_dominators(&self, func: &Function) -> Vec<usize> {
+    fn immediate_dominators<Preds: Iterator<Item = Block>>(
+        &self,
+        preds: impl Fn(Block) -> Preds,
+    ) -> Vec<usize> {
         let count = self.blocks.len();
         // A block's semidominator is the earliest block with a path to it through later ones.
         let mut semi: Vec<usize> = (0..count).collect();
@@ -158,7 +188,7 @@ impl DepthFirst {
         let mut ancestor = self.parents.clone();
         let mut path = Vec::new();
         for block in (1..count).rev() {
-            for pred in func.preds(self.blocks[block]).filter_map(|pred| self.numbers[pred]) {
+            for pred in preds(self.blocks[block]).filter_map(|pred| self.numbers[pred]) {
                 let pred = pred as usize;
                 let mut top = pred;
                 while ancestor[top] > block {

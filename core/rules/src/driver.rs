@@ -23,6 +23,11 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// Whether `opt` has it. LLVM leaves SSA only later, in machine code.
+    pub fn is_in_llvm(&self) -> bool {
+        self.name != crate::out_of_ssa::PASS.name
+    }
+
     /// Its params, and then the thresholds of its rules.
     pub fn knobs(&self) -> Vec<&'static Knob> {
         let mut knobs = self.params.to_vec();

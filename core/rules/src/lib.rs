@@ -16,6 +16,7 @@ mod support;
 
 pub mod instsimplify;
 pub mod mem2reg;
+pub mod out_of_ssa;
 pub mod simplifycfg;
 
 pub use driver::{BY_HAND, Driver, MOST_STEPS, Memory, Pass, Step};
@@ -25,7 +26,8 @@ pub use rule::{Finder, Finding, Rewrite, Rule, Site};
 pub use search::{Check, Condition, ConditionKind, Search};
 
 /// Every pass. Each lists its own rules.
-pub static PASSES: &[&Pass] = &[&mem2reg::PASS, &instsimplify::PASS, &simplifycfg::PASS];
+pub static PASSES: &[&Pass] =
+    &[&mem2reg::PASS, &instsimplify::PASS, &simplifycfg::PASS, &out_of_ssa::PASS];
 
 /// Every rule, with its pass.
 pub fn rules() -> impl Iterator<Item = (&'static Pass, &'static Rule)> {

@@ -19,13 +19,13 @@ pub struct Choice {
     pub site: Site,
 }
 
-/// Every rule is asked, whatever its pass, unless the pipeline switches it off. The pipeline's
+/// Every rule of LLVM's is asked, whatever its pass, unless the pipeline switches it off. The pipeline's
 /// own rules come first, and its options hold.
 pub fn opportunities(func: &Function, pipeline: &Pipeline) -> Vec<Opportunity> {
     let (memory, mut cache) = (Memory::of(func), GraphCache::default());
     cache.refresh(func);
     let mut found = Vec::new();
-    for (_, rule) in rules() {
+    for (_, rule) in rules().filter(|(pass, rule)| pass.is_in_llvm() || pipeline.includes(rule)) {
         let options = pipeline.options_for(rule);
         for site in rule.sites(func).into_iter().filter(|_| options.allows(rule)) {
             if let Finding::Match { rewrite, .. } =

@@ -7,6 +7,7 @@ mod trace;
 mod why;
 
 pub use by_hand::{Choice, Opportunity, opportunities};
+pub use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, PhiCounts};
 pub use phiscope_rules::{
     BY_HAND, Check, ConditionKind, Entity, Knob, MOST_STEPS, PASSES, Pass, Piece, Rule, Sentence,
     Step, rule_named, rules,

@@ -3,7 +3,8 @@
 use phiscope_analysis::Target;
 use phiscope_ir::Function;
 use phiscope_llvm::{print_block, print_value};
-use phiscope_rules::{BY_HAND, ConditionKind, Driver, Entity, Step};
+use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, Walkthrough};
+use phiscope_rules::{BY_HAND, ConditionKind, Driver, Entity, Site, Step};
 
 use crate::{Choice, Miss, NoCommand, Pipeline, why_not};
 
@@ -23,6 +24,17 @@ impl Trace {
         let mut trace = Trace { func, steps: Vec::new(), position: 0, complete: true };
         trace.resume(pipeline);
         trace
+    }
+
+    /// Opens `steps()[index]` into its walkthrough, if it promotes a stack slot. The notes go
+    /// with the new trace's states, and it is left at the first.
+    pub fn walkthrough(&mut self, index: usize, flavour: Flavour) -> Option<(Trace, Vec<Note>)> {
+        let Site::Inst(slot) = self.steps.get(index)?.site else { return None };
+        self.seek(index);
+        let Walkthrough { func, steps, notes } = Walkthrough::of(self.func.clone(), slot, flavour)?;
+        let mut trace = Trace { func, position: steps.len(), steps, complete: true };
+        trace.seek(0);
+        Some((trace, notes))
     }
 
     /// Forgets the steps after the current state.

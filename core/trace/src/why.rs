@@ -53,7 +53,10 @@ pub fn why_not(
     let outside = Memory { first_new_inst: Some(func.next_inst_id()), ..Memory::of(func) };
 
     let mut misses = Vec::new();
-    for (pass, rule) in rules().filter(|(_, rule)| !rule.is_retired() || pipeline.includes(rule)) {
+    let is_of_interest = |&(pass, rule): &(&Pass, &Rule)| {
+        (pass.is_in_llvm() && !rule.is_retired()) || pipeline.includes(rule)
+    };
+    for (pass, rule) in rules().filter(is_of_interest) {
         let memory =
             next.filter(|step| step.pass == pass.name).map_or(&outside, |step| &step.memory);
         let options = pipeline.options_for(rule);

@@ -10,6 +10,7 @@ mod promote_single_block;
 mod remove_trivial_phi;
 mod remove_unused_slot;
 mod slot;
+pub mod walkthrough;
 
 use phiscope_ir::{Inst, Op};
 

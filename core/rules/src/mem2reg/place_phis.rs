@@ -10,9 +10,7 @@
 //! frontier of the blocks that store, but only where the slot is live. After that, the value at
 //! any point is that of the nearest store or phi above it in the dominator tree.
 
-use phiscope_ir::{
-    Block, DominatorTree, Editor, Function, Inst, InstData, Name, Op, Position, Value,
-};
+use phiscope_ir::{Block, DominatorTree, Editor, Function, Inst, InstData, Op, Position, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::slot::{IN_ENTRY, NOT_VOLATILE, ONE_TYPE, PRIVATE, Slot, replace_load};
@@ -95,7 +93,7 @@ fn find(search: &mut Search, alloca: Inst) -> Option<Placement> {
 }
 
 /// The blocks from whose start a load can be reached without passing a store.
-fn live_on_entry(
+pub(super) fn live_on_entry(
     func: &Function,
     reading_first: impl Iterator<Item = Block>,
     last_stores: &FxHashMap<Block, Inst>,
@@ -165,10 +163,7 @@ impl Rewrite for Placement {
 
     fn apply(&self, edit: &mut Editor) {
         let (slot, ty) = (&self.slot, self.slot.ty);
-        let stem = match edit[slot.alloca].name {
-            Name::Number(number) => format!("slot{number}"),
-            name => edit.stem(name, "slot").to_owned(),
-        };
+        let stem = slot.variable_name(edit);
         // Phis may feed each other, so all are made before any is filled in.
         let poison = edit.context.poison(ty);
         let mut phi_in = FxHashMap::default();

@@ -4,7 +4,7 @@ use phiscope_analysis::is_intrinsic;
 use phiscope_analysis::values::{Query, is_known_non_zero};
 use phiscope_ir::{
     Access, CastOp, DebugKind, DebugRecord, Editor, Function, Inst, InstData, IntPredicate,
-    Metadata, Op, Position, Type, Value,
+    Metadata, Name, Op, Position, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -127,6 +127,14 @@ impl Slot {
 
     fn mistyped_access(&self, func: &Function) -> Option<Inst> {
         self.accesses().find(|&it| accessed_type(func, it) != self.ty)
+    }
+
+    /// What its phis are named after.
+    pub fn variable_name(&self, func: &Function) -> String {
+        match func[self.alloca].name {
+            Name::Number(number) => format!("slot{number}"),
+            name => func.stem(name, "slot").to_owned(),
+        }
     }
 
     pub fn explain(&self, reason: Sentence) -> Explanation {

@@ -16,6 +16,11 @@ impl Pipeline {
         let (mut passes, mut flags) = (Vec::new(), Vec::new());
         for stage in stages {
             match stage.only {
+                _ if !stage.pass.is_in_llvm() => {
+                    return Err(
+                        "LLVM leaves SSA only in machine code, so opt has no such pass.".into()
+                    );
+                }
                 Some(rule) if rule.is_retired() => {
                     return Err(format!("LLVM 22 no longer has {}.", rule.id));
                 }

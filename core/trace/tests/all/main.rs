@@ -3,9 +3,12 @@
 mod by_hand;
 mod examples;
 mod near_misses;
+mod out_of_ssa;
+mod overlays;
 mod pipelines;
 mod properties;
 mod random_ir;
+mod walkthrough;
 mod why_not;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,171 @@
+//! The second half: down the dominator tree, with the variable's current value on top of a stack.
+
+use phiscope_analysis::distinct;
+use phiscope_ir::{Block, DominatorTree, Editor, Inst, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Note, Variable, Walkthrough, phase};
+use crate::mem2reg::slot::replace_load;
+use crate::{Explanation, Mention, Rule, Sentence};
+
+static RENAME: Rule = phase("rename", "Rename", "PromoteMem2Reg::RenamePass");
+static FILL: Rule = phase("fill-phis", "Fill in the phis ahead", "PromoteMem2Reg::RenamePass");
+static POP: Rule = phase("pop-values", "Back up the dominator tree", "PromoteMem2Reg::RenamePass");
+static FINISH: Rule = phase("remove-slot", "Remove the slot", "PromoteMem2Reg::run");
+
+struct Renamer<'a> {
+    walk: &'a mut Walkthrough,
+    variable: &'a Variable,
+    phis: &'a FxHashMap<Block, Inst>,
+    stack: Vec<(Value, Block)>,
+}
+
+pub fn rename(
+    walk: &mut Walkthrough,
+    variable: &Variable,
+    tree: &DominatorTree,
+    phis: &FxHashMap<Block, Inst>,
+) {
+    let func = &walk.func;
+    let mut accesses: FxHashMap<Block, Vec<Inst>> = FxHashMap::default();
+    for access in variable.slot.accesses() {
+        accesses.entry(func.block_of(access)).or_default().push(access);
+    }
+    accesses.values_mut().for_each(|list| list.sort_by_key(|&access| func.position(access)));
+    let (entry, undef) = (func.entry(), func.context.undef(variable.slot.ty));
+
+    let mut renamer = Renamer { walk, variable, phis, stack: vec![(undef, entry)] };
+    for &block in tree.subtree(entry) {
+        let (own, phi) = (accesses.remove(&block).unwrap_or_default(), phis.get(&block).copied());
+        let ahead = distinct(
+            renamer.walk.func.succs(block).iter().copied().filter(|succ| phis.contains_key(succ)),
+        );
+        if own.is_empty() && phi.is_none() && ahead.is_empty() {
+            continue;
+        }
+        renamer.pop_to(tree, block);
+        renamer.visit(block, phi, own);
+        renamer.fill(block, &ahead);
+    }
+    renamer.finish(tree, accesses.into_values().flatten().collect());
+}
+
+impl Renamer<'_> {
+    fn top(&self) -> Value {
+        self.stack[self.stack.len() - 1].0
+    }
+
+    fn step(
+        &mut self,
+        phase: &'static Rule,
+        block: Block,
+        make: impl FnOnce(&mut Editor) -> Explanation,
+    ) {
+        self.walk.step(
+            phase,
+            Note { current: Some(block), stack: self.stack.clone(), ..Note::default() },
+            make,
+        );
+    }
+
+    /// Drops the values of blocks that do not dominate `block`.
+    fn pop_to(&mut self, tree: &DominatorTree, block: Block) {
+        let kept =
+            self.stack.iter().take_while(|&&(_, pusher)| tree.dominates(pusher, block)).count();
+        let popped = self.stack.split_off(kept);
+        if !popped.is_empty() {
+            let reason = say!(
+                "Next is {block}, which {left} {left|does|do} not dominate. So {values} {values|comes|come} off the stack, leaving {top} on top.",
+                block,
+                left = Mention::list(distinct(popped.iter().map(|it| it.1))),
+                values = Mention::list(popped.iter().rev().map(|it| it.0)),
+                top = self.top()
+            );
+            self.step(&POP, block, |_| Explanation::new(reason));
+        }
+    }
+
+    fn visit(&mut self, block: Block, phi: Option<Inst>, accesses: Vec<Inst>) {
+        if let Some(phi) = phi {
+            self.stack.push((phi.into(), block));
+            let reason = say!(
+                "{block} starts with the phi {phi}, which is now the current value: it goes on the stack.",
+                block,
+                phi
+            );
+            self.step(&RENAME, block, |_| Explanation::new(reason));
+        }
+        for access in accesses {
+            let (data, top) = (&self.walk.func[access], self.top());
+            let (is_load, value) = (matches!(data.op, Op::Load(_)), data.operands[0]);
+            let reason = if is_load {
+                say!(
+                    "The load {access} reads the value on top of the stack, which is {top}.{aside}",
+                    access,
+                    top,
+                    aside = self.aside()
+                )
+            } else {
+                self.stack.push((value, block));
+                say!(
+                    "The store in {block} makes {value} the current value: it goes on the stack, and the store is not needed.",
+                    block,
+                    value
+                )
+            };
+            self.step(&RENAME, block, |edit| {
+                if is_load {
+                    replace_load(edit, access, top);
+                }
+                edit.remove(access);
+                Explanation::new(reason).lighting([access])
+            });
+        }
+    }
+
+    fn fill(&mut self, block: Block, ahead: &[Block]) {
+        for &succ in ahead {
+            let (phi, top) = (self.phis[&succ], self.top());
+            let reason = say!(
+                "{block} leads to {succ}, so on that edge {phi} takes the value on top of the stack: {top}.{aside}",
+                block,
+                succ,
+                phi,
+                top,
+                aside = self.aside()
+            );
+            self.step(&FILL, block, |edit| {
+                edit.set_incoming(phi, block, top);
+                Explanation::new(reason)
+            });
+        }
+    }
+
+    fn aside(&self) -> Sentence {
+        match self.stack.len() {
+            1 => say!(" Nothing has been stored on this path, so the variable is undefined here."),
+            _ => say!(""),
+        }
+    }
+
+    fn finish(self, tree: &DominatorTree, unreachable: FxHashSet<Inst>) {
+        let slot = &self.variable.slot;
+        self.walk.step(&FINISH, Note::default(), |edit| {
+            let mut unvisited = Vec::new();
+            for block in edit.blocks().filter(|block| self.phis.contains_key(block)).collect::<Vec<_>>() {
+                for pred in edit.preds(block).filter(|&pred| !tree.is_reachable(pred)).collect::<Vec<_>>() {
+                    edit.set_incoming(self.phis[&block], pred, edit.context.poison(slot.ty));
+                    unvisited.push(pred);
+                }
+            }
+            slot.remove(edit, &unreachable);
+            Explanation::new(say!(
+                "Every load that can run has its value, so the slot {slot} can go.\
+                 {unvisited|| The walk never reached | The walk never reached }{unvisited}\
+                 {unvisited||, so its phi entries are `poison`: that edge is never taken.|, so their phi entries are `poison`: those edges are never taken.}",
+                slot = slot.alloca,
+                unvisited = &distinct(unvisited)
+            ))
+        });
+    }
+}

@@ -1,0 +1,145 @@
+//! The analyses behind the overlays, against their definitions, on random functions.
+
+use std::collections::BTreeSet;
+
+use phiscope_analysis::{Frontiers, Liveness, PostDominators, loops, two_arrivals};
+use phiscope_ir::{Block, DominatorTree, Function, Op, Value};
+use phiscope_trace::Pipeline;
+
+use crate::{functions, random_ir};
+
+fn ssa_functions() -> Vec<Function> {
+    let mut all = functions(&random_ir::module(0..260, false));
+    all.iter_mut().for_each(|func| Pipeline::parse("mem2reg").unwrap().run(func).unwrap());
+    all
+}
+
+/// The blocks that paths from `starts` reach without entering `avoided`.
+fn reach(func: &Function, starts: &[Block], avoided: Option<Block>) -> BTreeSet<Block> {
+    let (mut seen, mut waiting) = (BTreeSet::new(), starts.to_vec());
+    while let Some(block) = waiting.pop() {
+        if Some(block) != avoided && seen.insert(block) {
+            waiting.extend(func.succs(block));
+        }
+    }
+    seen
+}
+
+#[test]
+fn a_frontier_is_where_dominance_ends() {
+    for func in ssa_functions() {
+        let frontiers = Frontiers::new(&func, &DominatorTree::new(&func));
+        let live = reach(&func, &[func.entry()], None);
+        for &block in &live {
+            let dominated = &live - &reach(&func, &[func.entry()], Some(block));
+            let succs = dominated.iter().flat_map(|&it| func.succs(it)).copied();
+            let expected: BTreeSet<Block> =
+                succs.filter(|succ| *succ == block || !dominated.contains(succ)).collect();
+            assert_eq!(frontiers.of(block).iter().copied().collect::<BTreeSet<_>>(), expected);
+        }
+    }
+}
+
+#[test]
+fn a_post_dominator_is_on_every_way_out() {
+    for func in ssa_functions() {
+        let tree = PostDominators::new(&func);
+        let can_end = |from, avoided| {
+            reach(&func, &[from], avoided).iter().any(|&it| func.succs(it).is_empty())
+        };
+        for block in func.blocks() {
+            let expected: BTreeSet<Block> = func
+                .blocks()
+                .filter(|&it| can_end(it, None) && !can_end(it, Some(block)))
+                .collect();
+            assert_eq!(tree.subtree(block).iter().copied().collect::<BTreeSet<_>>(), expected);
+        }
+    }
+}
+
+#[test]
+fn a_value_is_live_where_a_use_can_be_reached_before_its_definition() {
+    for func in ssa_functions() {
+        let liveness = Liveness::new(&func);
+        let insts = || func.blocks().flat_map(|block| func.insts(block));
+        for value in func.args().map(Value::Arg).chain(insts().map(Value::Inst)) {
+            let home = value.as_inst().map(|inst| func.block_of(inst));
+            let leaves = |block| {
+                insts().any(|it| {
+                    func[it].op == Op::Phi
+                        && func[it].entries().any(|entry| entry == (value, block))
+                })
+            };
+            let used: Vec<Block> = func
+                .blocks()
+                .filter(|&block| {
+                    leaves(block)
+                        || func
+                            .insts(block)
+                            .any(|it| func[it].op != Op::Phi && func[it].operands.contains(&value))
+                })
+                .collect();
+            let is_needed_from =
+                |starts: &[Block]| reach(&func, starts, home).iter().any(|it| used.contains(it));
+            for block in func.blocks() {
+                assert_eq!(liveness.live_in(block).contains(&value), is_needed_from(&[block]));
+                assert_eq!(
+                    liveness.live_out(block).contains(&value),
+                    leaves(block) || is_needed_from(func.succs(block))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn loops_cover_every_cycle_and_natural_ones_are_the_textbook_sets() {
+    let mut kinds = BTreeSet::new();
+    for func in ssa_functions() {
+        let tree = DominatorTree::new(&func);
+        let found = loops(&func, &tree);
+        for &block in tree.subtree(func.entry()) {
+            let is_on_cycle = reach(&func, func.succs(block), None).contains(&block);
+            assert_eq!(found.iter().any(|it| it.blocks.contains(&block)), is_on_cycle);
+        }
+        for found in found {
+            kinds.insert(found.is_natural);
+            let reaches_latch = |&it: &Block| {
+                reach(&func, &[it], Some(found.header)).iter().any(|it| found.latches.contains(it))
+            };
+            let members = tree
+                .subtree(func.entry())
+                .iter()
+                .copied()
+                .filter(reaches_latch)
+                .chain([found.header]);
+            assert_eq!(
+                members.collect::<BTreeSet<_>>() == found.blocks.iter().copied().collect(),
+                found.is_natural
+            );
+        }
+    }
+    assert_eq!(kinds.len(), 2, "both natural and irreducible loops should occur");
+}
+
+#[test]
+fn a_phi_is_explained_by_two_real_paths_with_different_values() {
+    let mut explained = 0;
+    for func in ssa_functions() {
+        let tree = DominatorTree::new(&func);
+        for phi in func.blocks().flat_map(|block| func.phis(block)) {
+            let Some(arrivals) = two_arrivals(&func, &tree, phi) else { continue };
+            assert_ne!(arrivals[0].value, arrivals[1].value);
+            for arrival in arrivals {
+                let [.., pred, last] = arrival.path[..] else { panic!("{arrival:?} has no edge") };
+                assert!(arrival.path.windows(2).all(|edge| func.succs(edge[0]).contains(&edge[1])));
+                assert_eq!(
+                    (last, func[phi].incoming(pred)),
+                    (func.block_of(phi), Some(arrival.value))
+                );
+            }
+            explained += 1;
+        }
+    }
+    assert!(explained > 100, "only {explained} phis were explained");
+}
