@@ -3,19 +3,16 @@
 //! One request is under way at a time, so a burst of typing becomes one request for the newest
 //! text. The worker holds nothing that the page cannot give it again, so it can be ended at will.
 
-use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use js_sys::{Array, JsString, Uint8Array};
+use js_sys::JsString;
 use phiscope_link::StepName;
-use phiscope_session::{Frame, Opened, Query, Request, Response, decode, encode};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{ErrorEvent, MessageEvent};
+use phiscope_session::{Frame, Opened, Request, Response, decode};
 use yew::Callback;
 
-use crate::host;
+use crate::worker::Worker;
 
 /// After this long, the page says that it is working and offers to cancel.
-const SLOW_MS: u32 = 700;
+pub const SLOW_MS: u32 = 700;
 
 /// What a trace is made from.
 #[derive(Clone, PartialEq)]
@@ -36,6 +33,7 @@ pub enum Signal {
 /// What a [`Signal`] means for the page.
 pub enum News {
     Opened {
+        input: Input,
         opened: Opened,
         /// No newer input has been asked for since.
         is_current: bool,
@@ -61,7 +59,7 @@ enum Job {
 
 pub struct Engine {
     signals: Callback<Signal>,
-    worker: Option<Worker>,
+    worker: Option<Tracer>,
     status: Status,
     /// Why the newest input has no trace, if the worker was ended while making it.
     unfinished: Option<Status>,
@@ -70,12 +68,10 @@ pub struct Engine {
     last_good: Option<Input>,
 }
 
-struct Worker {
-    handle: web_sys::Worker,
+struct Tracer {
+    thread: Worker,
     job: Option<(Job, Timeout)>,
-    text: Option<JsString>,
     has_trace: bool,
-    _listeners: [EventListener; 2],
 }
 
 impl Engine {
@@ -120,19 +116,23 @@ impl Engine {
         if self.status != Status::Fine {
             return;
         }
-        let worker = self.worker.get_or_insert_with(|| Worker::start(&self.signals));
+        let worker = self.worker.get_or_insert_with(|| Tracer {
+            thread: Worker::start(&self.signals),
+            job: None,
+            has_trace: false,
+        });
         if worker.job.is_some() {
             return;
         }
         let job = if let Some((input, step)) = self.waiting.take() {
-            worker.open(&input, step);
+            worker.thread.open(&input, step);
             Job::Open(input)
         } else if let (Some(step), Some(input)) = (missing_frame, &self.last_good) {
             if worker.has_trace {
-                worker.post(&Request::Frame(step), None);
+                worker.thread.post(&Request::Frame(step), None);
                 Job::Frame(step)
             } else {
-                worker.open(input, None);
+                worker.thread.open(input, None);
                 Job::Restore
             }
         } else {
@@ -161,9 +161,9 @@ impl Engine {
             (Job::Open(input), Some(Response::Opened(opened))) => {
                 if opened.outcome.is_ok() {
                     worker.has_trace = true;
-                    self.last_good = Some(input);
+                    self.last_good = Some(input.clone());
                 }
-                return Some(News::Opened { opened, is_current: self.waiting.is_none() });
+                return Some(News::Opened { input, opened, is_current: self.waiting.is_none() });
             }
             (Job::Frame(step), Some(Response::Frame(Some(frame)))) => {
                 return Some(News::Frame(step, frame));
@@ -186,42 +186,5 @@ impl Engine {
             self.unfinished = Some(status.clone());
         }
         self.status = status;
-    }
-}
-
-impl Worker {
-    fn start(signals: &Callback<Signal>) -> Worker {
-        let handle = host::start_worker();
-        let answers = signals.reform(Signal::Answered);
-        let on_message = EventListener::new(&handle, "message", move |event| {
-            let data = event.unchecked_ref::<MessageEvent>().data();
-            answers.emit(Uint8Array::new(&data).to_vec());
-        });
-        let failures = signals.reform(Signal::Failed);
-        let on_error = EventListener::new(&handle, "error", move |event| {
-            let thrown = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message);
-            failures.emit(thrown.unwrap_or_else(|| "it could not be downloaded".to_owned()));
-        });
-        let _listeners = [on_message, on_error];
-        Worker { handle, job: None, text: None, has_trace: false, _listeners }
-    }
-
-    fn open(&mut self, input: &Input, step: Option<StepName>) {
-        let Input { text, pipeline, function } = input.clone();
-        let is_new = self.text.as_ref() != Some(&text);
-        self.post(&Request::Open(Query { pipeline, function, step }), is_new.then_some(&text));
-        self.text = Some(text);
-    }
-
-    fn post(&self, request: &Request, text: Option<&JsString>) {
-        let request = Uint8Array::from(&encode(request)[..]);
-        let message = Array::of2(&request, &JsValue::from(text.cloned()));
-        self.handle.post_message(&message).expect("bytes and strings can be posted");
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.handle.terminate();
     }
 }

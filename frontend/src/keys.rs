@@ -11,6 +11,9 @@ pub enum Command {
     TogglePlay,
     ToggleSource,
     ToggleHelp,
+    /// Selects the block or phi that is this many places on.
+    SelectNext(isize),
+    Deselect,
 }
 
 pub struct Key {
@@ -27,6 +30,14 @@ pub const KEYS: &[Key] = &[
     Key { code: "Home", cap: "Home", help: "Go to the start", command: Command::Go(Move::First) },
     Key { code: "End", cap: "End", help: "Go to the end", command: Command::Go(Move::Last) },
     Key { code: " ", cap: "Space", help: "Play or pause", command: Command::TogglePlay },
+    Key {
+        code: "]",
+        cap: "]",
+        help: "Select the next block or phi",
+        command: Command::SelectNext(1),
+    },
+    Key { code: "[", cap: "[", help: "Select the previous one", command: Command::SelectNext(-1) },
+    Key { code: "x", cap: "X", help: "Select nothing", command: Command::Deselect },
     Key { code: "s", cap: "S", help: "Show or hide the source", command: Command::ToggleSource },
     Key { code: "?", cap: "?", help: "Show or hide this list", command: Command::ToggleHelp },
 ];

@@ -5,6 +5,7 @@
 //! the trace.
 
 mod app;
+mod asker;
 mod components;
 mod document;
 mod drafts;
@@ -14,7 +15,9 @@ mod graph;
 mod history;
 mod host;
 mod keys;
+mod panels;
 mod player;
+mod worker;
 
 fn main() {
     yew::Renderer::<app::App>::new().render();

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use phiscope_scene::Show;
 use phiscope_session::{Frame, Outline, Traced};
 
+use crate::engine::Input;
+
 /// The frames to keep at hand, as distances from the wanted step and most urgent first.
 /// With these, a key press is answered without waiting for the worker.
 const NEARBY: [isize; 5] = [0, 1, -1, 2, -2];
@@ -19,6 +21,8 @@ pub enum Move {
 }
 
 pub struct Player {
+    /// What the trace was made from.
+    pub input: Input,
     pub outline: Rc<Outline>,
     /// The step that the user asked for. Moves count from here, so that none is ever lost.
     pub wanted: usize,
@@ -30,10 +34,18 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(Traced { outline, landing, frame }: Traced) -> Player {
+    pub fn new(input: Input, Traced { outline, landing, frame }: Traced) -> Player {
         let step = landing.step();
         let show = Show::Rest(frame.scene().clone());
-        Player { outline, wanted: step, step, show, frames: vec![(step, frame.clone())], frame }
+        Player {
+            input,
+            outline,
+            wanted: step,
+            step,
+            show,
+            frames: vec![(step, frame.clone())],
+            frame,
+        }
     }
 
     pub fn last(&self) -> usize {
@@ -52,6 +64,11 @@ impl Player {
         let nearby: Vec<_> = self.nearby().collect();
         self.frames.retain(|(step, _)| nearby.contains(step));
         self.catch_up();
+    }
+
+    /// Keeps the last step from playing again when the graph comes back from something else.
+    pub fn rest(&mut self) {
+        self.show = Show::Rest(self.frame.scene().clone());
     }
 
     pub fn missing_frame(&self) -> Option<usize> {

@@ -7,6 +7,7 @@
 //! Scenes and transitions are plain data, which the worker sends to the page.
 
 pub mod animation;
+mod annotation;
 mod camera;
 pub mod export;
 mod geometry;
@@ -16,6 +17,7 @@ pub mod picture;
 mod scene;
 mod stage;
 
+pub use annotation::{Annotation, Part, Selection, Tone};
 pub use camera::{Camera, Viewport};
 pub use geometry::{Point, Rect, Route};
 pub use scene::{

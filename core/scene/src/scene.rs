@@ -117,6 +117,11 @@ impl BlockBox {
         Rect { height: HEADER, ..self.rect }
     }
 
+    /// From its left side to the end of its name.
+    pub fn title_width(&self) -> f64 {
+        PADDING + metrics::columns(&metrics::block_title(&self.name)) as f64 * CHARACTER
+    }
+
     /// Each row with its place, which is as wide as the block.
     pub fn placed_rows(&self) -> impl Iterator<Item = (&Rc<Row>, Rect)> {
         self.rows.iter().scan(self.rect.y + metrics::FIRST_ROW, |y, row| {

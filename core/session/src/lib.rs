@@ -3,6 +3,7 @@
 
 mod diff;
 mod protocol;
+pub mod questions;
 mod source;
 mod stepper;
 
@@ -12,6 +13,7 @@ pub use protocol::{
     Card, DiffLine, Frame, FunctionEntry, Location, Opened, Outline, Piece, Problem, Query,
     Request, Response, StepEntry, Traced, decode, encode,
 };
+pub use questions::Question;
 use source::Source;
 use stepper::Stepper;
 
@@ -41,6 +43,12 @@ impl Session {
             Request::Frame(step) => {
                 Response::Frame(self.stepper.as_mut().and_then(|stepper| stepper.frame(step)))
             }
+            Request::Ask(step, question) => {
+                Response::Answer(self.stepper.as_mut().map(|stepper| {
+                    stepper.trace.seek(step);
+                    question.answer(stepper)
+                }))
+            }
         }
     }
 
@@ -49,6 +57,6 @@ impl Session {
         let pipeline = Pipeline::parse(&query.pipeline)
             .map_err(|error| Problem::Pipeline { message: error.message })?;
         let chosen = source.choose(query.function.as_deref())?;
-        Ok(self.stepper.insert(Stepper::new(chosen, &pipeline)).land(query.step.as_ref()))
+        Ok(self.stepper.insert(Stepper::new(chosen, pipeline)).land(query.step.as_ref()))
     }
 }

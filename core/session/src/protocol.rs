@@ -7,6 +7,8 @@ use phiscope_scene::{Name, Scene, Transition};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::Question;
+
 /// A request or a response as it travels. As JSON, a large function's frame is several times the
 /// size. This format names no fields, so no type below may skip one.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
@@ -23,6 +25,8 @@ pub enum Request {
     Open(Query),
     /// Describe a step of the last trace that could be made.
     Frame(usize),
+    /// Answer a question about a step of that trace.
+    Ask(usize, Question),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +42,8 @@ pub enum Response {
     Opened(Opened),
     /// `None` if there is no such step.
     Frame(Option<Frame>),
+    /// Encoded, since its type depends on the question. `None` if there is no trace.
+    Answer(Option<Vec<u8>>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

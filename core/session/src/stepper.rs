@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_ir::Function;
+use phiscope_ir::{Block, Function};
 use phiscope_link::{Landing, StepName};
 use phiscope_llvm::print_function;
 use phiscope_scene::{Name, Stage};
@@ -13,14 +13,15 @@ use crate::protocol::{Card, Frame, Outline, Piece, StepEntry, Traced};
 use crate::source::Chosen;
 
 pub(crate) struct Stepper {
-    trace: Trace,
-    stage: Stage,
-    outline: Rc<Outline>,
+    pub trace: Trace,
+    pub pipeline: Pipeline,
+    pub stage: Stage,
+    pub outline: Rc<Outline>,
 }
 
 impl Stepper {
-    pub fn new(Chosen { name, function, mut notes }: Chosen, pipeline: &Pipeline) -> Stepper {
-        let mut trace = Trace::record(function, pipeline);
+    pub fn new(Chosen { name, function, mut notes }: Chosen, pipeline: Pipeline) -> Stepper {
+        let mut trace = Trace::record(function, &pipeline);
         if !trace.is_complete() {
             notes.push(format!("The passes were stopped at the limit of {MOST_STEPS} steps."));
         }
@@ -31,7 +32,7 @@ impl Stepper {
             place: place_name(trace.function(), step),
         });
         let outline = Rc::new(Outline { function: name, notes, steps: steps.collect() });
-        Stepper { stage: Stage::new(&mut trace), trace, outline }
+        Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline }
     }
 
     /// The trace, opened at the step that `name` stands for.
@@ -67,13 +68,23 @@ impl Stepper {
     }
 }
 
-fn pieces(sentence: &Sentence, function: &Function) -> Vec<Piece> {
-    let name = |entity| match entity {
-        Entity::Block(block) => Some(Name::Block(block.as_u32())),
-        Entity::Value(value) => Name::of(value),
-    };
+pub(crate) fn pieces(sentence: &Sentence, function: &Function) -> Vec<Piece> {
     let piece = |phiscope_trace::Piece { text, code, entity }| {
-        if code { Piece::Code(text, entity.and_then(name)) } else { Piece::Text(text) }
+        if code { Piece::Code(text, entity.and_then(name_of)) } else { Piece::Text(text) }
     };
     sentence.pieces(function).into_iter().map(piece).collect()
+}
+
+pub(crate) fn name_of(entity: Entity) -> Option<Name> {
+    match entity {
+        Entity::Block(block) => Some(block.into()),
+        Entity::Value(value) => Name::of(value),
+    }
+}
+
+/// The block or instruction that the page means, if `function` has it at this step.
+pub(crate) fn entity_of(name: Name, function: &Function) -> Option<Entity> {
+    let is_meant = |entity: &Entity| name_of(*entity) == Some(name);
+    let in_block = |block: Block| function.insts(block).map(Entity::from).chain([block.into()]);
+    function.blocks().flat_map(in_block).find(is_meant)
 }

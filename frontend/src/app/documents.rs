@@ -87,9 +87,16 @@ impl App {
 
     /// Changes what is traced. The old steps mean nothing then, so it starts again from step 0.
     pub(super) fn change(&mut self, change: impl FnOnce(&mut Input)) {
+        self.revise(|document| {
+            change(&mut document.input);
+            document.step = None;
+        });
+    }
+
+    /// Changes the document, keeps it, and traces it again.
+    pub(super) fn revise(&mut self, change: impl FnOnce(&mut Document)) {
         let Some(document) = &mut self.document else { return };
-        change(&mut document.input);
-        document.step = None;
+        change(document);
         self.save();
         self.remember();
         self.trace();

@@ -2,6 +2,7 @@
 
 mod documents;
 mod listeners;
+mod tools;
 mod view;
 
 use std::rc::Rc;
@@ -10,16 +11,18 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use phiscope_link::Landing;
-use phiscope_scene::Name;
+use phiscope_scene::{Name, Selection};
 use phiscope_session::{FunctionEntry, Opened, Problem};
 use yew::html::Scope;
 use yew::prelude::*;
 
+use crate::asker::Asker;
 use crate::components::{Choice, SourceHandle};
 use crate::document::Document;
-use crate::engine::{Engine, News, Signal};
+use crate::engine::{Engine, Input, News, Signal};
 use crate::history::{Address, Visit};
 use crate::keys::Command;
+use crate::panels::{Overlay, STEPS};
 use crate::player::{Move, Player};
 
 /// How long playing rests on a step at normal speed, so that its card can be read.
@@ -30,7 +33,10 @@ const WIDE_WINDOW: &str = "(min-width: 901px)";
 
 pub struct App {
     link: Scope<App>,
+    /// Made once, so that a panel that is given it again sees no change.
+    send: Callback<Msg>,
     engine: Engine,
+    asker: Asker,
     /// `None` until the first document has been loaded.
     document: Option<Document>,
     address: Address,
@@ -43,6 +49,7 @@ pub struct App {
     player: Option<Player>,
     /// Whether the player's trace is that of the document as it is now.
     is_current: bool,
+    arrival: Arrival,
     problem: Option<Problem>,
     notice: Option<String>,
     shared: Option<Result<AttrValue, AttrValue>>,
@@ -51,11 +58,24 @@ pub struct App {
     reading: Option<Timeout>,
     speed: f64,
     highlight: Option<Name>,
+    /// It may be missing from the step on show, and come back with another.
+    selection: Option<Selection>,
+    /// The label of the open tab, and what its panel puts on the graph.
+    tab: &'static str,
+    overlay: Overlay,
     source: SourceHandle,
     shows_source: bool,
     shows_help: bool,
     is_dragging_file: bool,
     _listeners: Vec<EventListener>,
+}
+
+/// Why a trace was asked for, which decides how it is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    Opened,
+    /// The settings changed, so it is no surprise if the step is gone.
+    Retuned,
 }
 
 pub enum Msg {
@@ -71,6 +91,8 @@ pub enum Msg {
     Loaded(u32, Result<Document, String>),
     Edit(JsString),
     SetPipeline(String),
+    /// Changes the pipeline, and stays at the step on show or the one most like it.
+    Retune(String),
     SetFunction(String),
     Share,
     Paused,
@@ -79,6 +101,10 @@ pub enum Msg {
     PlayOn,
     SetSpeed(f64),
     Highlight(Option<Name>),
+    Select(Option<Selection>),
+    ShowTab(&'static str),
+    /// From the panel of this tab.
+    Overlay(&'static str, Overlay),
     Notify(Option<String>),
     ShowProblem,
     DragFile(bool),
@@ -93,7 +119,9 @@ impl Component for App {
         link.send_message(Msg::Navigated);
         let wide = gloo::utils::window().match_media(WIDE_WINDOW).ok().flatten();
         App {
+            send: link.callback(|message| message),
             engine: Engine::new(link.callback(Msg::Worker)),
+            asker: Asker::default(),
             document: None,
             address: Address::Foreign,
             ticket: 0,
@@ -101,6 +129,7 @@ impl Component for App {
             functions: Rc::new([]),
             player: None,
             is_current: false,
+            arrival: Arrival::Opened,
             problem: None,
             notice: None,
             shared: None,
@@ -108,6 +137,9 @@ impl Component for App {
             reading: None,
             speed: 1.0,
             highlight: None,
+            selection: None,
+            tab: STEPS,
+            overlay: Overlay::default(),
             source: SourceHandle::default(),
             shows_source: wide.is_some_and(|query| query.matches()),
             shows_help: false,
@@ -134,6 +166,7 @@ impl Component for App {
             Msg::Visited(..) | Msg::Loaded(..) => {}
             Msg::Edit(text) => self.edit(text),
             Msg::SetPipeline(pipeline) => self.change(|input| input.pipeline = pipeline),
+            Msg::Retune(pipeline) => self.retune(pipeline),
             Msg::SetFunction(name) => self.change(|input| input.function = Some(name)),
             Msg::Share => self.share(),
             Msg::Paused => self.end_burst(),
@@ -142,6 +175,9 @@ impl Component for App {
             Msg::PlayOn => self.go(Move::Next),
             Msg::SetSpeed(speed) => self.speed = speed,
             Msg::Highlight(name) => self.highlight = name,
+            Msg::Select(selection) => self.select(selection),
+            Msg::ShowTab(tab) => self.show_tab(tab),
+            Msg::Overlay(tab, overlay) => self.set_overlay(tab, overlay),
             Msg::Notify(notice) => self.notice = notice,
             Msg::ShowProblem => {
                 self.shows_source = true;
@@ -169,6 +205,8 @@ impl App {
             Command::TogglePlay => self.play(),
             Command::ToggleSource => self.shows_source = !self.shows_source,
             Command::ToggleHelp => self.shows_help = !self.shows_help,
+            Command::SelectNext(by) => self.select_next(by),
+            Command::Deselect => self.select(None),
         }
     }
 
@@ -215,12 +253,15 @@ impl App {
         let Some(Document { input, step, .. }) = self.document.clone() else { return };
         self.pause();
         self.is_current = false;
+        self.arrival = Arrival::Opened;
         self.engine.open(input, step);
     }
 
     fn hear(&mut self, signal: Signal) {
         match self.engine.receive(signal) {
-            Some(News::Opened { opened, is_current }) => self.show(opened, is_current),
+            Some(News::Opened { input, opened, is_current }) => {
+                self.show(input, opened, is_current)
+            }
             Some(News::Frame(step, frame)) => {
                 if let Some(player) = &mut self.player {
                     player.receive(step, frame);
@@ -230,7 +271,7 @@ impl App {
         }
     }
 
-    fn show(&mut self, Opened { functions, outcome }: Opened, is_current: bool) {
+    fn show(&mut self, input: Input, Opened { functions, outcome }: Opened, is_current: bool) {
         if !functions.is_empty() && *functions != *self.functions {
             self.functions = functions.into();
         }
@@ -245,7 +286,9 @@ impl App {
         self.highlight = None;
         self.is_current = is_current;
         if is_current {
-            if let Landing::Nearest(step) = traced.landing {
+            if let Landing::Nearest(step) = traced.landing
+                && self.arrival == Arrival::Opened
+            {
                 self.notice = Some(format!(
                     "This version of Phiscope no longer makes the step that was linked to. \
                      Step {step} is the nearest."
@@ -253,6 +296,12 @@ impl App {
             }
             self.adopt(&traced);
         }
-        self.player = Some(Player::new(traced));
+        let is_same_function = |old: &Player| {
+            old.input.text == input.text && old.outline.function == traced.outline.function
+        };
+        if !self.player.as_ref().is_some_and(is_same_function) {
+            self.selection = None;
+        }
+        self.player = Some(Player::new(input, traced));
     }
 }

@@ -6,12 +6,13 @@ use yew::prelude::*;
 use super::{App, Msg};
 use crate::components::{
     FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Share, Source,
-    StepCard, StepList, ThemeButton, Transport,
+    StepCard, ThemeButton, Transport,
 };
 use crate::document::Document;
 use crate::engine::Status;
 use crate::graph::Graph;
 use crate::keys::Command;
+use crate::panels::{STEPS, Tabs};
 use crate::player::Move;
 
 impl App {
@@ -119,7 +120,10 @@ impl App {
             <main class="stage">
                 if let Some(player) = &self.player {
                     <Graph
-                        show={player.show.clone()}
+                        show={self.on_show(player).clone()}
+                        annotations={self.overlay.annotations.clone()}
+                        selection={self.selection_in(player)}
+                        on_select={self.link.callback(Msg::Select)}
                         speed={self.speed}
                         highlight={self.highlight}
                         on_hover={self.link.callback(Msg::Highlight)}
@@ -142,7 +146,7 @@ impl App {
 
     fn step_column(&self) -> Html {
         html! {
-            <aside class="steps" aria-label="Steps">
+            <aside class={classes!("steps", (self.tab != STEPS).then_some("has-tool"))} aria-label="Steps">
                 if let Some(player) = &self.player {
                     <StepCard
                         outline={player.outline.clone()}
@@ -151,11 +155,7 @@ impl App {
                         highlight={self.highlight}
                         on_hover={self.link.callback(Msg::Highlight)}
                     />
-                    <StepList
-                        outline={player.outline.clone()}
-                        step={player.step}
-                        on_choose={self.link.callback(|step| Msg::Command(Command::Go(Move::To(step))))}
-                    />
+                    <Tabs bench={self.bench(player)} />
                 }
             </aside>
         }

@@ -107,20 +107,7 @@ fn details(entry: &StepEntry, card: &Card, props: &Props) -> Html {
 }
 
 fn sentence(pieces: &[Piece], Props { highlight, on_hover, .. }: &Props) -> Html {
-    let piece = |piece: &Piece| match *piece {
-        Piece::Text(ref text) => html! { { text } },
-        Piece::Code(ref text, None) => html! { <code>{ text }</code> },
-        Piece::Code(ref text, name) => html! {
-            <code
-                class={classes!("name", (name == *highlight).then_some("lit"))}
-                onmouseenter={on_hover.reform(move |_| name)}
-                onmouseleave={on_hover.reform(|_| None)}
-            >
-                { text }
-            </code>
-        },
-    };
-    pieces.iter().map(piece).collect()
+    super::sentence(pieces, *highlight, on_hover)
 }
 
 fn diff_line(line: &DiffLine) -> Html {

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use phiscope_scene::picture::{self, Detail, Element, Node};
-use phiscope_scene::{Rect, Row};
+use phiscope_scene::{Annotation, Rect, Row, Show};
 use yew::prelude::*;
 use yew::virtual_dom::{Key, VTag};
 
@@ -20,6 +20,18 @@ pub struct DrawingProps {
 #[component]
 pub fn Drawing(DrawingProps { moment, area, detail }: &DrawingProps) -> Html {
     to_html(picture::draw(&moment.animation.frame(moment.time, moment.motion, *area), *detail))
+}
+
+#[derive(Properties, PartialEq)]
+pub struct AnnotationsProps {
+    pub show: Show,
+    pub annotations: Rc<[Annotation]>,
+    pub area: Option<Rect>,
+}
+
+#[component]
+pub fn Annotations(AnnotationsProps { show, annotations, area }: &AnnotationsProps) -> Html {
+    to_html(picture::annotations(show.resting_scene(), annotations, *area))
 }
 
 #[derive(Properties)]

@@ -26,6 +26,7 @@ const TAP_SLOP: f64 = 4.0;
 #[derive(Clone, Copy)]
 pub enum Gesture {
     Point(Option<Point>),
+    Tap(Point),
     Drag(Point),
     Zoom(f64, Option<Point>),
     Frame(Mode),
@@ -111,10 +112,15 @@ impl Pointers {
     }
 
     fn release(&mut self, event: &Event) -> Option<Vec<Gesture>> {
+        let is_lifted = event.type_() == "pointerup";
         let released = event.dyn_ref::<PointerEvent>()?.pointer_id();
+        let tap = match self.down[..] {
+            [(id, at)] if id == released && is_lifted && !self.is_dragging => Some(at),
+            _ => None,
+        };
         self.down.retain(|&(id, _)| id != released);
         self.is_dragging &= !self.down.is_empty();
-        None
+        Some(vec![Gesture::Tap(tap?)])
     }
 
     /// A finger cannot hover, so what it tapped stays lit when it lifts.

@@ -7,13 +7,15 @@ mod gestures;
 mod lens;
 mod playback;
 
+use std::rc::Rc;
+
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use phiscope_scene::picture::{self, Detail};
-use phiscope_scene::{Name, Point, Rect, Show, Viewport};
+use phiscope_scene::{Annotation, Name, Point, Rect, Selection, Show, Viewport};
 use yew::prelude::*;
 
-use drawing::{Drawing, Stylesheet};
+use drawing::{Annotations, Drawing, Stylesheet};
 use gestures::{Gesture, Pointers, SizeWatcher, ZOOM_STEP};
 use lens::{Lens, Mode};
 use playback::Playback;
@@ -34,6 +36,14 @@ pub struct Props {
     /// A name that is pointed at somewhere on the page.
     pub highlight: Option<Name>,
     pub on_hover: Callback<Option<Name>>,
+    /// Drawn while nothing moves, as the selection is.
+    #[prop_or_default]
+    pub annotations: Rc<[Annotation]>,
+    #[prop_or_default]
+    pub selection: Option<Selection>,
+    /// Called with what was clicked, or `None` for the background or what is selected already.
+    #[prop_or_default]
+    pub on_select: Callback<Option<Selection>>,
     /// Called when a step has played to its end.
     pub on_settled: Callback<()>,
 }
@@ -99,6 +109,12 @@ impl Component for Graph {
             }
             Msg::Resized(viewport) => self.lens.resize(viewport, &self.playback),
             Msg::Gesture(Gesture::Point(at)) => self.pointer = at,
+            Msg::Gesture(Gesture::Tap(at)) => {
+                let Props { selection, on_select, .. } = context.props();
+                let point = self.lens.to_scene(at);
+                let tapped = point.and_then(|point| Selection::at(self.playback.scene(), point));
+                on_select.emit(tapped.filter(|_| tapped != *selection));
+            }
             Msg::Gesture(Gesture::Drag(by)) => self.lens.drag(by),
             Msg::Gesture(Gesture::Zoom(factor, about)) => {
                 self.lens.zoom(factor, about, &self.playback)
@@ -200,6 +216,10 @@ impl Graph {
         html! {
             <g class={(scale < FAR).then_some("far")} transform={format!("scale({scale}) translate({} {})", -view.x, -view.y)}>
                 <Drawing moment={self.playback.moment()} {area} {detail} />
+                if !is_moving {
+                    <Annotations show={props.show.clone()} annotations={props.annotations.clone()} {area} />
+                    { for props.selection.and_then(|it| picture::selection(scene, it)).map(drawing::to_html) }
+                }
                 <g>{ for lit.map(drawing::to_html) }</g>
             </g>
         }

@@ -3,12 +3,14 @@
 //! While a step plays, every frame gives a tree of the same shape, and only attributes and
 //! texts differ. That keeps the page's updates small, and lets an export interpolate them.
 
+mod annotations;
 mod edge;
 mod element;
 mod highlight;
 mod row;
 mod style;
 
+pub use annotations::{annotations, selection};
 pub use element::{Element, Node};
 pub use highlight::{highlight, names_at};
 pub use row::row_text;

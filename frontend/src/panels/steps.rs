@@ -1,25 +1,21 @@
 //! The steps of the trace, grouped by pass.
 
-use std::rc::Rc;
-
-use phiscope_session::Outline;
 use web_sys::Element;
 use yew::prelude::*;
+
+use super::{Bench, PanelProps};
+use crate::app::Msg;
+use crate::keys::Command;
+use crate::player::Move;
 
 /// A long trace is listed in pages of this many steps, with the next and the previous page.
 const PAGE: usize = 50;
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub outline: Rc<Outline>,
-    pub step: usize,
-    pub on_choose: Callback<usize>,
-}
-
 #[component]
-pub fn StepList(Props { outline, step, on_choose }: &Props) -> Html {
+pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
+    let Bench { outline, step, send, is_shown, .. } = bench;
     let list = use_node_ref();
-    use_effect_with((*step, list.clone()), |(_, list)| centre_current(list));
+    use_effect_with((*step, *is_shown, list.clone()), |(.., list)| centre_current(list));
 
     let steps = &outline.steps;
     let first = (step / PAGE).saturating_sub(1) * PAGE + 1;
@@ -31,7 +27,7 @@ pub fn StepList(Props { outline, step, on_choose }: &Props) -> Html {
                 aria-current={(number == *step).then_some("step")}
                 // The arrow keys already move through the list.
                 tabindex={if number == *step { "0" } else { "-1" }}
-                onclick={on_choose.reform(move |_| number)}
+                onclick={send.reform(move |_| Msg::Command(Command::Go(Move::To(number))))}
             >
                 <span class="number">{ number }</span>
                 { content }

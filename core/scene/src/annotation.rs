@@ -1,0 +1,93 @@
+//! What the page's panels add to a scene at rest, and what a click on it selects.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Point;
+use crate::scene::{BlockBox, BlockId, Name, RowId, Scene};
+
+/// A tint on one part of the graph. One whose part is not in the scene is not drawn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Annotation {
+    pub part: Part,
+    pub tone: Tone,
+    /// A word or two that say what the tint means, so that colour is not the only cue. May be empty.
+    pub label: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Part {
+    Block(BlockId),
+    Edge { from: BlockId, to: BlockId },
+    Row(RowId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    /// Amber, as a step's spotlight is.
+    Attention,
+    /// Red.
+    Bad,
+    /// Green.
+    Good,
+    /// Blue.
+    Info,
+    /// Violet, as phis are.
+    Phi,
+    /// Grey. It veils a block or a row.
+    Faded,
+}
+
+impl Part {
+    /// An argument has no part of its own.
+    pub fn of(name: Name) -> Option<Part> {
+        match name {
+            Name::Block(block) => Some(Part::Block(block)),
+            Name::Inst(row) => Some(Part::Row(row)),
+            Name::Arg(_) => None,
+        }
+    }
+
+    pub fn toned(self, tone: Tone) -> Annotation {
+        self.labelled(tone, "")
+    }
+
+    pub fn labelled(self, tone: Tone, label: impl Into<String>) -> Annotation {
+        Annotation { part: self, tone, label: label.into() }
+    }
+}
+
+/// A block, or one of its phis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Selection {
+    pub block: BlockId,
+    pub phi: Option<RowId>,
+}
+
+impl Selection {
+    pub fn at(scene: &Scene, point: Point) -> Option<Selection> {
+        let block = scene.blocks.iter().find(|block| block.rect.contains(point))?;
+        let phi = block.placed_rows().find(|(row, rect)| row.is_phi && rect.contains(point));
+        Some(Selection { block: block.id, phi: phi.map(|(row, _)| row.id) })
+    }
+
+    /// All that can be selected, in the order of the function's text.
+    pub fn all(scene: &Scene) -> Vec<Selection> {
+        let in_block = |block: &BlockBox| {
+            let phis = block.rows.iter().filter(|row| row.is_phi).map(|row| Some(row.id));
+            let all = [None].into_iter().chain(phis);
+            all.map(|phi| Selection { block: block.id, phi }).collect::<Vec<_>>()
+        };
+        scene.blocks.iter().flat_map(in_block).collect()
+    }
+
+    pub fn name(self) -> Name {
+        self.phi.map_or(Name::Block(self.block), Name::Inst)
+    }
+
+    /// Its name with `%`, or `None` if `scene` does not have it.
+    pub fn title(self, scene: &Scene) -> Option<String> {
+        let block = scene.blocks.iter().find(|block| block.id == self.block)?;
+        let Some(phi) = self.phi else { return Some(format!("%{}", block.name)) };
+        Some(block.rows.iter().find(|row| row.id == phi)?.tokens.first()?.text.clone())
+    }
+}

@@ -1,0 +1,53 @@
+//! What the page's panels ask about one step of the trace.
+//!
+//! A question is a struct with a method `answer(self, &mut Stepper)`, and a line in the table
+//! below. The stepper's trace is at the step that is asked about, and may be left at any other.
+
+mod why_not;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::encode;
+use crate::stepper::Stepper;
+
+pub use why_not::{NearMiss, NearMisses, Remedy, WhyNot};
+
+/// Ties a question to the type of its answer.
+pub trait Ask: Into<Question> {
+    type Answer: DeserializeOwned;
+}
+
+macro_rules! questions {
+    ($($question:ident => $answer:ty,)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum Question {
+            $($question($question),)*
+        }
+
+        impl Question {
+            /// The answer, encoded.
+            pub(crate) fn answer(self, stepper: &mut Stepper) -> Vec<u8> {
+                match self {
+                    $(Question::$question(it) => encode(&(it.answer(stepper) as $answer)),)*
+                }
+            }
+        }
+
+        $(
+            impl Ask for $question {
+                type Answer = $answer;
+            }
+
+            impl From<$question> for Question {
+                fn from(question: $question) -> Question {
+                    Question::$question(question)
+                }
+            }
+        )*
+    };
+}
+
+questions! {
+    WhyNot => NearMisses,
+}

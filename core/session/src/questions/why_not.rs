@@ -1,0 +1,72 @@
+//! The rules that nearly apply, and what stops each.
+
+use phiscope_scene::{Name, Selection};
+use phiscope_trace::{Choice, Miss};
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::Piece;
+use crate::stepper::{Stepper, entity_of, name_of, pieces};
+
+/// How many are listed for the whole function, and how many for a selection.
+const NEAREST_FEW: usize = 4;
+const MOST: usize = 30;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WhyNot {
+    /// `None` is the whole function.
+    pub about: Option<Selection>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NearMisses {
+    /// The nearest first.
+    pub nearest: Vec<NearMiss>,
+    pub left_out: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NearMiss {
+    pub rule: String,
+    pub title: String,
+    pub place: String,
+    /// The block where the rule would apply.
+    pub block: Name,
+    pub obstacles: Vec<Vec<Piece>>,
+    pub culprits: Vec<Name>,
+    pub remedy: Option<Remedy>,
+    /// Whether it is refused because it might change what the program does.
+    pub is_illegal: bool,
+}
+
+/// A pipeline under which nothing stops the rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Remedy {
+    pub label: String,
+    pub pipeline: String,
+}
+
+impl WhyNot {
+    pub(super) fn answer(self, stepper: &mut Stepper) -> NearMisses {
+        let func = stepper.trace.function();
+        let about = self.about.and_then(|selection| entity_of(selection.name(), func));
+        let misses = stepper.trace.why_not(&stepper.pipeline, about);
+        let most = if about.is_some() { MOST } else { NEAREST_FEW };
+        let left_out = misses.len().saturating_sub(most);
+        let describe = |miss: Miss| {
+            let (place, _) = Choice { rule: miss.rule, site: miss.site }.name(func);
+            NearMiss {
+                rule: miss.rule.id.to_owned(),
+                title: miss.rule.title.to_owned(),
+                place,
+                block: miss.site.block(func).into(),
+                obstacles: miss.obstacles.iter().map(|it| pieces(it, func)).collect(),
+                culprits: miss.culprits.into_iter().filter_map(name_of).collect(),
+                remedy: miss
+                    .fix
+                    .map(|fix| Remedy { label: fix.label, pipeline: fix.pipeline.to_string() }),
+                is_illegal: miss.is_illegal,
+            }
+        };
+        NearMisses { nearest: misses.into_iter().take(most).map(describe).collect(), left_out }
+    }
+}

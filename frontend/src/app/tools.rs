@@ -1,0 +1,74 @@
+//! What the panels are given, and what they may ask of the page.
+
+use phiscope_scene::{Selection, Show};
+
+use super::{App, Arrival};
+use crate::panels::{Bench, Overlay, STEPS, WHY_NOT};
+use crate::player::Player;
+
+impl App {
+    pub(super) fn bench(&self, player: &Player) -> Bench {
+        Bench {
+            input: player.input.clone(),
+            outline: player.outline.clone(),
+            step: player.step,
+            show: player.show.clone(),
+            selection: self.selection_in(player),
+            highlight: self.highlight,
+            tab: self.tab,
+            is_shown: true,
+            asker: self.asker.clone(),
+            send: self.send.clone(),
+        }
+    }
+
+    /// What the graph shows.
+    pub(super) fn on_show<'a>(&'a self, player: &'a Player) -> &'a Show {
+        self.overlay.show.as_ref().unwrap_or(&player.show)
+    }
+
+    pub(super) fn selection_in(&self, player: &Player) -> Option<Selection> {
+        self.selection.filter(|it| it.title(self.on_show(player).resting_scene()).is_some())
+    }
+
+    pub(super) fn select(&mut self, selection: Option<Selection>) {
+        self.selection = selection;
+        // The list of steps has nothing to say about a selection.
+        if selection.is_some() && self.tab == STEPS {
+            self.show_tab(WHY_NOT);
+        }
+    }
+
+    pub(super) fn select_next(&mut self, by: isize) {
+        let Some(player) = &self.player else { return };
+        let all = Selection::all(self.on_show(player).resting_scene());
+        let now = all.iter().position(|&it| Some(it) == self.selection);
+        let next = now.map_or(by.min(0), |now| now as isize + by);
+        self.select(Some(all[next.rem_euclid(all.len() as isize) as usize]));
+    }
+
+    pub(super) fn show_tab(&mut self, tab: &'static str) {
+        if tab != self.tab {
+            self.tab = tab;
+            self.overlay = Overlay::default();
+        }
+        if tab == STEPS {
+            self.selection = None;
+        }
+    }
+
+    pub(super) fn set_overlay(&mut self, tab: &'static str, overlay: Overlay) {
+        if tab != self.tab {
+            return;
+        }
+        if let Some(player) = self.player.as_mut().filter(|_| overlay.show.is_some()) {
+            player.rest();
+        }
+        self.overlay = overlay;
+    }
+
+    pub(super) fn retune(&mut self, pipeline: String) {
+        self.revise(|document| document.input.pipeline = pipeline);
+        self.arrival = Arrival::Retuned;
+    }
+}

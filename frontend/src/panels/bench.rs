@@ -1,0 +1,123 @@
+//! What a panel has to work with: the step on show, the worker, and the graph.
+
+use std::rc::Rc;
+
+use phiscope_scene::{Annotation, Name, Scene, Selection, Show};
+use phiscope_session::questions::{Ask, Question};
+use phiscope_session::{Outline, Piece, decode};
+use yew::prelude::*;
+
+use crate::app::Msg;
+use crate::asker::{Asker, Reply};
+use crate::components::sentence;
+use crate::engine::Input;
+
+#[derive(Clone, PartialEq)]
+pub struct Bench {
+    /// What the trace on show was made from.
+    pub input: Input,
+    pub outline: Rc<Outline>,
+    pub step: usize,
+    pub show: Show,
+    /// Always something that is in the graph.
+    pub selection: Option<Selection>,
+    pub highlight: Option<Name>,
+    /// The label of the panel's tab.
+    pub tab: &'static str,
+    /// A hidden panel's questions wait until it is shown.
+    pub is_shown: bool,
+    pub asker: Asker,
+    pub send: Callback<Msg>,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PanelProps {
+    pub bench: Bench,
+}
+
+/// What a panel puts on the graph while its tab is open.
+#[derive(Clone, Default, PartialEq)]
+pub struct Overlay {
+    pub annotations: Rc<[Annotation]>,
+    /// Shown in place of the trace's own step.
+    pub show: Option<Show>,
+}
+
+impl Bench {
+    pub fn scene(&self) -> &Rc<Scene> {
+        self.show.resting_scene()
+    }
+
+    /// A sentence whose names light up in the graph.
+    pub fn sentence(&self, pieces: &[Piece]) -> Html {
+        sentence(pieces, self.highlight, &self.send.reform(Msg::Highlight))
+    }
+}
+
+pub struct Answered<Answer> {
+    /// The last answer that came, which may be to an earlier question. Showing it spares a flicker.
+    pub latest: Option<Rc<Answer>>,
+    is_fresh: bool,
+    failure: Option<String>,
+}
+
+impl<Answer> Answered<Answer> {
+    /// The answer to this very question, about this trace and step.
+    pub fn fresh(&self) -> Option<&Rc<Answer>> {
+        self.latest.as_ref().filter(|_| self.is_fresh)
+    }
+
+    /// The latest answer as `view` draws it, out of reach while it is stale.
+    pub fn view(&self, view: impl FnOnce(&Rc<Answer>) -> Html) -> Html {
+        let content = match (&self.failure, &self.latest) {
+            (Some(why), _) => html! {
+                <p class="hint" role="alert">{ "This could not be worked out: " }{ why }</p>
+            },
+            (None, Some(answer)) => view(answer),
+            (None, None) => html! { <p class="hint">{ "Working…" }</p> },
+        };
+        html! { <div class="answer" aria-busy={(!self.is_fresh).to_string()}>{ content }</div> }
+    }
+}
+
+/// Asks `question` about the step on show, and again whenever it, the step or the trace changes.
+#[hook]
+pub fn use_answer<Q>(bench: &Bench, question: Option<Q>) -> Answered<Q::Answer>
+where
+    Q: Ask + 'static,
+{
+    type Subject = (Input, usize, Question);
+    let last = use_state(|| None::<(Subject, Result<Rc<Q::Answer>, String>)>);
+    let subject = question.map(|question| (bench.input.clone(), bench.step, question.into()));
+    let is_fresh = last.as_ref().is_some_and(|(asked, _)| Some(asked) == subject.as_ref());
+
+    let (asker, setter) = (bench.asker.clone(), last.setter());
+    use_effect_with(subject.filter(|_| bench.is_shown && !is_fresh), move |subject| {
+        let ticket = subject.clone().map(|subject| {
+            let (input, step, question) = subject.clone();
+            let on_reply = move |reply: Reply| {
+                let answer = reply.map(|bytes| decode(&bytes).expect("`Ask` names its type"));
+                setter.set(Some((subject.clone(), answer.map(Rc::new))));
+            };
+            asker.ask(input, step, question, on_reply.into())
+        });
+        move || drop(ticket)
+    });
+
+    let reply = last.as_ref().map(|(_, reply)| reply.clone());
+    Answered {
+        latest: reply.clone().and_then(Result::ok),
+        failure: reply.and_then(Result::err).filter(|_| is_fresh),
+        is_fresh,
+    }
+}
+
+#[hook]
+pub fn use_overlay(bench: &Bench, overlay: Overlay) {
+    let (send, tab) = (bench.send.clone(), bench.tab);
+    use_effect_with((overlay, bench.is_shown), move |(overlay, is_shown)| {
+        if *is_shown {
+            send.emit(Msg::Overlay(tab, overlay.clone()));
+        }
+    });
+}

@@ -1,0 +1,60 @@
+//! The tabs under the step card. Each is a component that keeps its own state, is given a
+//! [`Bench`], and has a line in [`TABS`].
+
+mod bench;
+mod steps;
+mod why_not;
+
+use yew::prelude::*;
+
+use crate::app::Msg;
+pub use bench::{Bench, Overlay, PanelProps, use_answer, use_overlay};
+
+struct Tab {
+    label: &'static str,
+    panel: fn(Bench) -> Html,
+}
+
+const TABS: &[Tab] = &[
+    Tab { label: STEPS, panel: |bench| html! { <steps::Steps {bench} /> } },
+    Tab { label: WHY_NOT, panel: |bench| html! { <why_not::WhyNotPanel {bench} /> } },
+];
+
+pub const STEPS: &str = "Steps";
+pub const WHY_NOT: &str = "Why not";
+
+#[component]
+pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {
+    // A panel is made when it is first opened, and then only hidden, so that it keeps its state.
+    let opened = use_mut_ref(Vec::new);
+    if !opened.borrow().contains(&bench.tab) {
+        opened.borrow_mut().push(bench.tab);
+    }
+    let button = |&Tab { label, .. }: &Tab| {
+        html! {
+            <button
+                role="tab"
+                aria-selected={(label == bench.tab).to_string()}
+                onclick={bench.send.reform(move |_| Msg::ShowTab(label))}
+            >
+                { label }
+            </button>
+        }
+    };
+    let panel = |&Tab { label, panel }: &Tab| {
+        let is_shown = label == bench.tab;
+        html! {
+            <div class="tab-panel" role="tabpanel" aria-label={label} hidden={!is_shown}>
+                if opened.borrow().contains(&label) {
+                    { panel(Bench { tab: label, is_shown, ..bench.clone() }) }
+                }
+            </div>
+        }
+    };
+    html! {
+        <div class="tabs">
+            <div role="tablist">{ for TABS.iter().map(button) }</div>
+            { for TABS.iter().map(panel) }
+        </div>
+    }
+}

@@ -1,0 +1,111 @@
+//! The rules that nearly apply at the selection, and what stops each.
+
+use phiscope_scene::{Annotation, Name, Part, Tone};
+use phiscope_session::questions::{NearMiss, NearMisses, Remedy, WhyNot};
+use yew::prelude::*;
+
+use super::{Bench, Overlay, PanelProps, use_answer, use_overlay};
+use crate::app::Msg;
+use crate::components::Icon;
+
+#[component]
+pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
+    let answer = use_answer(bench, Some(WhyNot { about: bench.selection }));
+    // The miss that is lit: the nearest, until the user points at another.
+    let lit = use_state_eq(|| 0);
+    use_effect_with((bench.selection, bench.step, bench.outline.clone()), {
+        let lit = lit.setter();
+        move |_| lit.set(0)
+    });
+    let miss = answer.fresh().and_then(|misses| misses.nearest.get(*lit));
+    let annotations = miss.map(annotations).unwrap_or_default().into();
+    use_overlay(bench, Overlay { annotations, ..Overlay::default() });
+
+    let selected = bench.selection.and_then(|selection| selection.title(bench.scene()));
+    let item = |(index, miss): (usize, &NearMiss)| {
+        let setter = lit.setter();
+        let light = Callback::from(move |()| setter.set(index));
+        html! {
+            <li
+                class={classes!("item-card", (index == *lit).then_some("current"))}
+                data-miss={miss.rule.clone()}
+                tabindex="0"
+                onpointerenter={light.reform(|_| ())}
+                onfocusin={light.reform(|_| ())}
+            >
+                { near_miss(miss, bench) }
+            </li>
+        }
+    };
+    let list = |NearMisses { nearest, left_out }: &NearMisses| {
+        html! {
+            <>
+                <ol class="items">{ for nearest.iter().enumerate().map(item) }</ol>
+                if nearest.is_empty() {
+                    <p class="hint">{ "No rule comes close here." }</p>
+                } else if *left_out > 0 {
+                    <p class="hint">{ format!("And {left_out} more, further from applying.") }</p>
+                }
+            </>
+        }
+    };
+    html! {
+        <div class="tool">
+            if let Some(name) = selected {
+                <header>
+                    <h3>{ "What nearly applies at " }<code>{ name }</code></h3>
+                    <button class="link" onclick={bench.send.reform(|_| Msg::Select(None))}>
+                        { "Whole function" }
+                    </button>
+                </header>
+            } else {
+                <p class="hint">{ "The nearest misses. Click a block or a phi to ask about it." }</p>
+            }
+            { answer.view(|misses| list(misses)) }
+        </div>
+    }
+}
+
+fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
+    let remedy = |Remedy { label, pipeline }: &Remedy| {
+        let pipeline = pipeline.clone();
+        let onclick = bench.send.reform(move |_| Msg::Retune(pipeline.clone()));
+        html! { <button class="action" {onclick}>{ label }</button> }
+    };
+    html! {
+        <>
+            <h4><span>{ &miss.title }</span><code>{ &miss.place }</code></h4>
+            <ul class="conditions failed">
+                for obstacle in &miss.obstacles {
+                    <li>{ Icon::Close }<span>{ bench.sentence(obstacle) }</span></li>
+                }
+            </ul>
+            <div class="actions">
+                { for miss.remedy.iter().map(remedy) }
+                if miss.is_illegal {
+                    <small>{ "It could change what the program does." }</small>
+                }
+            </div>
+        </>
+    }
+}
+
+fn annotations(miss: &NearMiss) -> Vec<Annotation> {
+    let has_rows = miss.culprits.iter().any(|name| matches!(name, Name::Inst(_)));
+    let mut annotations = Vec::new();
+    for part in miss.culprits.iter().filter_map(|&name| Part::of(name)) {
+        // A sentence that names an instruction names its block only to say where it is.
+        let annotation = match part {
+            Part::Block(_) if has_rows => continue,
+            _ if miss.is_illegal => part.labelled(Tone::Bad, "unsafe"),
+            _ => part.labelled(Tone::Attention, "here"),
+        };
+        if !annotations.contains(&annotation) {
+            annotations.push(annotation);
+        }
+    }
+    if annotations.is_empty() {
+        annotations.extend(Part::of(miss.block).map(|it| it.labelled(Tone::Attention, "here")));
+    }
+    annotations
+}
