@@ -6,6 +6,7 @@ use phiscope_ir::{Block, DominatorTree, Function, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use crate::graph::walk_edges;
+use crate::values::EdgeFactCache;
 use crate::{Frontiers, distinct};
 
 /// Belongs to one function. Call [`GraphCache::refresh`] after editing it.
@@ -16,6 +17,8 @@ pub struct GraphCache {
     frontiers: OnceCell<Frontiers>,
     block_order: OnceCell<SecondaryMap<Block, u32>>,
     walk: OnceCell<Walk>,
+    /// Unlike the rest, these depend on instructions too.
+    pub edge_facts: EdgeFactCache,
 }
 
 /// When a depth-first walk first takes each edge, and first enters each block.

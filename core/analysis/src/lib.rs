@@ -1,35 +1,44 @@
 //! Facts about a function. Nothing here changes one.
 
+mod alias;
+mod available;
 mod cache;
 mod calls;
 mod capture;
 mod cost;
 mod effects;
+mod frequency;
 mod frontiers;
 mod graph;
 mod intrinsics;
 mod liveness;
 mod loops;
+mod lowering;
 mod phi_paths;
 mod pointers;
 mod post_dominators;
+mod reaching;
 mod sameness;
 mod speculation;
 mod undefined;
 pub mod values;
 
+pub use available::{Available, LoadScan};
 pub use cache::GraphCache;
 pub use calls::{CallSite, MemoryUse, call_has, is_intrinsic};
 pub use capture::{is_private_memory, may_be_captured};
 pub use cost::{EXPENSIVE, Target, cost, is_expensive, select_cost};
 pub use effects::*;
+pub use frequency::Odds;
 pub use frontiers::Frontiers;
 pub use graph::*;
 pub use liveness::Liveness;
-pub use loops::{Loop, loops};
+pub use loops::{Loop, LoopNest, loops};
+pub use lowering::Lowering;
 pub use phi_paths::{Arrival, two_arrivals};
 pub use pointers::*;
 pub use post_dominators::PostDominators;
+pub use reaching::{Reaching, Source};
 pub use sameness::{are_identical, common_operation};
 pub use speculation::{Hazard, speculation_hazard};
 pub use undefined::{UndefinedUse, certain_undefined_use, undefined_use};

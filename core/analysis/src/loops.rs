@@ -1,6 +1,6 @@
 //! Loops, one for each block that a back edge returns to.
 
-use phiscope_ir::{Block, DominatorTree, Function};
+use phiscope_ir::{Block, DominatorTree, EntitySet, Function, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{depth_first_edges, distinct};
@@ -57,4 +57,45 @@ pub fn loops(func: &Function, tree: &DominatorTree) -> Vec<Loop> {
         Some(Loop { header, latches, blocks, is_natural })
     });
     found.collect()
+}
+
+/// Which natural loops each block is in. A loop is named by its header.
+#[derive(Default)]
+pub struct LoopNest {
+    innermost: SecondaryMap<Block, Option<Block>>,
+    parents: SecondaryMap<Block, Option<Block>>,
+    preheaders: EntitySet<Block>,
+}
+
+impl LoopNest {
+    pub fn new(func: &Function) -> LoopNest {
+        let mut nest = LoopNest::default();
+        for found in loops(func, &DominatorTree::new(func)).iter().filter(|it| it.is_natural) {
+            let header = found.header;
+            nest.parents[header] = nest.innermost[header];
+            found.blocks.iter().for_each(|&block| nest.innermost[block] = Some(header));
+            let mut outside = func.preds(header).filter(|&it| nest.innermost[it] != Some(header));
+            if let (Some(only), None) = (outside.next(), outside.next())
+                && func.single_succ(only).is_some()
+            {
+                nest.preheaders.insert(only);
+            }
+        }
+        nest
+    }
+
+    /// The loops that `block` is in, innermost first.
+    pub fn around(&self, block: Block) -> impl Iterator<Item = Block> {
+        std::iter::successors(self.innermost[block], |&header| self.parents[header])
+    }
+
+    /// Whether the edge leaves a loop.
+    pub fn is_exit(&self, from: Block, to: Block) -> bool {
+        self.innermost[from].is_some_and(|header| !self.around(to).any(|it| it == header))
+    }
+
+    /// Whether `block` is the only way into a loop, and leads nowhere else.
+    pub fn is_preheader(&self, block: Block) -> bool {
+        self.preheaders.contains(block)
+    }
 }

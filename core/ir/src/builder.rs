@@ -32,6 +32,7 @@ impl Builder {
             names: Default::default(),
             addresses: Vec::new(),
             graph_version: 0,
+            version: 0,
         })
     }
 

@@ -70,6 +70,7 @@ pub(crate) enum Change {
 
 impl Function {
     pub(crate) fn apply(&mut self, change: Change) -> Change {
+        self.version += 1;
         match change {
             Change::PlaceInst(inst, place) => Change::PlaceInst(inst, self.place_inst(inst, place)),
             Change::PlaceBlock(block, place) => {

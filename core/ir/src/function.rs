@@ -32,6 +32,8 @@ pub struct Function {
     pub(crate) addresses: Vec<Address>,
     /// Grows whenever a block or an edge changes, undoing included.
     pub(crate) graph_version: u64,
+    /// Grows with every change, undoing included.
+    pub(crate) version: u64,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -174,6 +176,11 @@ impl Function {
     /// While this stays the same, an analysis of blocks and edges stays true.
     pub fn graph_version(&self) -> u64 {
         self.graph_version
+    }
+
+    /// While this stays the same, every analysis stays true.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 }
 

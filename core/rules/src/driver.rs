@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_analysis::{GraphCache, loop_headers};
+use phiscope_analysis::{GraphCache, LoopNest, loop_headers, reachable_blocks};
 use phiscope_ir::{Block, Editor, EntitySet, Function, Inst, Record};
 
 use crate::{
@@ -50,12 +50,23 @@ pub struct Memory {
     pub loop_headers: Rc<EntitySet<Block>>,
     /// Instructions from this id on were made by the pass. Without one, any may have been.
     pub first_new_inst: Option<Inst>,
+    /// The blocks that could not be reached when the pass began.
+    pub unreachable: Rc<EntitySet<Block>>,
+    /// The loops, as they were when the pass began.
+    pub loops: Rc<LoopNest>,
 }
 
 impl Memory {
     /// For using a rule outside any pass.
     pub fn of(func: &Function) -> Memory {
-        Memory { loop_headers: Rc::new(loop_headers(func)), first_new_inst: None }
+        let (reached, mut unreachable) = (reachable_blocks(func), EntitySet::new());
+        unreachable.extend(func.blocks().filter(|&block| !reached.contains(block)));
+        Memory {
+            loop_headers: Rc::new(loop_headers(func)),
+            first_new_inst: None,
+            unreachable: Rc::new(unreachable),
+            loops: Rc::new(LoopNest::new(func)),
+        }
     }
 }
 

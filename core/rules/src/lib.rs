@@ -14,7 +14,9 @@ mod options;
 mod rule;
 mod support;
 
+pub mod codegenprepare;
 pub mod instsimplify;
+pub mod jump_threading;
 pub mod mem2reg;
 pub mod out_of_ssa;
 pub mod simplifycfg;
@@ -26,8 +28,14 @@ pub use rule::{Finder, Finding, Rewrite, Rule, Site};
 pub use search::{Check, Condition, ConditionKind, Search};
 
 /// Every pass. Each lists its own rules.
-pub static PASSES: &[&Pass] =
-    &[&mem2reg::PASS, &instsimplify::PASS, &simplifycfg::PASS, &out_of_ssa::PASS];
+pub static PASSES: &[&Pass] = &[
+    &mem2reg::PASS,
+    &instsimplify::PASS,
+    &simplifycfg::PASS,
+    &jump_threading::PASS,
+    &codegenprepare::PASS,
+    &out_of_ssa::PASS,
+];
 
 /// Every rule, with its pass.
 pub fn rules() -> impl Iterator<Item = (&'static Pass, &'static Rule)> {

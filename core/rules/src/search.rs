@@ -1,6 +1,7 @@
 //! What a rule's `find` may read, and how it states its conditions.
 
 use phiscope_analysis::GraphCache;
+use phiscope_analysis::values::EdgeFacts;
 use phiscope_ir::{DominatorTree, Function};
 
 use crate::explain::Slots;
@@ -118,6 +119,10 @@ impl<'a> Search<'a> {
 
     pub(crate) fn dominators(&self) -> &'a DominatorTree {
         self.cache.dominators(self.func)
+    }
+
+    pub(crate) fn edge_facts(&self) -> EdgeFacts<'a> {
+        EdgeFacts::new(self.func, &self.cache.edge_facts)
     }
 
     /// Lets a quiet search give up at once on a cheap test that a later check will repeat.

@@ -6,10 +6,12 @@
 //! | Is it a value that we already have? | [`simplify`] | `InstructionSimplify` |
 //! | Which bits or values can it have? | [`known_bits`], [`range`] | `ValueTracking` |
 //! | Does one condition settle another? | [`implied`] | `isImpliedCondition` |
+//! | What do the branches on the way here say about it? | [`EdgeFacts`] | `LazyValueInfo` |
 //!
 //! Every fact about a value holds *unless the value is poison*, and every replacement may be
 //! more defined than what it replaces. Nothing here adds or changes an instruction.
 
+mod edges;
 mod facts;
 mod fold;
 mod intrinsic;
@@ -21,6 +23,7 @@ mod simplify;
 
 use phiscope_ir::{DominatorTree, Function, Inst};
 
+pub use edges::{EdgeFactCache, EdgeFacts, Fact};
 pub use facts::{
     implied, implies_poison, is_known_non_zero, is_never_poison, is_never_undef_or_poison,
     known_bits, range, sign_bits,

@@ -52,6 +52,22 @@ impl Editor<'_> {
         self.absorb_block(block, pred, Phis::Keep);
     }
 
+    /// As [`Editor::merge_into_pred`], but `block` is the one that stays. `pred` must not be
+    /// the entry.
+    pub fn merge_into_succ(&mut self, pred: Block, block: Block) {
+        self.fold_phis(block);
+        self.discard(self.terminator(pred));
+        let top = self.insts_and_records(block).next().expect("a block has a terminator");
+        for inst in self.insts_and_records(pred).collect::<Vec<_>>() {
+            self.move_inst(inst, Position::Before(top));
+        }
+        for source in self.preds(pred).collect::<Vec<_>>() {
+            self.retarget(self.terminator(source), pred, block);
+        }
+        self.forward_address(pred, block);
+        self.absorb_block(pred, block, Phis::Keep);
+    }
+
     /// Moves `first` and all below it into a new block, which the old one jumps to.
     pub fn split_block(&mut self, first: Inst, name: &str) -> Block {
         let block = self.block_of(first);

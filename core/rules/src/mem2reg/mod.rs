@@ -7,7 +7,7 @@
 mod forward_single_store;
 mod place_phis;
 mod promote_single_block;
-mod remove_trivial_phi;
+pub(crate) mod remove_trivial_phi;
 mod remove_unused_slot;
 mod slot;
 pub mod walkthrough;

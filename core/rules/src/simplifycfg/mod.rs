@@ -23,7 +23,7 @@ mod icmp_into_switch;
 mod indirect_to_direct_branch;
 mod invoke_to_call;
 mod lookup_table_with_holes;
-mod merge_blocks;
+pub(crate) mod merge_blocks;
 mod merge_cleanup_pads;
 mod merge_conditional_branches;
 mod merge_conditional_stores;
@@ -46,12 +46,12 @@ mod remove_dead_default;
 mod remove_empty_cleanup_pad;
 mod remove_empty_landing_pad;
 mod remove_undefined_predecessor;
-mod remove_unreachable_blocks;
+pub(crate) mod remove_unreachable_blocks;
 mod reuse_table_compare;
 mod shapes;
 mod single_case_switch_to_branch;
 mod sink_common_code;
-mod skip_empty_block;
+pub(crate) mod skip_empty_block;
 mod speculate_block;
 mod speculate_store;
 mod switch_on_select;
@@ -64,6 +64,8 @@ mod switch_to_select;
 mod switch_to_single_value;
 mod three_way_switch_to_branch;
 mod two_entry_phi_to_select;
+
+pub(crate) use order::fold_terminator;
 
 use crate::Pass;
 

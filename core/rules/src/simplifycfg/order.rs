@@ -31,7 +31,7 @@ fn remove_unreachable_code(driver: &mut Driver) -> bool {
     changed | driver.attempt(&remove_unreachable_blocks::RULE, Site::Function)
 }
 
-fn fold_terminator(driver: &mut Driver, block: Block) -> bool {
+pub fn fold_terminator(driver: &mut Driver, block: Block) -> bool {
     let (here, terminator) = (Site::Block(block), driver.func().terminator(block));
     driver.attempt_any(&[&fold_constant_branch::RULE, &fold_same_target_branch::RULE], here)
         // Dropping a case can fold a phi, and so make the tested value a constant.

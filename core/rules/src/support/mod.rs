@@ -3,7 +3,9 @@
 pub mod build;
 pub mod dead;
 pub mod edges;
+pub mod fork;
 pub mod metadata;
 pub mod safety;
+pub mod ssa;
 pub mod uses;
 pub mod weights;

@@ -108,3 +108,18 @@ fn the_opt_command_is_one_that_opt_takes() {
         assert!(command(impossible, "", 1).unwrap_err().starts_with("opt cannot"), "{impossible}");
     }
 }
+
+#[test]
+fn a_fact_is_carried_down_a_chain_of_thousands_of_tests() {
+    const LINKS: usize = 2000;
+    let link = |at: usize| {
+        let test = format!("%c{at} = icmp sgt i32 %x, 0\n  br i1 %c{at}, label %b{}", at + 1);
+        format!("b{at}:\n  {test}, label %out\n")
+    };
+    let chain: String = (0..LINKS).map(link).collect();
+    let text =
+        format!("define i32 @f(i32 %x) {{\n{chain}b{LINKS}:\n ret i32 1\nout:\n ret i32 0\n}}");
+    let mut func = functions(&text).remove(0);
+    Pipeline::parse("jump-threading,codegenprepare").unwrap().run(&mut func).unwrap();
+    assert_eq!(func.blocks().count(), 3);
+}

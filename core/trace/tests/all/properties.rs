@@ -14,6 +14,8 @@ const PIPELINES: &[&str] = &[
     "mem2reg,instsimplify,simplifycfg",
     "simplifycfg,mem2reg,simplifycfg<hoist-common-insts;sink-common-insts;no-keep-loops>",
     "mem2reg,simplifycfg<switch-range-to-icmp;forward-switch-cond;switch-to-lookup>",
+    "mem2reg,jump-threading,codegenprepare",
+    "jump-threading,mem2reg,simplifycfg,jump-threading,codegenprepare",
 ];
 
 /// `PHISCOPE_SEEDS=20000 cargo test --release` searches further.

@@ -170,7 +170,12 @@ impl Range {
 
     /// The smallest range that holds every value in both.
     pub fn intersect(&self, other: &Range) -> Range {
-        smallest(self.bits(), covers(self.common_pieces(other)), None)
+        let mut covers = covers(self.common_pieces(other));
+        // Of two answers that are the same size, LLVM takes `other`, unless only that one wraps.
+        let descends = |range: &Range| range.lower.unsigned_cmp(&range.upper).is_gt();
+        let favourite = if descends(other) && !descends(self) { self } else { other };
+        covers.sort_by_key(|cover| cover != favourite);
+        smallest(self.bits(), covers, None)
     }
 
     /// The smallest range that holds every value in either.

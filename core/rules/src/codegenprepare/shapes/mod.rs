@@ -1,0 +1,4 @@
+//! What several of codegenprepare's rules share.
+
+pub mod address;
+pub mod sinking;

@@ -1,0 +1,86 @@
+//! The order in which LLVM 22 tries jump-threading's rules.
+
+use std::rc::Rc;
+
+use phiscope_analysis::Lowering;
+use phiscope_ir::Block;
+
+use super::shapes::tested;
+use super::*;
+use crate::simplifycfg::{fold_terminator, remove_unreachable_blocks, skip_empty_block};
+use crate::support::build::jump_target;
+use crate::{Driver, Memory, Rule, Site};
+
+static BEFORE_CONSTANTS: &[&Rule] =
+    &[&unfold_select_on_phi::RULE, &thread_guard::RULE, &fold_branch_on_undef::RULE];
+static AFTER_CONSTANTS: &[&Rule] = &[
+    &fold_known_condition::RULE,
+    &unfold_select::RULE,
+    &reuse_tested_value::RULE,
+    &load_to_phi::RULE,
+    &fold_decided_branch::RULE,
+    &thread_known_edge::RULE,
+    &thread_by_value_range::RULE,
+    &thread_two_blocks::RULE,
+    &duplicate_branch_on_phi::RULE,
+    &thread_branch_on_xor::RULE,
+    &fold_branch_by_earlier_test::RULE,
+];
+
+pub fn run(driver: &mut Driver) {
+    if !Lowering::of(driver.func()).runs_in_lockstep {
+        driver.memory = Memory::of(driver.func());
+        while sweep(driver) {}
+    }
+}
+
+/// Visits each block once, in the order they are printed.
+fn sweep(driver: &mut Driver) -> bool {
+    let before = driver.steps();
+    let mut next = Some(driver.func().entry());
+    while let Some(mut block) = next {
+        if driver.memory.unreachable.contains(block) {
+            next = driver.func().next_block(block);
+            continue;
+        }
+        while let Some(survivor) = rewrite(driver, block) {
+            block = survivor;
+        }
+        next = driver.func().next_block(block);
+        remove_if_idle(driver, block);
+    }
+    driver.steps() > before
+}
+
+/// Makes one rewrite at `block`, and says which block now holds its code.
+fn rewrite(driver: &mut Driver, block: Block) -> Option<Block> {
+    let (func, here) = (driver.func(), Site::Block(block));
+    if func.preds(block).len() == 0 && block != func.entry() {
+        return None;
+    }
+    if let Some(pred) = func.single_pred(block)
+        && driver.attempt(&merge_into_successor::RULE, here)
+    {
+        let survivor = if driver.func().has_block(block) { block } else { pred };
+        if [pred, block].iter().any(|&it| driver.memory.loop_headers.contains(it)) {
+            Rc::make_mut(&mut driver.memory.loop_headers).insert(survivor);
+        }
+        return Some(survivor);
+    }
+    let tests_constant = tested(driver.func(), block).is_some_and(|it| it.is_const());
+    let changed = driver.attempt_any(BEFORE_CONSTANTS, here)
+        || (tests_constant && fold_terminator(driver, block))
+        || driver.attempt_any(AFTER_CONSTANTS, here);
+    changed.then_some(block)
+}
+
+/// Removes a block that threading has left with no way in, or with nothing to do.
+fn remove_if_idle(driver: &mut Driver, block: Block) {
+    let func = driver.func();
+    let is_header = |block| driver.memory.loop_headers.contains(block);
+    if func.preds(block).len() == 0 {
+        driver.attempt(&remove_unreachable_blocks::RULE, Site::Block(block));
+    } else if jump_target(func, block).is_some_and(|succ| !is_header(block) && !is_header(succ)) {
+        driver.attempt(&skip_empty_block::RULE, Site::Block(block));
+    }
+}

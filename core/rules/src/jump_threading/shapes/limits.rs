@@ -1,0 +1,122 @@
+//! The conditions under which a block may be copied.
+
+use phiscope_analysis::{CallSite, cost};
+use phiscope_ir::{Block, Function, Inst, Op, Type};
+
+use crate::{Condition, Knob, Search};
+
+pub static NOT_A_HEADER: Condition = Condition::profitable(
+    "not-loop-header",
+    "No loop gets a second way in",
+    "{culprit} is a loop header, and this could give its loop a second way in",
+);
+pub static REDIRECTABLE: Condition = Condition::possible(
+    "redirectable",
+    "The edges can be pointed elsewhere",
+    "{culprit} ends in `indirectbr`, whose edges follow an address and cannot be pointed elsewhere",
+);
+pub static NO_TOKEN: Condition = Condition::possible(
+    "no-token",
+    "No token needs a phi",
+    "{culprit} is a token, which no phi can merge with its copy",
+);
+pub static COPYABLE: Condition = Condition::correct(
+    "copyable",
+    "Every call may be copied",
+    "{culprit} is marked `noduplicate` or `convergent`, so it must not be copied",
+);
+pub static FEW_PHIS: Condition = Condition::profitable(
+    "few-phis",
+    "There {cost|is|are} {cost} {cost|phi|phis} to copy, of at most {budget}",
+    "There are {cost} phis to copy, and the limit is {budget}",
+)
+.set_by(&MOST_PHIS);
+pub static CHEAP: Condition = Condition::profitable(
+    "cheap",
+    "The copy costs {cost}, of a budget of {budget}",
+    "A copy of {blocks} would cost {cost}, and the budget is {budget}",
+)
+.set_by(&BUDGET);
+
+static BUDGET: Knob = Knob::limit(
+    "jump-threading-threshold",
+    6,
+    "How much code may be copied so that an edge can skip a test",
+);
+static MOST_PHIS: Knob = Knob::limit(
+    "jump-threading-phi-threshold",
+    76,
+    "How many phis a block that is copied may have",
+);
+
+/// The budget in a `minsize` function, unless the knob has been turned.
+const SMALLEST_CODE_BUDGET: u32 = 3;
+
+pub fn check_not_header(search: &mut Search, blocks: &[Block]) -> Option<()> {
+    let culprit = blocks.iter().copied().find(|&it| search.memory.loop_headers.contains(it));
+    check_none!(search, NOT_A_HEADER, culprit);
+    Some(())
+}
+
+pub fn is_redirectable(func: &Function, pred: Block) -> bool {
+    func[func.terminator(pred)].op != Op::IndirectBr
+}
+
+pub fn check_redirectable(
+    search: &mut Search,
+    mut preds: impl Iterator<Item = Block>,
+) -> Option<()> {
+    if let Some(culprit) = preds.find(|&pred| !is_redirectable(search.func, pred)) {
+        check!(search, REDIRECTABLE, false, culprit);
+    }
+    Some(())
+}
+
+/// Checks that the code above each of `ends`, in its block, may be copied.
+pub fn check_copyable(search: &mut Search, ends: &[Inst]) -> Option<()> {
+    let func = search.func;
+    let blocks: Vec<Block> = ends.iter().map(|&end| func.block_of(end)).collect();
+    let code = || ends.iter().flat_map(|&end| func.insts_before(end));
+    let is_tied = |&inst: &Inst| {
+        let escapes = || func.users(inst).any(|it| func.block_of(it) != func.block_of(inst));
+        func[inst].ty == Type::Token && (func[inst].op.is_pad() || escapes())
+    };
+    if let Some(culprit) = code().find(is_tied) {
+        check!(search, NO_TOKEN, false, culprit);
+    }
+    let is_unique = |&inst: &Inst| {
+        CallSite::of(func, inst).is_some_and(|it| it.has("noduplicate") || it.has("convergent"))
+    };
+    if code().any(|inst| func[inst].op.call().is_some()) {
+        check_none!(search, COPYABLE, code().find(is_unique));
+    }
+    let phis = blocks.iter().map(|&block| func.phis(block).count()).max().unwrap_or(0);
+    if phis > search.options.get(&MOST_PHIS) as usize {
+        check_budget!(search, FEW_PHIS, phis);
+    }
+
+    let cost: u32 = ends.iter().map(|&end| cost_above(func, end)).sum();
+    let budget = match search.options.get(&BUDGET) {
+        usual if usual == BUDGET.default && func.has_attribute("minsize") => SMALLEST_CODE_BUDGET,
+        budget => budget,
+    };
+    check!(search, CHEAP, cost <= budget, cost, budget, blocks = &blocks);
+    search.note_needed(cost);
+    Some(())
+}
+
+fn cost_above(func: &Function, end: Inst) -> u32 {
+    let size = |inst| match CallSite::of(func, inst) {
+        _ if cost(func, inst) == 0 => 0,
+        Some(call) if call.intrinsic().is_none() => 4,
+        Some(_) if !func.context.is_vector(func[inst].ty) => 2,
+        _ => 1,
+    };
+    // Skipping a jump through a table saves more than skipping a branch.
+    let bonus = match func[end].op {
+        Op::Switch => 6,
+        Op::IndirectBr => 8,
+        _ => 0,
+    };
+    func.insts_before(end).map(size).sum::<u32>().saturating_sub(bonus)
+}

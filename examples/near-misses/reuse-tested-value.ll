@@ -1,0 +1,18 @@
+; passes: jump-threading
+
+declare void @reorder()
+
+define void @plain-load(ptr %stock, i32 %left) {
+entry:
+  store i32 %left, ptr %stock
+  %again = load volatile i32, ptr %stock
+  %empty = icmp eq i32 %again, 0
+  br i1 %empty, label %order, label %done
+
+order:
+  call void @reorder()
+  br label %done
+
+done:
+  ret void
+}

@@ -1,0 +1,18 @@
+; passes: jump-threading
+; From %entry the select always picks 0. As a branch, that edge can skip it.
+
+declare i1 @check_card()
+
+define i32 @discount(i1 %has.card, i32 %rate) {
+entry:
+  br i1 %has.card, label %scan, label %total
+
+scan:
+  %valid = call i1 @check_card()
+  br label %total
+
+total:
+  %member = phi i1 [ false, %entry ], [ %valid, %scan ]
+  %saving = select i1 %member, i32 %rate, i32 0
+  ret i32 %saving
+}
