@@ -120,11 +120,11 @@ test("a file opens as people save it, but not with a damaged byte or as bitcode"
   await app.expectFunction("tiny");
   await open("latin.ll", Buffer.from(`; café\n${TINY.replace("tiny", "latin")}`, "latin1"));
   await app.expectFunction("latin");
-  await open("damaged.ll", Buffer.from(`${TINY}@word = constant [4 x i8] c"café"`, "latin1"));
-  await expect(app.alert).toContainText("not UTF-8");
   await open("tiny.bc", Buffer.from([0x42, 0x43, 0xc0, 0xde, 0x35, 0x14, 0, 0]));
   await expect(app.alert).toContainText("llvm-dis");
-  await expect(app.block("only")).toBeVisible();
+  await app.expectFunction("latin");
+  await open("damaged.ll", Buffer.from(`${TINY}@word = constant [4 x i8] c"café"`, "latin1"));
+  await expect(app.alert).toContainText("not UTF-8");
 });
 
 test("a dropped file of 15 MB opens, and survives a reload", async ({ app, page }) => {

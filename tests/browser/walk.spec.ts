@@ -108,6 +108,7 @@ test("the list, the slider and the fields choose what is shown", async ({ app, p
   await app.button("Presets").click();
   await app.button(/^mem2reg Only/).click();
   await expect(app.card).toContainText("2 rewrites");
+  await app.picker.selectOption("larger");
   await app.button("Presets").click();
   await app.button(/hoist-common-insts/).click();
   await expect(page.getByRole("navigation")).toContainText("simplifycfg");
