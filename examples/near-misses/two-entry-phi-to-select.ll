@@ -52,3 +52,18 @@ done:
 }
 
 !0 = !{!"branch_weights", i32 1, i32 2000}
+
+; The phi's input is an `and`, whatever it compares.
+define i1 @no-logic-chain(i1 %ready, i1 %armed, i32 %n) {
+entry:
+  br i1 %ready, label %test, label %done
+
+test:
+  %small = icmp ult i32 %n, 3
+  %both = and i1 %small, %armed
+  br label %done
+
+done:
+  %fire = phi i1 [ %both, %test ], [ true, %entry ]
+  ret i1 %fire
+}

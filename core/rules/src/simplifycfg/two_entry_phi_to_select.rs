@@ -9,9 +9,8 @@
 //! ```
 
 use phiscope_analysis::speculation_hazard;
-use phiscope_ir::{
-    Block, ConstKind, Editor, FloatPredicate, Function, InstData, Op, Phis, Type, Value,
-};
+use phiscope_analysis::values::as_not;
+use phiscope_ir::{Block, ConstKind, Editor, Function, InstData, Op, Phis, Type, Value};
 
 use super::params::MAY_SPECULATE;
 use super::shapes::if_shape::{BUDGET, DEPTH, FEW_PHIS, IfShape, Needed};
@@ -58,9 +57,9 @@ static ALL_NEEDED: Condition = Condition::profitable(
     "{culprit} feeds no phi, so LLVM would not move it, and its arm would have to stay",
 );
 static NOT_A_SWITCH_TO_BE: Condition = Condition::profitable(
-    "no-equality-chain",
-    "It is not part of a chain of equality tests",
-    "{culprit} is part of a chain of equality tests, which LLVM hopes to turn into a switch",
+    "no-logic-chain",
+    "It is not part of a chain of `and`s and `or`s",
+    "{culprit} may be part of a chain of `and`s and `or`s, which LLVM hopes to turn into a switch",
 );
 static NO_ADDRESS: Condition = Condition::profitable(
     "address-not-taken",
@@ -107,9 +106,9 @@ fn find(search: &mut Search, join: Block) -> Option<Flatten> {
     }
 
     let first = &func[func.phis(join).next()?];
-    if first.ty == Type::BOOL {
+    if first.ty == Type::BOOL && !share_a_not(func, &first.operands) {
         let mut suspects = first.operands.iter().copied().chain([shape.branch.condition]);
-        check_none!(search, NOT_A_SWITCH_TO_BE, suspects.find(|&it| combines_equality(func, it)));
+        check_none!(search, NOT_A_SWITCH_TO_BE, suspects.find(|&it| combines_conditions(func, it)));
     }
     if let Some(culprit) = shape.arms.iter().copied().find(|&arm| func.is_address_taken(arm)) {
         check!(search, NO_ADDRESS, false, culprit);
@@ -117,29 +116,25 @@ fn find(search: &mut Search, join: Block) -> Option<Flatten> {
     Some(Flatten(shape))
 }
 
-/// Whether `value` is an `and`, an `or` or the like, whose first comparison is for equality.
-fn combines_equality(func: &Function, value: Value) -> bool {
+/// Whether `value` is an `and`, an `or` or the like, perhaps written as a select.
+fn combines_conditions(func: &Function, value: Value) -> bool {
     let is_plain_constant = |it: Value| {
         func.context.const_kind(it).is_some_and(|it| !matches!(it, ConstKind::Expr { .. }))
     };
-    let operands = match func.definition(value) {
-        Some(InstData { op: Op::Binary(_), operands, .. }) => &operands[..],
-        Some(InstData { op: Op::Select, operands, .. })
-            if operands[1..].iter().any(|&it| is_plain_constant(it)) =>
-        {
-            &operands[1..]
+    match func.definition(value) {
+        Some(InstData { op: Op::Binary(_), .. }) => true,
+        Some(InstData { op: Op::Select, operands, .. }) => {
+            operands[1..].iter().any(|&it| is_plain_constant(it))
         }
-        _ => return false,
-    };
-    let is_equality = |&operand: &Value| match func.definition(operand)?.op {
-        Op::ICmp(predicate) => Some(predicate.is_equality()),
-        Op::FCmp(predicate) => {
-            use FloatPredicate::*;
-            Some(matches!(predicate, Oeq | One | Ueq | Une))
-        }
-        _ => None,
-    };
-    operands.iter().find_map(is_equality).unwrap_or(false)
+        _ => false,
+    }
+}
+
+/// Whether one `not` after a select could stand for a `not` on each of `inputs`.
+fn share_a_not(func: &Function, inputs: &[Value]) -> bool {
+    let is_not = |&it: &Value| as_not(func, it).is_some();
+    inputs.iter().any(is_not)
+        && inputs.iter().all(|it| is_not(it) || func.context.as_int(*it).is_some())
 }
 
 impl Rewrite for Flatten {
