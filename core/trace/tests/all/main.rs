@@ -8,6 +8,7 @@ mod overlays;
 mod pipelines;
 mod properties;
 mod random_ir;
+mod switches;
 mod walkthrough;
 mod why_not;
 

@@ -18,6 +18,8 @@ use crate::{Condition, Explanation, Mention, Search, Sentence};
 
 pub use encoding::Encoding;
 
+/// A `target datalayout` may claim any width, and a table is filled in entry by entry.
+const WIDEST_REGISTER: u64 = 1024;
 const FEWEST_CASES: usize = 3;
 const FEWEST_CASES_WITH_MASK: usize = 4;
 
@@ -282,7 +284,7 @@ impl Table {
 /// Whether one register can hold `size` values of type `ty`.
 fn fits_register(func: &Function, size: u64, ty: Type) -> bool {
     let bits = ty.int_bits().and_then(|bits| size.checked_mul(bits.into()));
-    bits.is_some_and(|bits| func.context.data_layout.fits_register(bits))
+    bits.is_some_and(|bits| bits <= WIDEST_REGISTER && func.context.data_layout.fits_register(bits))
 }
 
 fn is_loadable(func: &Function, ty: Type) -> bool {
