@@ -78,6 +78,7 @@ impl Rewrite for Trim {
 
     fn apply(&self, edit: &mut Editor) {
         let Switch { inst, default, .. } = self.switch;
+        let earlier = edit.metadata(inst, "prof");
         if let Some(mut weights) = weights::of(edit, inst) {
             for case in self.switch.cases(edit).filter(|case| case.target == default) {
                 weights[0] += std::mem::take(&mut weights[case.edge]);
@@ -85,6 +86,7 @@ impl Rewrite for Trim {
             weights::set(edit, inst, &weights);
         }
         self.switch.remove_cases(edit, &self.dropped);
+        weights::keep_origin(edit, inst, earlier);
 
         let Some((value, target)) = self.survivor else { return };
         // Losing an edge may have folded the phi that the switch tested.

@@ -1,6 +1,6 @@
 //! Branch weights: `!prof` metadata that says how often each edge is taken.
 
-use phiscope_ir::{Editor, Function, Inst, Int, Metadata};
+use phiscope_ir::{Editor, Function, Inst, Int, Md, Metadata};
 
 use crate::{Condition, Knob, Search};
 
@@ -58,6 +58,20 @@ pub fn set(edit: &mut Editor, inst: Inst, weights: &[u64]) {
         ))
     });
     edit.set_metadata(inst, "prof", node);
+}
+
+/// Weights that came from `__builtin_expect` say so, ahead of the numbers. This marks those of
+/// `inst` in the same way as the weights `earlier`.
+pub fn keep_origin(edit: &mut Editor, inst: Inst, earlier: Option<Md>) {
+    let context = edit.context.clone();
+    let members = |node: Option<Md>| context.tuple(node?);
+    if let (Some(&[tag, origin, ..]), Some([_, numbers @ ..])) =
+        (members(earlier), members(edit.metadata(inst, "prof")))
+        && let Metadata::Text(_) = context[origin]
+    {
+        let marked = Metadata::Tuple([&[tag, origin], numbers].concat().into());
+        edit.set_metadata(inst, "prof", Some(context.intern_metadata(marked)));
+    }
 }
 
 /// The weights of two branches in a row, as one branch. Both lead to a shared target, and the
