@@ -157,6 +157,7 @@ pub fn link(input: &mut Input, step: usize, base: &str, output: &mut Output) -> 
         pipeline: input.pipeline_text.clone(),
         function: Some(bare_name(&func.context, func.name).into_owned()),
         step: StepName::of(step, &names),
+        ..Link::default()
     };
     output.write(&(link.to_url(base)? + "\n"))
 }

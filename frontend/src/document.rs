@@ -1,7 +1,7 @@
 //! The text that is open, where it came from, and the ways to open another.
 
 use js_sys::{JsString, Uint8Array};
-use phiscope_link::{Link, LinkError, StepName};
+use phiscope_link::{Link, LinkError, Script, StepName};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -12,7 +12,7 @@ use crate::engine::Input;
 use crate::examples::{EXAMPLES, Example};
 use crate::host;
 
-pub const DEFAULT_PIPELINE: &str = "mem2reg,simplifycfg";
+pub const DEFAULT_PIPELINE: &str = "mem2reg,instsimplify,simplifycfg";
 
 /// Compressing more characters than this would hold up the page, and rarely fit in a link.
 const MAX_SHARED_TEXT: u32 = 4_000_000;
@@ -42,7 +42,12 @@ pub struct Document {
 
 impl Document {
     fn new(origin: Origin, text: JsString) -> Document {
-        let input = Input { text, pipeline: DEFAULT_PIPELINE.to_owned(), function: None };
+        let input = Input {
+            text,
+            pipeline: DEFAULT_PIPELINE.to_owned(),
+            function: None,
+            by_hand: Script::default(),
+        };
         Document { origin, input, step: None }
     }
 
@@ -55,13 +60,13 @@ impl Document {
     }
 
     pub fn link(fragment: &str) -> Result<Document, LinkError> {
-        let Link { source, pipeline, function, step } = Link::from_fragment(fragment)?;
-        let input = Input { text: source.into(), pipeline, function };
+        let Link { source, pipeline, function, step, by_hand } = Link::from_fragment(fragment)?;
+        let input = Input { text: source.into(), pipeline, function, by_hand };
         Ok(Document { origin: Origin::Link, input, step })
     }
 
-    pub async fn draft(Label { id, pipeline, function, .. }: Label) -> Option<Document> {
-        let input = Input { text: drafts::text(&id).await?, pipeline, function };
+    pub async fn draft(Label { id, pipeline, function, by_hand, .. }: Label) -> Option<Document> {
+        let input = Input { text: drafts::text(&id).await?, pipeline, function, by_hand };
         Some(Document { origin: Origin::Draft(id), input, step: None })
     }
 
@@ -96,13 +101,14 @@ impl Document {
 
     /// A link to this very moment, on the page at `base`.
     pub fn to_url(&self, base: &str) -> Result<String, String> {
-        let Input { text, pipeline, function } = self.input.clone();
+        let Input { text, pipeline, function, by_hand } = self.input.clone();
         if text.length() > MAX_SHARED_TEXT {
             return Err("This text is too large for a link. Send the file instead, or paste just \
                         the function that you want to show, and share that."
                 .to_owned());
         }
-        let link = Link { source: text.into(), pipeline, function, step: self.step.clone() };
+        let link =
+            Link { source: text.into(), pipeline, function, step: self.step.clone(), by_hand };
         link.to_url(base).map_err(|error| error.to_string())
     }
 }

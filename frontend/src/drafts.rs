@@ -1,6 +1,7 @@
 //! The visitor's own texts, kept in this browser until they delete them.
 
 use js_sys::{Array, Date, JsString, Math};
+use phiscope_link::Script;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -16,6 +17,8 @@ pub struct Label {
     pub saved: f64,
     pub pipeline: String,
     pub function: Option<String>,
+    #[serde(default)]
+    pub by_hand: Script,
 }
 
 pub fn new_id() -> String {
@@ -29,6 +32,7 @@ pub fn save(id: &str, input: &Input) -> impl Future<Output = bool> + use<> {
         saved: Date::now(),
         pipeline: input.pipeline.clone(),
         function: input.function.clone(),
+        by_hand: input.by_hand.clone(),
     };
     let label = serde_json::to_string(&label).expect("a label is plain data");
     let saving = JsFuture::from(host::save_draft(id, &label, &input.text));

@@ -5,7 +5,7 @@
 
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use phiscope_link::StepName;
+use phiscope_link::{Script, StepName};
 use phiscope_session::{Frame, Opened, Request, Response, decode};
 use yew::Callback;
 
@@ -21,6 +21,7 @@ pub struct Input {
     pub text: JsString,
     pub pipeline: String,
     pub function: Option<String>,
+    pub by_hand: Script,
 }
 
 /// Something that happened to the worker. Hand it to [`Engine::receive`].

@@ -19,7 +19,8 @@ pub const EXAMPLES: &[Example] = examples![
     "short-circuit",
     "early-returns",
     "switch-to-select",
-    "known-branch"
+    "known-branch",
+    "debug-flag"
 ];
 
 impl Example {

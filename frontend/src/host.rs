@@ -39,6 +39,9 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = readText)]
     pub async fn read_text(file: &File) -> Result<JsValue, JsValue>;
 
+    #[wasm_bindgen(catch, js_name = fetchText)]
+    pub async fn fetch_text(path: &str) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> Worker;
 }

@@ -66,6 +66,13 @@ impl Player {
         self.catch_up();
     }
 
+    /// Plays the step on show, as if it had just been taken.
+    pub fn replay(&mut self) {
+        if let Frame::Step(_, transition) = &self.frame {
+            self.show = Show::Forward(transition.clone());
+        }
+    }
+
     /// Keeps the last step from playing again when the graph comes back from something else.
     pub fn rest(&mut self) {
         self.show = Show::Rest(self.frame.scene().clone());

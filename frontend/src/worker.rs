@@ -36,9 +36,12 @@ impl Worker {
     }
 
     pub fn open(&mut self, input: &Input, step: Option<StepName>) {
-        let Input { text, pipeline, function } = input.clone();
+        let Input { text, pipeline, function, by_hand } = input.clone();
         let is_new = self.text.as_ref() != Some(&text);
-        self.post(&Request::Open(Query { pipeline, function, step }), is_new.then_some(&text));
+        self.post(
+            &Request::Open(Query { pipeline, function, by_hand, step }),
+            is_new.then_some(&text),
+        );
         self.text = Some(text);
     }
 

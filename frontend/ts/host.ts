@@ -18,6 +18,13 @@ export function readText(file: File): Promise<string> {
   });
 }
 
+/** A file of this site. */
+export async function fetchText(path: string): Promise<string> {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
+}
+
 const WORKER = "./worker.js";
 
 // Started at once, so that the core downloads beside the page instead of after it.

@@ -6,6 +6,7 @@
 //! Links must open in every later release. To add a field, give it a default, raise [`VERSION`]
 //! so that older pages ask to be updated instead of dropping it, and store a link under `tests/`.
 
+mod script;
 mod step;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
+pub use script::{HandStep, Script};
 pub use step::{Landing, StepName};
 
 /// The format that this release writes. It reads every format up to this one.
@@ -46,6 +48,8 @@ pub struct Link {
     /// `None` is the function before any step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<StepName>,
+    #[serde(default, skip_serializing_if = "Script::is_empty")]
+    pub by_hand: Script,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

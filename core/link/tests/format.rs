@@ -1,7 +1,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use phiscope_link::{Link, LinkError, MAX_CONTENT, StepName};
+use phiscope_link::{HandStep, Link, LinkError, MAX_CONTENT, Script, StepName};
 
 fn sample() -> Link {
     Link {
@@ -14,6 +14,7 @@ fn sample() -> Link {
             occurrence: 1,
             index: 7,
         }),
+        by_hand: Script::default(),
     }
 }
 
@@ -28,6 +29,23 @@ fn stored_links_of_format_1_open_whole() {
     assert_eq!(Link::from_fragment(full), Ok(sample()));
     let bare = "v1.eNqrVirOLy1KTlWyUlLSUSrILEjNycwD82oBfHQIkA";
     assert_eq!(Link::from_fragment(bare), Ok(Link::default()));
+}
+
+#[test]
+fn a_stored_link_with_steps_by_hand_opens_whole() {
+    let stored = "v1.eNpNjsEKAyEMRP8lsDcv663-SluKq5EKViUaaBH_fbW0yx5n8mYmDUpiMggKQED2GYOPP7V9Hk8dLagGpWIuoK4NtKtI0yIOk9MzFvS3YdmG8NHiG9TaxR8xZ8TeWK4XueAwkzFMhHFepACXxiNjrhJjF8eCO8Wh30ctFn4dYN8BJN89Gg";
+    let after = StepName { rule: "a".into(), place: "%b".into(), occurrence: 0, index: 1 };
+    let step = |after, rule: &str, place: &str, occurrence, forced| HandStep {
+        after,
+        rule: rule.into(),
+        place: place.into(),
+        occurrence,
+        forced,
+    };
+    let steps = vec![step(Some(after), "c", "%d→%e", 2, true), step(None, "f", "", 0, false)];
+    let link = Link { by_hand: Script { steps, resumed: true }, ..Link::default() };
+    assert_eq!(Link::from_fragment(stored).as_ref(), Ok(&link));
+    assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
 }
 
 #[test]

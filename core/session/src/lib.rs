@@ -4,6 +4,7 @@
 mod diff;
 mod protocol;
 pub mod questions;
+mod script;
 mod source;
 mod stepper;
 
@@ -57,6 +58,9 @@ impl Session {
         let pipeline = Pipeline::parse(&query.pipeline)
             .map_err(|error| Problem::Pipeline { message: error.message })?;
         let chosen = source.choose(query.function.as_deref())?;
-        Ok(self.stepper.insert(Stepper::new(chosen, pipeline)).land(query.step.as_ref()))
+        Ok(self
+            .stepper
+            .insert(Stepper::new(chosen, pipeline, &query.by_hand))
+            .land(query.step.as_ref()))
     }
 }

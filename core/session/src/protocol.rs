@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_link::{Landing, StepName};
+use phiscope_link::{Landing, Script, StepName};
 use phiscope_scene::{Name, Scene, Transition};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,7 @@ pub struct Query {
     pub pipeline: String,
     /// If the text has no such function, its first is taken.
     pub function: Option<String>,
+    pub by_hand: Script,
     pub step: Option<StepName>,
 }
 
@@ -76,6 +77,8 @@ pub struct Outline {
     /// What the reader or the driver wants the user to know.
     pub notes: Vec<String>,
     pub steps: Vec<StepEntry>,
+    /// The steps by hand that were asked for, as far as they could be made.
+    pub script: Script,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,7 +99,7 @@ impl Outline {
         name.find(&self.rules_and_places())
     }
 
-    fn rules_and_places(&self) -> Vec<(&str, &str)> {
+    pub(crate) fn rules_and_places(&self) -> Vec<(&str, &str)> {
         self.steps.iter().map(|step| (&*step.rule, &*step.place)).collect()
     }
 }
@@ -147,7 +150,13 @@ impl Frame {
 pub struct Card {
     pub reason: Vec<Piece>,
     pub conditions: Vec<Vec<Piece>>,
+    /// The conditions that failed, if the step was forced.
+    pub overruled: Vec<Vec<Piece>>,
+    /// Says that LLVM may weigh the costs differently for the module's target.
+    pub caveat: Option<String>,
     pub llvm_function: String,
+    /// The `opt` command that shows where the step's pass ends, or why there is none.
+    pub command: Result<String, String>,
     pub diff: Vec<DiffLine>,
 }
 

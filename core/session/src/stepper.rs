@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use phiscope_ir::{Block, Function};
-use phiscope_link::{Landing, StepName};
+use phiscope_link::{Landing, Script, StepName};
 use phiscope_llvm::print_function;
 use phiscope_scene::{Name, Stage};
-use phiscope_trace::{Entity, MOST_STEPS, Pipeline, Sentence, Trace, place_name};
+use phiscope_trace::{Entity, MOST_STEPS, Pipeline, Sentence, Trace, cost_caveat, place_name};
 
 use crate::diff::diff;
 use crate::protocol::{Card, Frame, Outline, Piece, StepEntry, Traced};
+use crate::script::replay;
 use crate::source::Chosen;
 
 pub(crate) struct Stepper {
@@ -20,8 +21,13 @@ pub(crate) struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(Chosen { name, function, mut notes }: Chosen, pipeline: Pipeline) -> Stepper {
+    pub fn new(
+        Chosen { name, function, mut notes }: Chosen,
+        pipeline: Pipeline,
+        script: &Script,
+    ) -> Stepper {
         let mut trace = Trace::record(function, &pipeline);
+        let script = replay(&mut trace, &pipeline, script);
         if !trace.is_complete() {
             notes.push(format!("The passes were stopped at the limit of {MOST_STEPS} steps."));
         }
@@ -31,7 +37,7 @@ impl Stepper {
             title: step.rule.title.to_owned(),
             place: place_name(trace.function(), step),
         });
-        let outline = Rc::new(Outline { function: name, notes, steps: steps.collect() });
+        let outline = Rc::new(Outline { function: name, notes, steps: steps.collect(), script });
         Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline }
     }
 
@@ -48,23 +54,33 @@ impl Stepper {
             _ if step > self.trace.steps().len() => None,
             _ => {
                 let transition = self.stage.transition(&mut self.trace, step);
-                Some(Frame::Step(self.card(step).into(), transition.into()))
+                Some(Frame::Step(
+                    card(&mut self.trace, &self.pipeline, step).into(),
+                    transition.into(),
+                ))
             }
         }
     }
+}
 
-    fn card(&mut self, number: usize) -> Card {
-        let [before, after] = [number - 1, number].map(|state| {
-            self.trace.seek(state);
-            print_function(self.trace.function())
-        });
-        let (step, function) = (&self.trace.steps()[number - 1], self.trace.function());
-        Card {
-            reason: pieces(&step.reason, function),
-            conditions: step.checks.iter().map(|check| pieces(&check.sentence, function)).collect(),
-            llvm_function: step.rule.llvm.to_owned(),
-            diff: diff(&before, &after),
-        }
+pub(crate) fn card(trace: &mut Trace, pipeline: &Pipeline, number: usize) -> Card {
+    let [before, after] = [number - 1, number].map(|state| {
+        trace.seek(state);
+        print_function(trace.function())
+    });
+    let (step, function) = (&trace.steps()[number - 1], trace.function());
+    let checks = |held: bool| {
+        let checks = step.checks.iter().filter(|check| check.held == held);
+        checks.map(|check| pieces(&check.sentence, function)).collect()
+    };
+    Card {
+        reason: pieces(&step.reason, function),
+        conditions: checks(true),
+        overruled: checks(false),
+        caveat: cost_caveat(function, step),
+        llvm_function: step.rule.llvm.to_owned(),
+        command: trace.opt_command(pipeline, number - 1),
+        diff: diff(&before, &after),
     }
 }
 

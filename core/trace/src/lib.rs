@@ -9,8 +9,8 @@ mod why;
 pub use by_hand::{Choice, Opportunity, opportunities};
 pub use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, PhiCounts};
 pub use phiscope_rules::{
-    BY_HAND, Check, ConditionKind, Entity, Knob, MOST_STEPS, PASSES, Pass, Piece, Rule, Sentence,
-    Step, rule_named, rules,
+    BY_HAND, Check, Condition, ConditionKind, Entity, Knob, MOST_STEPS, PASSES, Pass, Piece, Rule,
+    Sentence, Site, Step, rule_named, rules,
 };
 pub use pipeline::{NoCommand, PRESETS, Pipeline, PipelineError, Preset, TooManySteps};
 pub use trace::{Trace, cost_caveat, place_name};

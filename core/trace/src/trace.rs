@@ -4,8 +4,9 @@ use phiscope_analysis::Target;
 use phiscope_ir::Function;
 use phiscope_llvm::{print_block, print_value};
 use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, Walkthrough};
-use phiscope_rules::{BY_HAND, ConditionKind, Driver, Entity, Site, Step};
+use phiscope_rules::{BY_HAND, ConditionKind, Driver, Entity, Site, Step, rule_named};
 
+use crate::why::misses_of;
 use crate::{Choice, Miss, NoCommand, Pipeline, why_not};
 
 /// Holds one copy of the function, and moves it between states by undoing and redoing steps.
@@ -74,6 +75,17 @@ impl Trace {
     /// The rules that nearly apply in the current state: see [`why_not`].
     pub fn why_not(&self, pipeline: &Pipeline, about: Option<Entity>) -> Vec<Miss> {
         why_not(&self.func, pipeline, self.steps.get(self.position), about)
+    }
+
+    /// The places where one rule nearly applies, even if another is stopped there for the same reason.
+    pub fn why_not_rule(&self, pipeline: &Pipeline, id: &str) -> Vec<Miss> {
+        misses_of(
+            rule_named(id).into_iter(),
+            &self.func,
+            pipeline,
+            self.steps.get(self.position),
+            None,
+        )
     }
 
     /// The `opt` command that shows where the pass of `steps()[index]` ends.

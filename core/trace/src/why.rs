@@ -43,6 +43,16 @@ pub fn why_not(
     next: Option<&Step>,
     about: Option<Entity>,
 ) -> Vec<Miss> {
+    misses_of(rules(), func, pipeline, next, about)
+}
+
+pub(crate) fn misses_of(
+    rules: impl Iterator<Item = (&'static Pass, &'static Rule)>,
+    func: &Function,
+    pipeline: &Pipeline,
+    next: Option<&Step>,
+    about: Option<Entity>,
+) -> Vec<Miss> {
     let blocks = match about.and_then(|entity| block_of(func, entity)) {
         Some(block) => neighbourhood(func, block),
         None => func.blocks().collect(),
@@ -56,7 +66,7 @@ pub fn why_not(
     let is_of_interest = |&(pass, rule): &(&Pass, &Rule)| {
         (pass.is_in_llvm() && !rule.is_retired()) || pipeline.includes(rule)
     };
-    for (pass, rule) in rules().filter(is_of_interest) {
+    for (pass, rule) in rules.filter(is_of_interest) {
         let memory =
             next.filter(|step| step.pass == pass.name).map_or(&outside, |step| &step.memory);
         let options = pipeline.options_for(rule);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
+use phiscope_link::Script;
 use phiscope_session::Traced;
 
 use super::{App, Msg};
@@ -39,6 +40,7 @@ impl App {
 
     pub(super) fn choose(&mut self, choice: Choice) {
         self.is_dragging_file = false;
+        self.asked_rule = None;
         if choice == Choice::Blank {
             self.player = None;
             self.functions = Rc::new([]);
@@ -78,9 +80,13 @@ impl App {
         let Some(document) = &self.document else { return };
         if matches!(document.origin, Origin::OwnDraft(_)) {
             self.address = Address::Plain;
-            self.change(|input| input.text = text);
+            self.change(|input| {
+                input.text = text;
+                input.by_hand = Script::default();
+            });
         } else {
-            let input = Input { text: text.clone(), ..document.input.clone() };
+            let input =
+                Input { text: text.clone(), by_hand: Script::default(), ..document.input.clone() };
             self.open(Document { input, ..Document::new_draft(text) });
         }
     }

@@ -10,9 +10,9 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use phiscope_link::Landing;
+use phiscope_link::{HandStep, Landing, Script};
 use phiscope_scene::{Name, Selection};
-use phiscope_session::{FunctionEntry, Opened, Problem};
+use phiscope_session::{FunctionEntry, Opened, Problem, Traced};
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -63,6 +63,9 @@ pub struct App {
     /// The label of the open tab, and what its panel puts on the graph.
     tab: &'static str,
     overlay: Overlay,
+    asked_rule: Option<String>,
+    /// The rule that the gallery is open at.
+    gallery: Option<String>,
     source: SourceHandle,
     shows_source: bool,
     shows_help: bool,
@@ -76,6 +79,10 @@ enum Arrival {
     Opened,
     /// The settings changed, so it is no surprise if the step is gone.
     Retuned,
+    /// A step was made by hand, and is played.
+    Applied,
+    /// The passes took over, and are played.
+    Resumed,
 }
 
 pub enum Msg {
@@ -94,6 +101,10 @@ pub enum Msg {
     /// Changes the pipeline, and stays at the step on show or the one most like it.
     Retune(String),
     SetFunction(String),
+    /// Makes a step by hand after the one on show, in place of any that followed.
+    Apply(HandStep),
+    Undo,
+    TakeOver,
     Share,
     Paused,
 
@@ -105,6 +116,9 @@ pub enum Msg {
     ShowTab(&'static str),
     /// From the panel of this tab.
     Overlay(&'static str, Overlay),
+    AskWhyNot(Option<String>),
+    /// Opens the gallery at a rule, or closes it.
+    ShowRule(Option<String>),
     Notify(Option<String>),
     ShowProblem,
     DragFile(bool),
@@ -140,6 +154,8 @@ impl Component for App {
             selection: None,
             tab: STEPS,
             overlay: Overlay::default(),
+            asked_rule: None,
+            gallery: None,
             source: SourceHandle::default(),
             shows_source: wide.is_some_and(|query| query.matches()),
             shows_help: false,
@@ -167,7 +183,13 @@ impl Component for App {
             Msg::Edit(text) => self.edit(text),
             Msg::SetPipeline(pipeline) => self.change(|input| input.pipeline = pipeline),
             Msg::Retune(pipeline) => self.retune(pipeline),
-            Msg::SetFunction(name) => self.change(|input| input.function = Some(name)),
+            Msg::SetFunction(name) => self.change(|input| {
+                input.function = Some(name);
+                input.by_hand = Script::default();
+            }),
+            Msg::Apply(step) => self.apply(step),
+            Msg::Undo => self.undo(),
+            Msg::TakeOver => self.take_over(),
             Msg::Share => self.share(),
             Msg::Paused => self.end_burst(),
 
@@ -178,6 +200,8 @@ impl Component for App {
             Msg::Select(selection) => self.select(selection),
             Msg::ShowTab(tab) => self.show_tab(tab),
             Msg::Overlay(tab, overlay) => self.set_overlay(tab, overlay),
+            Msg::AskWhyNot(rule) => self.ask_why_not(rule),
+            Msg::ShowRule(rule) => self.gallery = rule,
             Msg::Notify(notice) => self.notice = notice,
             Msg::ShowProblem => {
                 self.shows_source = true;
@@ -286,13 +310,8 @@ impl App {
         self.highlight = None;
         self.is_current = is_current;
         if is_current {
-            if let Landing::Nearest(step) = traced.landing
-                && self.arrival == Arrival::Opened
-            {
-                self.notice = Some(format!(
-                    "This version of Phiscope no longer makes the step that was linked to. \
-                     Step {step} is the nearest."
-                ));
+            if let Some(surprise) = self.surprise(&input, &traced) {
+                self.notice = Some(surprise);
             }
             self.adopt(&traced);
         }
@@ -302,6 +321,31 @@ impl App {
         if !self.player.as_ref().is_some_and(is_same_function) {
             self.selection = None;
         }
-        self.player = Some(Player::new(input, traced));
+        let player = self.player.insert(Player::new(input, traced));
+        match self.arrival {
+            Arrival::Applied if is_current => player.replay(),
+            Arrival::Resumed if is_current && player.step < player.last() => self.play(),
+            _ => {}
+        }
+    }
+
+    /// What to tell the user, if the trace is not all that `input` asked for.
+    fn surprise(&self, input: &Input, Traced { outline, landing, .. }: &Traced) -> Option<String> {
+        let (asked, made) = (&input.by_hand.steps, outline.script.steps.len());
+        if let Some(HandStep { rule, place, .. }) = asked.get(made) {
+            let at = if place.is_empty() { "" } else { " at " };
+            return Some(format!(
+                "A step by hand, {rule}{at}{place}, can no longer be made. The trace has the \
+                 {made} of {} that come before it.",
+                asked.len()
+            ));
+        }
+        let Landing::Nearest(step) = landing else { return None };
+        (self.arrival == Arrival::Opened).then(|| {
+            format!(
+                "This version of Phiscope no longer makes the step that was linked to. \
+                 Step {step} is the nearest."
+            )
+        })
     }
 }

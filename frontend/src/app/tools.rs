@@ -1,6 +1,8 @@
 //! What the panels are given, and what they may ask of the page.
 
+use phiscope_link::{HandStep, Script, StepName};
 use phiscope_scene::{Selection, Show};
+use phiscope_session::Outline;
 
 use super::{App, Arrival};
 use crate::panels::{Bench, Overlay, STEPS, WHY_NOT};
@@ -14,6 +16,7 @@ impl App {
             step: player.step,
             show: player.show.clone(),
             selection: self.selection_in(player),
+            asked_rule: self.asked_rule.clone(),
             highlight: self.highlight,
             tab: self.tab,
             is_shown: true,
@@ -33,6 +36,7 @@ impl App {
 
     pub(super) fn select(&mut self, selection: Option<Selection>) {
         self.selection = selection;
+        self.asked_rule = None;
         // The list of steps has nothing to say about a selection.
         if selection.is_some() && self.tab == STEPS {
             self.show_tab(WHY_NOT);
@@ -50,6 +54,7 @@ impl App {
     pub(super) fn show_tab(&mut self, tab: &'static str) {
         if tab != self.tab {
             self.tab = tab;
+            self.asked_rule = None;
             self.overlay = Overlay::default();
         }
         if tab == STEPS {
@@ -67,8 +72,45 @@ impl App {
         self.overlay = overlay;
     }
 
+    pub(super) fn ask_why_not(&mut self, rule: Option<String>) {
+        self.show_tab(WHY_NOT);
+        (self.selection, self.asked_rule, self.gallery) = (None, rule, None);
+    }
+
     pub(super) fn retune(&mut self, pipeline: String) {
+        self.notice = None;
         self.revise(|document| document.input.pipeline = pipeline);
         self.arrival = Arrival::Retuned;
+    }
+
+    pub(super) fn apply(&mut self, next: HandStep) {
+        self.rescript(Arrival::Applied, |outline, step| outline.with(step, next));
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.rescript(Arrival::Retuned, |outline, step| {
+            let before = step.saturating_sub(1);
+            (outline.script_until(before), outline.name_of(before))
+        });
+    }
+
+    pub(super) fn take_over(&mut self) {
+        self.rescript(Arrival::Resumed, |outline, step| {
+            (Script { resumed: true, ..outline.script_until(step) }, outline.name_of(step))
+        });
+    }
+
+    /// Changes the steps by hand. `change` is given the step on show, and names the one to go to.
+    fn rescript(
+        &mut self,
+        arrival: Arrival,
+        change: impl FnOnce(&Outline, usize) -> (Script, Option<StepName>),
+    ) {
+        // The steps of an older trace mean nothing to the document.
+        let Some(player) = self.player.as_ref().filter(|_| self.is_current) else { return };
+        let (script, step) = change(&player.outline, player.step);
+        (self.notice, self.selection) = (None, None);
+        self.revise(|document| (document.input.by_hand, document.step) = (script, step));
+        self.arrival = arrival;
     }
 }

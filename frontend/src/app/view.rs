@@ -10,6 +10,7 @@ use crate::components::{
 };
 use crate::document::Document;
 use crate::engine::Status;
+use crate::gallery::Gallery;
 use crate::graph::Graph;
 use crate::keys::Command;
 use crate::panels::{STEPS, Tabs};
@@ -33,6 +34,9 @@ impl App {
                     on_command={&commands}
                     on_speed={self.link.callback(Msg::SetSpeed)}
                 />
+                if let (Some(rule), Some(player)) = (&self.gallery, player) {
+                    <Gallery bench={self.bench(player)} rule={rule.clone()} />
+                }
                 if self.shows_help {
                     <Help on_close={commands.reform(|()| Command::ToggleHelp)} />
                 }
@@ -52,7 +56,10 @@ impl App {
         html! {
             <header class="bar">
                 <h1><span class="logo" aria-hidden="true">{ Icon::Phi }</span><span>{ "Phiscope" }</span></h1>
-                <OpenMenu on_choose={self.link.callback(Msg::Choose)} />
+                <OpenMenu
+                    on_choose={self.link.callback(Msg::Choose)}
+                    on_gallery={self.player.as_ref().map(|_| self.link.callback(|_| Msg::ShowRule(Some(String::new()))))}
+                />
                 <button
                     class="source-toggle"
                     aria-label="Source"
@@ -130,6 +137,9 @@ impl App {
                         on_settled={self.link.callback(|()| Msg::Settled)}
                     />
                 }
+                if let Some(caption) = &self.overlay.caption {
+                    <p class="caption" role="status">{ caption }</p>
+                }
                 <Notices
                     problem={self.problem.clone().filter(|_| !is_blank)}
                     has_graph={self.player.is_some()}
@@ -152,6 +162,7 @@ impl App {
                         outline={player.outline.clone()}
                         step={player.step}
                         card={player.frame.card().cloned()}
+                        on_rule={self.link.callback(|rule| Msg::ShowRule(Some(rule)))}
                         highlight={self.highlight}
                         on_hover={self.link.callback(Msg::Highlight)}
                     />

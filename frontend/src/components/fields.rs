@@ -11,11 +11,11 @@ use super::menu::Menu;
 use crate::document::DEFAULT_PIPELINE;
 
 const PRESETS: &[(&str, &str)] = &[
-    (DEFAULT_PIPELINE, "Build SSA, then simplify the control flow."),
+    (DEFAULT_PIPELINE, "Build SSA, fold constants, then simplify the control flow."),
     ("mem2reg", "Only turn stack slots into values and phis."),
     ("simplifycfg", "Only simplify the control flow."),
     (
-        "mem2reg,simplifycfg<hoist-common-insts>",
+        "mem2reg,instsimplify,simplifycfg<hoist-common-insts>",
         "Also lift instructions that both arms start with.",
     ),
 ];

@@ -7,6 +7,7 @@ use yew::prelude::*;
 pub enum Icon {
     Check,
     Close,
+    Copy,
     Down,
     First,
     Help,
@@ -27,6 +28,7 @@ impl Icon {
         match self {
             Icon::Check => "M5 13l4.5 4.5L19 7",
             Icon::Close => "M6 6l12 12M18 6L6 18",
+            Icon::Copy => "M9 9h10v11H9zM15 5V4H5v11h1",
             Icon::Down => "M7 10l5 5 5-5",
             Icon::First => "M6 6v12M18 6l-6 6 6 6",
             Icon::Help => "M8.5 8.5a3.5 3.5 0 1 1 5.2 3.1c-1 .6-1.7 1.2-1.7 2.6M12 18.5v.1",

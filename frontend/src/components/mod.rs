@@ -1,11 +1,14 @@
 //! The parts of the page around the graph. None of them knows the app's state.
 
+mod clipboard;
 mod fields;
+mod filter;
 mod help;
 mod icon;
 mod menu;
 mod notices;
 mod open_menu;
+mod scroll;
 mod sentence;
 mod share;
 mod source;
@@ -14,13 +17,15 @@ mod theme;
 mod transport;
 
 pub use fields::{FunctionPicker, PipelineField};
+pub use filter::{Filter, passes_filter};
 pub use help::Help;
 pub use icon::{Icon, IconButton};
 pub use notices::Notices;
 pub use open_menu::{Choice, OpenMenu};
+pub use scroll::centre_current;
 pub use sentence::sentence;
 pub use share::Share;
 pub use source::{Source, SourceHandle};
-pub use step_card::StepCard;
+pub use step_card::{StepCard, diff};
 pub use theme::ThemeButton;
 pub use transport::Transport;

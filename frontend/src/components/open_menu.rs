@@ -23,10 +23,12 @@ pub enum Choice {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub on_choose: Callback<Choice>,
+    /// `None` while there is no trace for the gallery to open over.
+    pub on_gallery: Option<Callback<MouseEvent>>,
 }
 
 #[component]
-pub fn OpenMenu(Props { on_choose }: &Props) -> Html {
+pub fn OpenMenu(Props { on_choose, on_gallery }: &Props) -> Html {
     let face = html! { <>{ "Examples" }{ Icon::Down }</> };
     html! {
         <Menu class="examples" label="Examples" {face}>
@@ -36,13 +38,24 @@ pub fn OpenMenu(Props { on_choose }: &Props) -> Html {
                     <small>{ example.summary() }</small>
                 </button>
             }
+            if let Some(onclick) = on_gallery {
+                <button class="item" {onclick}>
+                    <strong>{ "Rule gallery…" }</strong>
+                    <small>{ "Every rewrite, before and after, with what can stop it." }</small>
+                </button>
+            }
             <Drafts {on_choose} />
         </Menu>
     }
 }
 
+#[derive(Properties, PartialEq)]
+struct DraftsProps {
+    on_choose: Callback<Choice>,
+}
+
 #[component]
-fn Drafts(Props { on_choose }: &Props) -> Html {
+fn Drafts(DraftsProps { on_choose }: &DraftsProps) -> Html {
     let labels = use_state(Vec::new);
     use_effect_with((), {
         let labels = labels.setter();

@@ -1,10 +1,10 @@
 //! The Share button, and the panel that holds the link.
 
-use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Icon;
+use super::clipboard::copy;
 use super::menu::Menu;
 
 /// Chat and mail tools tend to cut links that are longer than this.
@@ -38,14 +38,7 @@ fn CopiedLink(CopiedLinkProps { url }: &CopiedLinkProps) -> Html {
     let is_copied = use_state_eq(|| false);
     use_effect_with(url.clone(), {
         let is_copied = is_copied.setter();
-        |url| {
-            // Pages that are served over plain HTTP have no clipboard.
-            let clipboard = gloo::utils::window().navigator().clipboard();
-            if !clipboard.is_undefined() {
-                let writing = JsFuture::from(clipboard.write_text(url));
-                spawn_local(async move { is_copied.set(writing.await.is_ok()) });
-            }
-        }
+        |url| copy(url, move || is_copied.set(true))
     });
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {

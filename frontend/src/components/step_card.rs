@@ -8,6 +8,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::Icon;
+use super::clipboard::ShellCommand;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -17,6 +18,8 @@ pub struct Props {
     pub card: Option<Rc<Card>>,
     pub highlight: Option<Name>,
     pub on_hover: Callback<Option<Name>>,
+    /// Called with the id of a rule that the user wants to know more about.
+    pub on_rule: Callback<String>,
 }
 
 #[component]
@@ -91,23 +94,48 @@ fn introduction(outline: &Outline) -> Html {
 }
 
 fn details(entry: &StepEntry, card: &Card, props: &Props) -> Html {
+    let rule = entry.rule.clone();
     html! {
         <>
+            if !card.overruled.is_empty() {
+                <ul class="conditions failed" aria-label="Conditions that were overruled">
+                    for condition in &card.overruled {
+                        <li>{ Icon::Close }<span>{ sentence(condition, props) }</span></li>
+                    }
+                </ul>
+            }
             <ul class="conditions" aria-label="Conditions that held">
                 for condition in &card.conditions {
                     <li>{ Icon::Check }<span>{ sentence(condition, props) }</span></li>
                 }
             </ul>
+            if let Some(caveat) = &card.caveat {
+                <p class="note">{ caveat }</p>
+            }
             <p class="origin">
-                <code>{ &entry.rule }</code>{ " · in LLVM: " }<code>{ &card.llvm_function }</code>
+                <button class="link" title="Open this rule in the gallery" onclick={props.on_rule.reform(move |_| rule.clone())}>
+                    <code>{ &entry.rule }</code>
+                </button>
+                { " · in LLVM: " }<code>{ &card.llvm_function }</code>
             </p>
-            <div class="diff">{ for card.diff.iter().map(diff_line) }</div>
+            { diff(&card.diff) }
+            if let Ok(command) = &card.command {
+                <p class="origin">{ "LLVM shows where this pass ends with:" }</p>
+                <ShellCommand command={command.clone()} />
+            }
+            if let Err(why) = &card.command {
+                <p class="origin">{ why }</p>
+            }
         </>
     }
 }
 
 fn sentence(pieces: &[Piece], Props { highlight, on_hover, .. }: &Props) -> Html {
     super::sentence(pieces, *highlight, on_hover)
+}
+
+pub fn diff(lines: &[DiffLine]) -> Html {
+    html! { <div class="diff">{ for lines.iter().map(diff_line) }</div> }
 }
 
 fn diff_line(line: &DiffLine) -> Html {

@@ -15,6 +15,7 @@ use phiscope_scene::picture::{self, Detail};
 use phiscope_scene::{Annotation, Name, Point, Rect, Selection, Show, Viewport};
 use yew::prelude::*;
 
+pub use drawing::to_html;
 use drawing::{Annotations, Drawing, Stylesheet};
 use gestures::{Gesture, Pointers, SizeWatcher, ZOOM_STEP};
 use lens::{Lens, Mode};

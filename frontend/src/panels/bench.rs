@@ -21,6 +21,8 @@ pub struct Bench {
     pub show: Show,
     /// Always something that is in the graph.
     pub selection: Option<Selection>,
+    /// The one rule that the user has asked "why not?" about.
+    pub asked_rule: Option<String>,
     pub highlight: Option<Name>,
     /// The label of the panel's tab.
     pub tab: &'static str,
@@ -41,6 +43,8 @@ pub struct Overlay {
     pub annotations: Rc<[Annotation]>,
     /// Shown in place of the trace's own step.
     pub show: Option<Show>,
+    /// Says over the graph what it shows.
+    pub caption: Option<AttrValue>,
 }
 
 impl Bench {

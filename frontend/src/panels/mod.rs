@@ -2,6 +2,8 @@
 //! [`Bench`], and has a line in [`TABS`].
 
 mod bench;
+mod by_hand;
+mod settings;
 mod steps;
 mod why_not;
 
@@ -18,6 +20,8 @@ struct Tab {
 const TABS: &[Tab] = &[
     Tab { label: STEPS, panel: |bench| html! { <steps::Steps {bench} /> } },
     Tab { label: WHY_NOT, panel: |bench| html! { <why_not::WhyNotPanel {bench} /> } },
+    Tab { label: "By hand", panel: |bench| html! { <by_hand::ByHand {bench} /> } },
+    Tab { label: "Rules", panel: |bench| html! { <settings::SettingsPanel {bench} /> } },
 ];
 
 pub const STEPS: &str = "Steps";

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::{Bench, PanelProps};
 use crate::app::Msg;
+use crate::components::centre_current;
 use crate::keys::Command;
 use crate::player::Move;
 
@@ -15,7 +16,9 @@ const PAGE: usize = 50;
 pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
     let Bench { outline, step, send, is_shown, .. } = bench;
     let list = use_node_ref();
-    use_effect_with((*step, *is_shown, list.clone()), |(.., list)| centre_current(list));
+    use_effect_with((*step, *is_shown, list.clone()), |(.., list)| {
+        list.cast::<Element>().inspect(centre_current);
+    });
 
     let steps = &outline.steps;
     let first = (step / PAGE).saturating_sub(1) * PAGE + 1;
@@ -59,16 +62,5 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
                 { button(last + 1, html! { { format!("and later ones, up to {}…", steps.len()) } }) }
             }
         </nav>
-    }
-}
-
-/// Scrolls the list alone: `scrollIntoView` would scroll the card away on a phone.
-fn centre_current(list: &NodeRef) {
-    let Some(list) = list.cast::<Element>() else { return };
-    let Ok(Some(current)) = list.query_selector("[aria-current]") else { return };
-    let (outer, inner) = (list.get_bounding_client_rect(), current.get_bounding_client_rect());
-    if inner.top() < outer.top() || inner.bottom() > outer.bottom() {
-        let middle = |rect: &web_sys::DomRect| rect.top() + rect.height() / 2.0;
-        list.scroll_by_with_x_and_y(0.0, middle(&inner) - middle(&outer));
     }
 }

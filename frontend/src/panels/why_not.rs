@@ -10,7 +10,8 @@ use crate::components::Icon;
 
 #[component]
 pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
-    let answer = use_answer(bench, Some(WhyNot { about: bench.selection }));
+    let question = WhyNot { about: bench.selection, rule: bench.asked_rule.clone() };
+    let answer = use_answer(bench, Some(question));
     // The miss that is lit: the nearest, until the user points at another.
     let lit = use_state_eq(|| 0);
     use_effect_with((bench.selection, bench.step, bench.outline.clone()), {
@@ -28,7 +29,7 @@ pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
         html! {
             <li
                 class={classes!("item-card", (index == *lit).then_some("current"))}
-                data-miss={miss.rule.clone()}
+                data-miss={miss.step.rule.clone()}
                 tabindex="0"
                 onpointerenter={light.reform(|_| ())}
                 onfocusin={light.reform(|_| ())}
@@ -58,6 +59,13 @@ pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
                         { "Whole function" }
                     </button>
                 </header>
+            } else if let Some(rule) = &bench.asked_rule {
+                <header>
+                    <h3>{ "What stops " }<code>{ rule }</code></h3>
+                    <button class="link" onclick={bench.send.reform(|_| Msg::AskWhyNot(None))}>
+                        { "All rules" }
+                    </button>
+                </header>
             } else {
                 <p class="hint">{ "The nearest misses. Click a block or a phi to ask about it." }</p>
             }
@@ -72,9 +80,14 @@ fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
         let onclick = bench.send.reform(move |_| Msg::Retune(pipeline.clone()));
         html! { <button class="action" {onclick}>{ label }</button> }
     };
+    let rule = miss.step.rule.clone();
+    let show_rule = bench.send.reform(move |_| Msg::ShowRule(Some(rule.clone())));
     html! {
         <>
-            <h4><span>{ &miss.title }</span><code>{ &miss.place }</code></h4>
+            <h4>
+                <button class="link" title="Open this rule in the gallery" onclick={show_rule}>{ &miss.title }</button>
+                <code>{ &miss.step.place }</code>
+            </h4>
             <ul class="conditions failed">
                 for obstacle in &miss.obstacles {
                     <li>{ Icon::Close }<span>{ bench.sentence(obstacle) }</span></li>

@@ -3,14 +3,22 @@
 //! A question is a struct with a method `answer(self, &mut Stepper)`, and a line in the table
 //! below. The stepper's trace is at the step that is asked about, and may be left at any other.
 
+mod by_hand;
+mod gallery;
+mod settings;
 mod why_not;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::encode;
+use crate::protocol::{Frame, encode};
 use crate::stepper::Stepper;
 
+pub use by_hand::{Offer, Offers, Preview, WhatApplies};
+pub use gallery::{AllRules, ConditionEntry, Exhibit, ExhibitOf, RuleEntry, Spot};
+pub use settings::{
+    Change, PassSettings, PresetEntry, Setting, SettingKind, Settings, WithChanges,
+};
 pub use why_not::{NearMiss, NearMisses, Remedy, WhyNot};
 
 /// Ties a question to the type of its answer.
@@ -50,4 +58,9 @@ macro_rules! questions {
 
 questions! {
     WhyNot => NearMisses,
+    WhatApplies => Offers,
+    Preview => Option<Frame>,
+    WithChanges => Settings,
+    AllRules => Vec<RuleEntry>,
+    ExhibitOf => Option<Exhibit>,
 }

@@ -1,10 +1,12 @@
 //! The rules that nearly apply, and what stops each.
 
+use phiscope_link::HandStep;
 use phiscope_scene::{Name, Selection};
 use phiscope_trace::{Choice, Miss};
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::Piece;
+use crate::script::hand_step;
 use crate::stepper::{Stepper, entity_of, name_of, pieces};
 
 /// How many are listed for the whole function, and how many for a selection.
@@ -15,6 +17,8 @@ const MOST: usize = 30;
 pub struct WhyNot {
     /// `None` is the whole function.
     pub about: Option<Selection>,
+    /// Asks about this rule alone, in the whole function.
+    pub rule: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,9 +30,9 @@ pub struct NearMisses {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NearMiss {
-    pub rule: String,
+    /// Its rule and place. It is marked as forced if it could be made regardless.
+    pub step: HandStep,
     pub title: String,
-    pub place: String,
     /// The block where the rule would apply.
     pub block: Name,
     pub obstacles: Vec<Vec<Piece>>,
@@ -49,15 +53,17 @@ impl WhyNot {
     pub(super) fn answer(self, stepper: &mut Stepper) -> NearMisses {
         let func = stepper.trace.function();
         let about = self.about.and_then(|selection| entity_of(selection.name(), func));
-        let misses = stepper.trace.why_not(&stepper.pipeline, about);
-        let most = if about.is_some() { MOST } else { NEAREST_FEW };
+        let misses = match &self.rule {
+            Some(rule) => stepper.trace.why_not_rule(&stepper.pipeline, rule),
+            None => stepper.trace.why_not(&stepper.pipeline, about),
+        };
+        let most = if about.is_some() || self.rule.is_some() { MOST } else { NEAREST_FEW };
         let left_out = misses.len().saturating_sub(most);
         let describe = |miss: Miss| {
-            let (place, _) = Choice { rule: miss.rule, site: miss.site }.name(func);
+            let choice = Choice { rule: miss.rule, site: miss.site };
             NearMiss {
-                rule: miss.rule.id.to_owned(),
+                step: hand_step(choice, func, miss.can_force),
                 title: miss.rule.title.to_owned(),
-                place,
                 block: miss.site.block(func).into(),
                 obstacles: miss.obstacles.iter().map(|it| pieces(it, func)).collect(),
                 culprits: miss.culprits.into_iter().filter_map(name_of).collect(),

@@ -1,0 +1,79 @@
+//! Steps by hand: making them again from their names, and naming new ones.
+
+use phiscope_ir::Function;
+use phiscope_link::{HandStep, Landing, Script, StepName};
+use phiscope_trace::{BY_HAND, Choice, Pipeline, Trace, place_name};
+
+use crate::protocol::Outline;
+
+/// Plays `script` on a trace that `pipeline` has recorded. Returns the part that could be played.
+pub(crate) fn replay(trace: &mut Trace, pipeline: &Pipeline, script: &Script) -> Script {
+    let mut played = Script::default();
+    // The state after the last step by hand.
+    let mut reached = 0;
+    for step in &script.steps {
+        if step.after.is_some() && !played.is_empty() {
+            trace.resume(pipeline);
+            played.resumed = true;
+        }
+        match step.after.as_ref().map_or(Landing::Exact(reached), |name| find(trace, name)) {
+            Landing::Exact(state) if state >= reached => trace.seek(state),
+            _ => return played,
+        }
+        if !apply(trace, pipeline, step) {
+            return played;
+        }
+        reached = trace.position();
+        played.steps.push(step.clone());
+        played.resumed = false;
+    }
+    if script.resumed && !played.is_empty() {
+        trace.resume(pipeline);
+        played.resumed = true;
+    }
+    played
+}
+
+/// Makes `step` from the trace's current state, if it can be made there.
+pub(crate) fn apply(trace: &mut Trace, pipeline: &Pipeline, step: &HandStep) -> bool {
+    Choice::named(trace.function(), &step.rule, &step.place, step.occurrence)
+        .is_some_and(|choice| trace.apply(choice, pipeline, step.forced))
+}
+
+/// The name of `choice`, which [`Outline::with`] completes.
+pub(crate) fn hand_step(choice: Choice, function: &Function, forced: bool) -> HandStep {
+    let (place, occurrence) = choice.name(function);
+    HandStep { after: None, rule: choice.rule.id.to_owned(), place, occurrence, forced }
+}
+
+fn find(trace: &Trace, name: &StepName) -> Landing {
+    let places: Vec<_> = trace.steps().iter().map(|it| place_name(trace.function(), it)).collect();
+    let steps = trace.steps().iter().zip(&places);
+    name.find(&steps.map(|(step, place)| (step.rule.id, &**place)).collect::<Vec<_>>())
+}
+
+impl Outline {
+    pub fn is_by_hand(&self, step: usize) -> bool {
+        let entry = step.checked_sub(1).and_then(|index| self.steps.get(index));
+        entry.is_some_and(|entry| entry.pass == BY_HAND)
+    }
+
+    /// The script that leads to `step`, and has no step by hand after it.
+    pub fn script_until(&self, step: usize) -> Script {
+        let made = (1..=step).filter(|&it| self.is_by_hand(it)).count();
+        Script { steps: self.script.steps[..made].to_vec(), resumed: !self.is_by_hand(step) }
+    }
+
+    /// The script that makes `next` just after `step`, and the name of that new step.
+    pub fn with(&self, step: usize, next: HandStep) -> (Script, Option<StepName>) {
+        let mut earlier = self.rules_and_places();
+        earlier.truncate(step);
+        earlier.push((&next.rule, &next.place));
+        let name = StepName::of(step + 1, &earlier);
+
+        let mut steps = self.script_until(step).steps;
+        let after = self.name_of(step).filter(|_| !self.is_by_hand(step));
+        steps.push(HandStep { after, ..next });
+        (Script { steps, resumed: false }, name)
+    }
+}

@@ -1,0 +1,139 @@
+//! Manual mode: pick one of the rewrites that apply, preview it, and apply it.
+
+use phiscope_link::HandStep;
+use phiscope_scene::{Show, Tone};
+use phiscope_session::Frame;
+use phiscope_session::questions::{Offer, Offers, Preview, WhatApplies};
+use yew::prelude::*;
+
+use super::{Bench, Overlay, PanelProps, use_answer, use_overlay};
+use crate::app::Msg;
+use crate::components::diff;
+use crate::engine::Input;
+
+/// An offer that was picked, and the trace and the step that it was made for.
+type Picked = (Input, usize, HandStep);
+
+#[component]
+pub fn ByHand(PanelProps { bench }: &PanelProps) -> Html {
+    let offers = use_answer(bench, Some(WhatApplies { about: bench.selection }));
+    let (pick, pointed) = (use_state_eq(|| None::<Picked>), use_state_eq(|| None));
+    let picked =
+        pick.as_ref().filter(|(input, step, _)| (input, *step) == (&bench.input, bench.step));
+    let picked = picked.map(|(.., step)| step);
+    use_effect_with((bench.step, bench.selection, bench.is_shown), {
+        let (pick, pointed) = (pick.setter(), pointed.setter());
+        move |_| {
+            pick.set(None);
+            pointed.set(None);
+        }
+    });
+
+    let preview = use_answer(bench, picked.cloned().map(Preview));
+    let (card, transition) = match preview.fresh().map(|frame| &**frame) {
+        Some(Some(Frame::Step(card, transition))) => (Some(card), Some(transition)),
+        _ => (None, None),
+    };
+    let mut marks = offers.fresh().map_or(Vec::new(), |offers| offers.marks.clone());
+    for mark in marks.iter_mut().filter(|mark| Some(mark.part) == *pointed) {
+        mark.tone = Tone::Attention;
+    }
+    let overlay = match transition {
+        Some(transition) => Overlay {
+            show: Some(Show::Forward(transition.clone())),
+            caption: Some("Preview: not applied yet".into()),
+            ..Overlay::default()
+        },
+        None => Overlay { annotations: marks.into(), ..Overlay::default() },
+    };
+    use_overlay(bench, overlay);
+
+    let item = |offer: &Offer| {
+        let is_picked = picked == Some(&offer.step);
+        let choice = (!is_picked).then(|| (bench.input.clone(), bench.step, offer.step.clone()));
+        let (pick, pointed, part) = (pick.setter(), pointed.setter(), offer.part);
+        let toggle = Callback::from(move |_| pick.set(choice.clone()));
+        let point = Callback::from(move |part| pointed.set(part));
+        let step = offer.step.clone();
+        html! {
+            <li class={classes!("item-card", "offer", is_picked.then_some("current"))}>
+                <button
+                    data-offer={offer.step.rule.clone()}
+                    aria-expanded={is_picked.to_string()}
+                    onclick={&toggle}
+                    onpointerenter={point.reform(move |_| Some(part))}
+                    onpointerleave={point.reform(|_| None)}
+                >
+                    <span class="number">{ offer.number }</span>
+                    <span>
+                        { &offer.title }
+                        if !offer.is_in_pipeline {
+                            <small>{ "not in the pipeline" }</small>
+                        }
+                    </span>
+                    <code>{ &offer.step.place }</code>
+                </button>
+                if is_picked {
+                    <p>{ bench.sentence(&offer.reason) }</p>
+                    <div class="actions">
+                        <button class="action main" onclick={bench.send.reform(move |_| Msg::Apply(step.clone()))}>
+                            { "Apply" }
+                        </button>
+                        <button class="action" onclick={toggle}>{ "Cancel" }</button>
+                    </div>
+                    { for card.map(|card| diff(&card.diff)) }
+                }
+            </li>
+        }
+    };
+    let list = |Offers { listed, left_out, .. }: &Offers| {
+        html! {
+            <>
+                <p class="hint">{ invitation(bench, listed.len() + left_out) }</p>
+                <ol class="items">{ for listed.iter().map(item) }</ol>
+                if *left_out > 0 {
+                    <p class="hint">{ format!("And {left_out} more. Click a block to see its own.") }</p>
+                }
+            </>
+        }
+    };
+    html! { <div class="tool">{ controls(bench) }{ offers.view(|offers| list(offers)) }</div> }
+}
+
+fn invitation(bench: &Bench, count: usize) -> Html {
+    let applies = match count {
+        0 => "No rule applies".to_owned(),
+        1 => "One rewrite applies".to_owned(),
+        _ => format!("{count} rewrites apply"),
+    };
+    let block = bench.selection.map(|it| phiscope_scene::Selection { phi: None, ..it });
+    let block = block.and_then(|block| block.title(bench.scene()));
+    html! {
+        <>
+            { applies }
+            if let Some(block) = &block {
+                { " at " }<code>{ block }</code>
+            }
+            { if count == 0 { ". " } else { ". Pick one to preview it. " } }
+            if block.is_some() {
+                <button class="link" onclick={bench.send.reform(|_| Msg::Select(None))}>{ "Show all" }</button>
+            }
+        </>
+    }
+}
+
+/// There is nothing to undo, and nothing to take over from, until a step is made by hand.
+fn controls(Bench { outline, step, send, .. }: &Bench) -> Html {
+    html! {
+        if !outline.script.is_empty() {
+            <div class="actions first">
+                <button class="action" disabled={!outline.is_by_hand(*step)} onclick={send.reform(|_| Msg::Undo)}>
+                    { "Undo" }
+                </button>
+                <button class="action" onclick={send.reform(|_| Msg::TakeOver)}>
+                    { "Let the passes take over" }
+                </button>
+            </div>
+        }
+    }
+}
