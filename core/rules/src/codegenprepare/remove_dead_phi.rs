@@ -41,7 +41,7 @@ fn find(search: &mut Search, phi: Inst) -> Option<DeadChain> {
         {
             return None;
         }
-        if user == phi || (func[user].op == Op::Phi && chain.contains(&user)) {
+        if chain.contains(&user) {
             return Some(DeadChain(chain));
         }
         chain.push(user);
