@@ -1,0 +1,170 @@
+//! Reading and writing memory, and each way in which that can be undefined.
+
+use std::ops::Range;
+
+use phiscope_ir::Access;
+
+use crate::machine::{Machine, required};
+use crate::memory::{Cell, Kind, Origin, State};
+use crate::outcome::{Run, undefined, unmodelled};
+use crate::shape::Shape;
+use crate::word::{Lane, Word, to_words};
+use crate::{EffectKind, Latitude, Undefined};
+
+/// Addresses below this are null plus an offset.
+const NULL_PAGE: u64 = 4096;
+
+impl Machine<'_> {
+    /// New memory, all undef.
+    pub fn allocate(&mut self, kind: Kind, size: u64, align: u64) -> Run<Word> {
+        let pointer = self.memory.reserve(kind, size, align)?;
+        self.memory.fill(pointer.origin, Cell::UNDEF)?;
+        if let Kind::Stack(_) = kind {
+            self.stack.push(pointer.origin);
+        }
+        self.charge(size / 16)?;
+        Ok(pointer)
+    }
+
+    /// Frees the stack memory made since there were `count` pieces.
+    pub fn release_stack(&mut self, count: usize) {
+        for origin in self.stack.drain(count.min(self.stack.len())..) {
+            self.memory.free(origin);
+        }
+    }
+
+    /// Where the `bytes` at `pointer` lie. The allocation may be dormant.
+    pub fn locate(&mut self, pointer: Word, bytes: u64) -> Run<(Origin, Range<usize>)> {
+        let address = required(pointer, "the pointer")?;
+        if self.context.data_layout.big_endian {
+            return unmodelled("big-endian memory");
+        }
+        let origin = self.memory.origin_of(pointer);
+        let allocation = &self.memory[origin];
+        let offset = address.wrapping_sub(allocation.base);
+        match allocation.kind {
+            Kind::Vacant if self.has_foreign_memory() => {
+                return unmodelled("memory at a fixed address");
+            }
+            Kind::Vacant if address < NULL_PAGE => return undefined(Undefined::NullPointer),
+            Kind::Vacant => return undefined(Undefined::WildPointer),
+            Kind::Function(_) | Kind::Label => return unmodelled("the bytes of machine code"),
+            _ if allocation.state == State::Freed || address < allocation.stale_below => {
+                return undefined(Undefined::Dangling);
+            }
+            _ if offset.checked_add(bytes).is_some_and(|end| end <= allocation.size) => {}
+            _ if allocation.is_open_ended => {
+                return unmodelled("an external variable beyond its declared size");
+            }
+            _ => {
+                let (offset, size) = (offset as i64, allocation.size);
+                return undefined(Undefined::OutOfBounds { offset, bytes, size });
+            }
+        }
+        self.ensure_loaded(origin)?;
+        Ok((origin, offset as usize..(offset + bytes) as usize))
+    }
+
+    pub fn has_foreign_memory(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame.code.has_foreign_memory)
+    }
+
+    pub fn read(&mut self, pointer: Word, bytes: u64) -> Run<&[Cell]> {
+        let (origin, range) = self.locate(pointer, bytes)?;
+        self.charge(bytes / 16)?;
+        if self.memory[origin].state == State::Dormant {
+            return undefined(Undefined::Dangling);
+        }
+        Ok(&self.memory[origin].cells[range])
+    }
+
+    pub fn write(&mut self, pointer: Word, bytes: u64) -> Run<&mut [Cell]> {
+        let (origin, range) = self.locate(pointer, bytes)?;
+        self.charge(bytes / 16)?;
+        match &mut self.memory[origin] {
+            allocation if allocation.state == State::Dormant => undefined(Undefined::Dangling),
+            allocation if allocation.is_constant => undefined(Undefined::WriteToConstant),
+            allocation => Ok(&mut allocation.cells[range]),
+        }
+    }
+
+    pub fn read_word(&mut self, pointer: Word, bytes: u64) -> Run<Word> {
+        self.read(pointer, bytes).map(Cell::gather)
+    }
+
+    pub fn write_word(&mut self, pointer: Word, bytes: u64, word: Word) -> Run<()> {
+        self.write(pointer, bytes).map(|cells| Cell::scatter(word, cells))
+    }
+
+    pub fn load(&mut self, shape: &Shape, pointer: Word, access: Access) -> Run<Vec<Word>> {
+        let (origin, range) = self.locate(pointer, shape.size)?;
+        check_alignment(pointer, shape, access)?;
+        // This is not undefined, so that a load of a stack slot may always be speculated.
+        if self.memory[origin].state == State::Dormant {
+            return Ok(to_words(&shape.filled(Lane::poison)));
+        }
+        let cells = &self.memory[origin].cells[range];
+        let numbers = shape.leaves.iter().filter(|leaf| !leaf.ty.is_ptr());
+        let mut bytes = numbers.filter_map(|leaf| leaf.bytes()).flatten();
+        if bytes.any(|at| cells[at].origin != Origin::NONE) {
+            self.latitude.insert(Latitude::Address);
+        }
+        let words = shape.decode(cells);
+        if access.volatile {
+            self.note_volatile(EffectKind::VolatileLoad, pointer, shape, &words)?;
+        }
+        Ok(words)
+    }
+
+    pub fn store(&mut self, shape: &Shape, words: &[Word], to: Word, access: Access) -> Run<()> {
+        let cells = self.write(to, shape.size)?;
+        check_alignment(to, shape, access)?;
+        cells.fill(Cell::UNDEF);
+        shape.encode(words, cells);
+        if access.volatile {
+            self.note_volatile(EffectKind::VolatileStore, to, shape, words)?;
+        }
+        Ok(())
+    }
+
+    /// `memmove`.
+    pub fn move_bytes(&mut self, to: Word, from: Word, bytes: u64) -> Run<()> {
+        if bytes > 0 {
+            let cells = self.read(from, bytes)?.to_vec();
+            self.write(to, bytes)?.copy_from_slice(&cells);
+        }
+        Ok(())
+    }
+
+    /// `memcpy`, whose two ranges must be the same or apart.
+    pub fn copy_bytes(&mut self, to: Word, from: Word, bytes: u64) -> Run<()> {
+        self.move_bytes(to, from, bytes)?;
+        if (1..bytes).contains(&to.bits.abs_diff(from.bits)) {
+            return undefined(Undefined::OverlappingCopy);
+        }
+        Ok(())
+    }
+
+    /// `memset`.
+    pub fn set_bytes(&mut self, to: Word, byte: Word, bytes: u64) -> Run<()> {
+        if bytes > 0 {
+            let mut cell = [Cell::UNDEF];
+            Cell::scatter(byte, &mut cell);
+            self.write(to, bytes)?.fill(cell[0]);
+        }
+        Ok(())
+    }
+
+    pub fn pointer_bytes(&self) -> u64 {
+        u64::from(self.context.data_layout.pointer_bits(0)).div_ceil(8).min(8)
+    }
+}
+
+fn check_alignment(pointer: Word, shape: &Shape, access: Access) -> Run<()> {
+    let align = access.align.map_or(shape.align, |align| align.bytes());
+    if pointer.bits.is_multiple_of(align) {
+        Ok(())
+    } else {
+        undefined(Undefined::Misaligned { align })
+    }
+}

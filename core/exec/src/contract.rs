@@ -1,0 +1,258 @@
+//! What attributes and metadata promise, and what happens when a promise is broken.
+
+use phiscope_ir::{Attribute, Attrs, Context, Function, Inst, Int, Metadata, Signature, Type};
+use serde::{Deserialize, Serialize};
+
+use crate::Ending;
+use crate::attribute_text::{read_float_classes, read_range, read_type};
+use crate::machine::Machine;
+use crate::ops::float;
+use crate::outcome::{Run, broken_promise, indeterminate, unmodelled};
+use crate::shape::Shape;
+use crate::word::{Lane, Word, to_words};
+
+/// Promises whose breach we would not notice. See [`crate::Latitude::Promise`].
+#[rustfmt::skip]
+const UNCHECKED: &[&str] = &[
+    "noalias", "captures", "readonly", "readnone", "writeonly", "returned", "writable",
+    "initializes", "dead_on_return", "dead_on_unwind", "nofree", "speculatable", "norecurse",
+    "tbaa", "alias.scope", "invariant.load", "invariant.group", "callees", "noalias.addrspace",
+];
+
+/// What the attributes of a function and of a call let the callee do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conduct {
+    pub may_return: bool,
+    pub may_throw: bool,
+    /// It may loop for ever, or end the program.
+    pub may_diverge: bool,
+    /// The memory that its pointer arguments lead into.
+    pub argument_memory: Permission,
+    /// State of its own, which the module cannot reach.
+    pub hidden_memory: Permission,
+    pub other_memory: Permission,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Permission {
+    pub read: bool,
+    pub write: bool,
+}
+
+impl Conduct {
+    /// What all of `lists` allow.
+    pub(crate) fn of(context: &Context, lists: &[Attrs]) -> Conduct {
+        let lacks = |name| !lists.iter().any(|&attrs| context.has_attribute(attrs, name));
+        let permission = |location: &str| {
+            let mut allowed = Permission { read: true, write: true };
+            for text in lists.iter().filter_map(|&attrs| context.attribute(attrs, "memory")) {
+                let parts = || text.split(',').map(str::trim);
+                let own = parts().find_map(|part| part.strip_prefix(location));
+                let access = own.or_else(|| parts().find(|it| !it.contains(':'))).unwrap_or("none");
+                allowed.read &= access.contains("read");
+                allowed.write &= access.contains("write");
+            }
+            allowed
+        };
+        Conduct {
+            may_return: lacks("noreturn"),
+            may_throw: lacks("nounwind"),
+            may_diverge: lacks("willreturn"),
+            argument_memory: permission("argmem:"),
+            hidden_memory: permission("inaccessiblemem:"),
+            other_memory: permission("other:"),
+        }
+    }
+}
+
+/// What is promised of one value.
+#[derive(Default)]
+pub(crate) struct Promises {
+    /// Breaking one of these makes the value poison.
+    limits: Vec<Limitation>,
+    no_undef: bool,
+    /// The bytes that can be read, and whether null is excused.
+    readable: Vec<(u64, bool)>,
+    /// The size and alignment of the copy that the callee gets.
+    pub by_value: Option<(u64, u64)>,
+    pub has_unchecked: bool,
+}
+
+enum Limitation {
+    NonNull,
+    Aligned(u64),
+    /// It lies in one of these half-open ranges, which may wrap.
+    Within(Vec<(Int, Int)>),
+    NotOfClass(u32),
+}
+
+/// The attributes of a function, or of one call.
+pub(crate) struct Contract {
+    pub params: Vec<Promises>,
+    pub result: Promises,
+    pub attrs: Attrs,
+    pub conduct: Conduct,
+    pub has_unchecked: bool,
+}
+
+impl Contract {
+    pub fn of(context: &Context, signature: &Signature) -> Run<Contract> {
+        let params = signature.param_attrs.iter().map(|&attrs| Promises::of(context, attrs));
+        let params: Vec<Promises> = params.collect::<Run<_>>()?;
+        let (result, attrs) = (Promises::of(context, signature.result_attrs)?, signature.attrs);
+        let whole = Promises::of(context, attrs)?;
+        let has_unchecked = params.iter().chain([&result, &whole]).any(|it| it.has_unchecked);
+        Ok(Contract {
+            params,
+            result,
+            attrs,
+            conduct: Conduct::of(context, &[attrs]),
+            has_unchecked,
+        })
+    }
+}
+
+impl Promises {
+    fn of(context: &Context, attrs: Attrs) -> Run<Promises> {
+        let mut promises = Promises::default();
+        for attribute in context.attributes(attrs) {
+            let Attribute::Keyword { name, argument } = attribute else { continue };
+            let (name, text) = (&context[name], argument.map_or("", |it| context[it].trim()));
+            let limits = &mut promises.limits;
+            let understood = match name {
+                "range" => read_range(text).map(|it| limits.push(Limitation::Within(vec![it]))),
+                "nofpclass" => {
+                    read_float_classes(text).map(|it| limits.push(Limitation::NotOfClass(it)))
+                }
+                "byval" => read_type(context, text).and_then(|ty| {
+                    let stated = context.attribute(attrs, "align").and_then(|it| it.parse().ok());
+                    let align = stated.or(context.abi_alignment(ty))?;
+                    promises.by_value = Some((context.alloc_size(ty)?, align));
+                    Some(())
+                }),
+                "inalloca" | "preallocated" => None,
+                _ => promises.add(name, text.parse().ok()),
+            };
+            if understood.is_none() {
+                return unmodelled(format!("`{name}({text})`"));
+            }
+        }
+        if promises.by_value.is_some() {
+            // The alignment is that of the copy.
+            promises.limits.retain(|limit| !matches!(limit, Limitation::Aligned(_)));
+        }
+        Ok(promises)
+    }
+
+    /// Adds what the metadata of `inst` says of its result.
+    pub fn add_metadata(&mut self, func: &Function, inst: Inst) {
+        let context = &*func.context;
+        for attachment in &func[inst].metadata {
+            let number = |&node| match *context.resolve(node) {
+                Metadata::Const(constant) => context.as_int(constant.into()),
+                _ => None,
+            };
+            // A node that was left behind promises nothing.
+            let Some(members) = context.tuple(attachment.node) else { continue };
+            let numbers: Vec<&Int> = members.iter().filter_map(number).collect();
+            let first = numbers.first().and_then(|number| number.to_u64());
+            match (&context[attachment.kind], first) {
+                ("range", _) if numbers.len() >= 2 => {
+                    let ranges = numbers.chunks_exact(2).map(|it| (it[0].clone(), it[1].clone()));
+                    self.limits.push(Limitation::Within(ranges.collect()));
+                }
+                ("nofpclass", Some(mask)) => self.limits.push(Limitation::NotOfClass(mask as u32)),
+                (name, _) => _ = self.add(name, first),
+            }
+        }
+    }
+
+    /// The promises that are spelled alike as attributes and as metadata.
+    fn add(&mut self, name: &str, number: Option<u64>) -> Option<()> {
+        match name {
+            "noundef" => self.no_undef = true,
+            "nonnull" => self.limits.push(Limitation::NonNull),
+            "align" => self.limits.push(Limitation::Aligned(number?)),
+            "dereferenceable" | "dereferenceable_or_null" => {
+                self.readable.push((number?, name.ends_with("null")));
+                self.no_undef = true;
+            }
+            _ => self.has_unchecked |= UNCHECKED.contains(&name),
+        }
+        Some(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.limits.is_empty() && !self.no_undef
+    }
+}
+
+impl Limitation {
+    fn allows(&self, ty: Type, bits: &Int) -> Run<bool> {
+        let within = |(low, high): &(Int, Int)| {
+            let fits = low.bits() == bits.bits() && high.bits() == bits.bits();
+            !fits || (bits - low).unsigned_cmp(&(high - low)).is_lt()
+        };
+        Ok(match (self, ty) {
+            (Limitation::NonNull, Type::Ptr(_)) => !bits.is_zero(),
+            (&Limitation::Aligned(align), Type::Ptr(_)) => {
+                bits.to_u64().is_some_and(|address| address.is_multiple_of(align))
+            }
+            (Limitation::Within(ranges), Type::Int(_)) => ranges.iter().any(within),
+            (Limitation::NotOfClass(mask), Type::Float(kind)) => {
+                float::class(kind, bits)? & mask == 0
+            }
+            _ => true,
+        })
+    }
+}
+
+impl Machine<'_> {
+    /// Holds `words` to their promises. `role` is what a message calls the value.
+    #[inline]
+    pub fn hold(
+        &mut self,
+        to: &Promises,
+        shape: &Shape,
+        words: &mut [Word],
+        role: &str,
+    ) -> Run<()> {
+        let check_defined = |words: &[Word]| match words.iter().find(|word| !word.is_defined()) {
+            Some(word) if to.no_undef => indeterminate(&format!("a `noundef` {role}"), word.poison),
+            _ => Ok(()),
+        };
+        check_defined(words)?;
+        if !to.limits.is_empty() {
+            self.apply_limits(&to.limits, shape, words)?;
+            check_defined(words)?;
+        }
+        for &(bytes, may_be_null) in to.readable.iter().filter(|_| shape.ty.is_ptr()) {
+            match self.locate(words[0], bytes) {
+                Ok(_) => {}
+                Err(_) if may_be_null && words[0].bits == 0 => {}
+                Err(ending) if !matches!(*ending, Ending::Undefined(_)) => return Err(ending),
+                Err(_) => return broken_promise(&format!("dereferenceable({bytes})")),
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_limits(
+        &mut self,
+        limits: &[Limitation],
+        shape: &Shape,
+        words: &mut [Word],
+    ) -> Run<()> {
+        let mut lanes = shape.lanes(words);
+        for (lane, leaf) in lanes.iter_mut().zip(&shape.leaves) {
+            *lane = self.settle(lane);
+            for limit in limits {
+                if !limit.allows(leaf.ty, &lane.bits)? {
+                    *lane = Lane::poison(leaf.width);
+                }
+            }
+        }
+        words.copy_from_slice(&to_words(&lanes));
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! The part of the C library that small programs use, as glibc has it. It touches no real file.
+
+mod ctype;
+mod decimal;
+mod format;
+mod scan;
+mod sort;
+mod stdio;
+mod stdlib;
+mod string;
+
+use phiscope_ir::{CompoundType, Name, Type};
+
+use crate::code::{CallSite, Register, Step};
+use crate::contract::Promises;
+use crate::machine::{Machine, required};
+use crate::memory::{Cell, Origin, State};
+use crate::ops::{Typed, math};
+use crate::outcome::{Run, indeterminate, undefined};
+use crate::word::{Word, mask, signed, to_words};
+use crate::{ChoiceKind, Undefined};
+
+/// The library's own state.
+#[derive(Default)]
+pub(crate) struct Library {
+    pub output: Vec<u8>,
+    pub error_output: Vec<u8>,
+    /// Each function with its argument. The last runs first.
+    pub at_exit: Vec<(Word, Word)>,
+    allocations_made: u32,
+    random: stdlib::Random,
+    /// Where `strtok` left off.
+    tokens: Word,
+    /// The searches and sorts that wait for a comparison, innermost last.
+    comparing: Vec<sort::Task>,
+}
+
+/// A function that has no result gives null.
+type Function = fn(&mut Machine, &Arguments) -> Run<Word>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Builtin {
+    Plain(Function),
+    Math(&'static str),
+    Sort,
+    Search,
+}
+
+pub(crate) fn find(name: &str) -> Option<Builtin> {
+    let name =
+        ["__isoc99_", "__isoc23_"].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
+    let families = [stdio::find, stdlib::find, string::find, ctype::find];
+    match name {
+        "qsort" => Some(Builtin::Sort),
+        "bsearch" => Some(Builtin::Search),
+        _ => (families.iter().find_map(|find| find(name)).map(Builtin::Plain))
+            .or_else(|| math::library_name(name).map(Builtin::Math)),
+    }
+}
+
+pub(crate) struct Arguments<'a> {
+    registers: &'a [Register],
+    promises: &'a [Promises],
+    words: &'a [Word],
+}
+
+impl Arguments<'_> {
+    /// An argument that may be undef or poison.
+    fn raw(&self, index: usize) -> Run<Word> {
+        match self.registers.get(..=index) {
+            None => undefined(Undefined::MissingArgument),
+            Some(so_far) if so_far.iter().all(|it| it.shape.words == 1) => Ok(self.words[index]),
+            Some(_) => undefined(Undefined::MismatchedCall),
+        }
+    }
+
+    fn pointer(&self, index: usize) -> Run<Word> {
+        self.unsigned(index).and(self.raw(index))
+    }
+
+    fn unsigned(&self, index: usize) -> Run<u64> {
+        required(self.raw(index)?, "an argument")
+    }
+
+    fn signed(&self, index: usize) -> Run<i64> {
+        Ok(signed(self.unsigned(index)?, self.registers[index].shape.leaves[0].width))
+    }
+
+    /// A cursor on the variadic arguments, which start at `index`.
+    fn rest(&self, machine: &mut Machine, index: usize) -> Run<Word> {
+        self.raw(index - 1)?;
+        machine.lay_out(&self.registers[index..], &self.promises[index..], &self.words[index..])
+    }
+}
+
+fn number(value: i64) -> Run<Word> {
+    Ok(Word::of(value as u64))
+}
+
+impl Machine<'_> {
+    pub fn call_builtin(
+        &mut self,
+        builtin: Builtin,
+        step: &Step,
+        site: &CallSite,
+        words: &[Word],
+    ) -> Run<()> {
+        let registers = site.arguments(step);
+        let arguments = Arguments { registers, promises: &site.contract.params, words };
+        match builtin {
+            Builtin::Sort => self.start_sort(&arguments),
+            Builtin::Search => self.start_search(&arguments),
+            Builtin::Math(name) => {
+                let operands = Typed::split(registers, words);
+                let lanes = self.lanewise(name, site.flags, &step.result.shape, &operands)?;
+                self.finish_call(&mut to_words(&lanes))
+            }
+            Builtin::Plain(function) => {
+                let stack_before = self.stack.len();
+                let result = function(self, &arguments)?;
+                self.release_stack(stack_before);
+                self.finish_builtin(result)
+            }
+        }
+    }
+
+    /// Returns `result` as whichever type the call expects.
+    fn finish_builtin(&mut self, result: Word) -> Run<()> {
+        let code = &self.frames.last().expect("a call has a caller").code;
+        match code.steps[self.next].result.shape.leaves[..] {
+            [] => self.finish_call(&mut []),
+            [leaf] if leaf.width <= 64 => {
+                let origin = if leaf.ty.is_ptr() { result.origin } else { Origin::NONE };
+                self.finish_call(&mut [Word { origin, ..Word::of(result.bits & mask(leaf.width)) }])
+            }
+            _ => undefined(Undefined::MismatchedCall),
+        }
+    }
+
+    /// A byte whose value the library needs.
+    fn byte_at(&mut self, pointer: Word, index: u64) -> Run<u8> {
+        self.charge(1)?;
+        let cell = self.read(pointer.plus(index), 1)?[0];
+        if cell.poison != 0 {
+            return indeterminate("a byte that the function reads", true);
+        }
+        Ok(cell.bits | self.choose(ChoiceKind::Undef, cell.undef.into()) as u8)
+    }
+
+    /// The bytes before the first zero, but no more than `most`.
+    fn string_within(&mut self, pointer: Word, most: u64) -> Run<Vec<u8>> {
+        let bytes = (0..most).map(|index| self.byte_at(pointer, index));
+        bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
+    }
+
+    fn string(&mut self, pointer: Word) -> Run<Vec<u8>> {
+        self.string_within(pointer, u64::MAX)
+    }
+
+    fn put(&mut self, pointer: Word, bytes: &[u8]) -> Run<()> {
+        let cells = self.write(pointer, bytes.len() as u64)?;
+        cells.iter_mut().zip(bytes).for_each(|(cell, &byte)| *cell = Cell::of(byte));
+        Ok(())
+    }
+
+    /// Writes `bytes` and a zero.
+    fn put_string(&mut self, pointer: Word, bytes: &[u8]) -> Run<()> {
+        self.put(pointer, &[bytes, &[0]].concat())
+    }
+
+    /// Memory of the library's own, which starts as zeros, and whether it was made just now.
+    fn own_memory(&mut self, name: &str, size: u64) -> Run<(Word, bool)> {
+        let ty = self.context.intern_type(CompoundType::Array { len: size, element: Type::Int(8) });
+        let name = Name::Text(self.context.symbol(&format!("<{name}>")));
+        let pointer = self.variable(name, ty, None, false, self.context.zero(ty).as_const())?;
+        let is_new = self.memory[pointer.origin].state == State::Unloaded;
+        if is_new {
+            self.memory.fill(pointer.origin, Cell::of(0))?;
+        }
+        Ok((pointer, is_new))
+    }
+
+    /// The bytes of a C `long`.
+    fn long_bytes(&self) -> u64 {
+        if self.context.triple.contains("windows") { 4 } else { self.pointer_bytes() }
+    }
+}

@@ -1,0 +1,126 @@
+//! `<stdio.h>`, for standard output, standard error and strings.
+
+use super::{Arguments, Function, number};
+use crate::machine::Machine;
+use crate::outcome::{Run, stop, unmodelled};
+use crate::word::Word;
+use crate::{Ending, Limit};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stream {
+    Output,
+    Error,
+}
+
+pub(super) fn find(name: &str) -> Option<Function> {
+    use Stream::Output;
+    Some(match name {
+        "putchar" => |m, args| m.print_char(Output, args.unsigned(0)? as u8),
+        "putc" | "fputc" => |m, args| {
+            let stream = m.stream(args.pointer(1)?)?;
+            m.print_char(stream, args.unsigned(0)? as u8)
+        },
+        "puts" => |m, args| {
+            let text = m.string(args.pointer(0)?)?;
+            m.print(Output, &[&text[..], b"\n"].concat())
+        },
+        "fputs" => |m, args| {
+            let (text, stream) = (m.string(args.pointer(0)?)?, m.stream(args.pointer(1)?)?);
+            m.print(stream, &text).and(number(1))
+        },
+        "fwrite" => |m, args| {
+            let (from, size, count) = (args.pointer(0)?, args.unsigned(1)?, args.unsigned(2)?);
+            let bytes = (0..size.saturating_mul(count)).map(|index| m.byte_at(from, index));
+            let (bytes, stream) = (bytes.collect::<Run<Vec<u8>>>()?, m.stream(args.pointer(3)?)?);
+            m.print(stream, &bytes).and(Ok(Word::of(if size == 0 { 0 } else { count })))
+        },
+        "fflush" | "setbuf" | "setvbuf" => |_, _| number(0),
+        "printf" => |m, args| m.formatted(args, 0, false).and_then(|text| m.print(Output, &text)),
+        "vprintf" => |m, args| m.formatted(args, 0, true).and_then(|text| m.print(Output, &text)),
+        "fprintf" => |m, args| m.print_to_stream(args, false),
+        "vfprintf" => |m, args| m.print_to_stream(args, true),
+        "sprintf" => |m, args| m.print_to_string(args, 1, u64::MAX, false),
+        "vsprintf" => |m, args| m.print_to_string(args, 1, u64::MAX, true),
+        "snprintf" => |m, args| m.print_to_string(args, 2, args.unsigned(1)?, false),
+        "vsnprintf" => |m, args| m.print_to_string(args, 2, args.unsigned(1)?, true),
+        "sscanf" => |m, args| {
+            let (text, format) = (m.string(args.pointer(0)?)?, m.string(args.pointer(1)?)?);
+            let targets = (2..).map(|index| args.pointer(index));
+            number(m.scan(&text, &format, targets)?)
+        },
+        _ => return None,
+    })
+}
+
+impl Machine<'_> {
+    /// What the external variable `name` points to, if it is one of the two streams.
+    pub fn stream_variable(&mut self, name: &str) -> Run<Option<Word>> {
+        Ok(match name {
+            "stdout" | "__stdoutp" => Some(self.own_memory("stdout", 0)?.0),
+            "stderr" | "__stderrp" => Some(self.own_memory("stderr", 0)?.0),
+            _ => None,
+        })
+    }
+
+    fn stream(&mut self, file: Word) -> Run<Stream> {
+        for (name, stream) in [("stdout", Stream::Output), ("stderr", Stream::Error)] {
+            if self.own_memory(name, 0)?.0.bits == file.bits {
+                return Ok(stream);
+            }
+        }
+        unmodelled("any stream but `stdout` and `stderr`")
+    }
+
+    pub(super) fn check_output_room(&self, bytes: usize) -> Run<()> {
+        let limit = self.options.limits.output;
+        if bytes > limit { stop(Ending::Limit(Limit::Output(limit))) } else { Ok(()) }
+    }
+
+    /// Gives the number of bytes.
+    pub(super) fn print(&mut self, stream: Stream, bytes: &[u8]) -> Run<Word> {
+        self.check_output_room(
+            self.library.output.len() + self.library.error_output.len() + bytes.len(),
+        )?;
+        // A recording shows both streams together, as a terminal would.
+        if stream == Stream::Output || self.recorder.is_some() {
+            self.library.output.extend(bytes);
+        } else {
+            self.library.error_output.extend(bytes);
+        }
+        number(bytes.len() as i64)
+    }
+
+    fn print_char(&mut self, stream: Stream, byte: u8) -> Run<Word> {
+        self.print(stream, &[byte]).and(number(byte.into()))
+    }
+
+    /// The format is argument `at`. Its values follow it, or are in a `va_list` that does.
+    fn formatted(&mut self, args: &Arguments, at: usize, has_list: bool) -> Run<Vec<u8>> {
+        let format = self.string(args.pointer(at)?)?;
+        let cursor = if has_list {
+            self.passed_cursor(args.pointer(at + 1)?)?
+        } else {
+            args.rest(self, at + 1)?
+        };
+        self.format(&format, cursor)
+    }
+
+    fn print_to_stream(&mut self, args: &Arguments, has_list: bool) -> Run<Word> {
+        let (stream, text) = (self.stream(args.pointer(0)?)?, self.formatted(args, 1, has_list)?);
+        self.print(stream, &text)
+    }
+
+    fn print_to_string(
+        &mut self,
+        args: &Arguments,
+        at: usize,
+        room: u64,
+        has_list: bool,
+    ) -> Run<Word> {
+        let text = self.formatted(args, at, has_list)?;
+        if let Some(most) = room.checked_sub(1) {
+            self.put_string(args.pointer(0)?, &text[..most.min(text.len() as u64) as usize])?;
+        }
+        number(text.len() as i64)
+    }
+}

@@ -1,0 +1,213 @@
+//! `<stdlib.h>`, with `assert`, `errno` and the two functions of `<math.h>` that take pointers.
+
+use std::collections::VecDeque;
+
+use phiscope_ir::FloatKind;
+
+use super::scan::{take_float, take_integer};
+use super::stdio::Stream;
+use super::{Arguments, Function, number};
+use crate::machine::Machine;
+use crate::memory::{Kind, Origin, State};
+use crate::outcome::{Run, stop, undefined};
+use crate::word::{Word, chunk, mask};
+use crate::{Ending, Undefined};
+
+const ERANGE: u64 = 34;
+
+pub(super) fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "malloc" => |m, args| m.heap_memory(args.unsigned(0)?, 1),
+        "aligned_alloc" => |m, args| m.heap_memory(args.unsigned(1)?, args.unsigned(0)?),
+        "calloc" => |m, args| {
+            let size = args.unsigned(0)?.saturating_mul(args.unsigned(1)?);
+            let pointer = m.heap_memory(size, 1)?;
+            m.set_bytes(pointer, Word::of(0), if pointer.bits == 0 { 0 } else { size })
+                .and(Ok(pointer))
+        },
+        "realloc" => |m, args| m.reallocate(args.pointer(0)?, args.unsigned(1)?),
+        "free" => |m, args| {
+            if let Some(origin) = m.heap_origin(args.pointer(0)?)? {
+                m.memory.free(origin);
+            }
+            number(0)
+        },
+        "exit" => |_, args| stop(Ending::Exited(args.signed(0)? as i32)),
+        "_exit" | "_Exit" => |m, args| {
+            m.library.at_exit.clear();
+            stop(Ending::Exited(args.signed(0)? as i32))
+        },
+        "atexit" => |m, args| m.run_at_exit(args.pointer(0)?, Word::NULL),
+        "__cxa_atexit" => |m, args| m.run_at_exit(args.pointer(0)?, args.pointer(1)?),
+        "abort" => |_, _| stop(Ending::Aborted),
+        "__assert_fail" => |m, args| m.fail_assertion(args, [1, 2, 3, 0]),
+        "__assert_rtn" => |m, args| m.fail_assertion(args, [1, 2, 0, 3]),
+        "abs" | "labs" | "llabs" => |_, args| number(args.signed(0)?.wrapping_abs()),
+        "atoi" | "atol" | "atoll" => {
+            |m, args| m.read_integer(args.pointer(0)?, Word::NULL, 10, 8, true)
+        }
+        "strtol" => |m, args| m.string_to_integer(args, m.long_bytes(), true),
+        "strtoul" => |m, args| m.string_to_integer(args, m.long_bytes(), false),
+        "strtoll" => |m, args| m.string_to_integer(args, 8, true),
+        "strtoull" => |m, args| m.string_to_integer(args, 8, false),
+        "atof" => |m, args| m.read_float(args.pointer(0)?, Word::NULL, FloatKind::Double),
+        "strtod" => |m, args| m.read_float(args.pointer(0)?, args.pointer(1)?, FloatKind::Double),
+        "strtof" => |m, args| m.read_float(args.pointer(0)?, args.pointer(1)?, FloatKind::Float),
+        "rand" => |m, _| number(m.library.random.draw().into()),
+        "srand" => |m, args| {
+            m.library.random = Random::seeded(args.unsigned(0)? as u32);
+            number(0)
+        },
+        "__errno_location" | "__error" => |m, _| m.errno(),
+        "frexp" => |m, args| {
+            let (fraction, exponent) = libm::frexp(f64::from_bits(args.unsigned(0)?));
+            m.write_word(args.pointer(1)?, 4, Word::of(exponent as u64))?;
+            Ok(Word::of(fraction.to_bits()))
+        },
+        "modf" => |m, args| {
+            let (fraction, whole) = libm::modf(f64::from_bits(args.unsigned(0)?));
+            m.write_word(args.pointer(1)?, 8, Word::of(whole.to_bits()))?;
+            Ok(Word::of(fraction.to_bits()))
+        },
+        _ => return None,
+    })
+}
+
+/// glibc's sequence: each number is the sum of those 31 and 3 before it.
+#[derive(Default)]
+pub(super) struct Random(VecDeque<u32>);
+
+impl Random {
+    fn seeded(seed: u32) -> Random {
+        let next =
+            |&last: &u32| Some((16807 * i64::from(last as i32)).rem_euclid(i32::MAX.into()) as u32);
+        let mut random = Random(std::iter::successors(Some(seed.max(1)), next).take(31).collect());
+        random.0.rotate_left(3);
+        (0..310).for_each(|_| _ = random.draw());
+        random
+    }
+
+    fn draw(&mut self) -> u32 {
+        if self.0.is_empty() {
+            *self = Random::seeded(1);
+        }
+        let sum = self.0[0].wrapping_add(self.0[28]);
+        self.0.pop_front();
+        self.0.push_back(sum);
+        sum >> 1
+    }
+}
+
+impl Machine<'_> {
+    /// Null for a size that no machine could give. Any other size past our limit ends the run.
+    pub(super) fn heap_memory(&mut self, size: u64, align: u64) -> Run<Word> {
+        if size >> 47 != 0 {
+            return Ok(Word::NULL);
+        }
+        self.library.allocations_made = self.library.allocations_made.wrapping_add(1);
+        self.allocate(Kind::Heap(self.library.allocations_made), size, align)
+    }
+
+    /// What `free` would free. `None` for null.
+    fn heap_origin(&self, pointer: Word) -> Run<Option<Origin>> {
+        let origin = self.memory.origin_of(pointer);
+        let allocation = &self.memory[origin];
+        match (allocation.kind, allocation.state) {
+            _ if pointer.bits == 0 => Ok(None),
+            (Kind::Heap(_) | Kind::Buffer, State::Live) if allocation.base == pointer.bits => {
+                Ok(Some(origin))
+            }
+            _ => undefined(Undefined::BadFree),
+        }
+    }
+
+    fn reallocate(&mut self, old: Word, size: u64) -> Run<Word> {
+        let Some(origin) = self.heap_origin(old)? else { return self.heap_memory(size, 1) };
+        let new = if size == 0 { Word::NULL } else { self.heap_memory(size, 1)? };
+        if new.bits != 0 || size == 0 {
+            self.move_bytes(new, old, size.min(self.memory[origin].size))?;
+            self.memory.free(origin);
+        }
+        Ok(new)
+    }
+
+    fn run_at_exit(&mut self, function: Word, argument: Word) -> Run<Word> {
+        self.memory.claim(16)?;
+        self.library.at_exit.push((function, argument));
+        number(0)
+    }
+
+    /// `order` gives the positions of the file, line, function and condition.
+    fn fail_assertion(&mut self, args: &Arguments, order: [usize; 4]) -> Run<Word> {
+        let [file, line, function, condition] = order;
+        let mut text = |at| -> Run<String> {
+            Ok(String::from_utf8_lossy(&self.string(args.pointer(at)?)?).into_owned())
+        };
+        let (file, function, condition) = (text(file)?, text(function)?, text(condition)?);
+        let line = args.unsigned(line)?;
+        let message = format!("{file}:{line}: {function}: Assertion `{condition}' failed.\n");
+        self.print(Stream::Error, message.as_bytes())?;
+        stop(Ending::Aborted)
+    }
+
+    fn errno(&mut self) -> Run<Word> {
+        Ok(self.own_memory("errno", 4)?.0)
+    }
+
+    /// Reads with `take`, and unless `end` is null, stores there where it stopped.
+    fn read_prefix<T>(
+        &mut self,
+        start: Word,
+        end: Word,
+        take: impl FnOnce(&mut &[u8]) -> T,
+    ) -> Run<T> {
+        let text = self.string(start)?;
+        let mut rest = &text[..];
+        let value = take(&mut rest);
+        if end.bits != 0 {
+            self.write_word(
+                end,
+                self.pointer_bytes(),
+                start.plus((text.len() - rest.len()) as u64),
+            )?;
+        }
+        Ok(value)
+    }
+
+    fn string_to_integer(&mut self, args: &Arguments, bytes: u64, is_signed: bool) -> Run<Word> {
+        self.read_integer(
+            args.pointer(0)?,
+            args.pointer(1)?,
+            args.unsigned(2)? as u32,
+            bytes,
+            is_signed,
+        )
+    }
+
+    fn read_integer(
+        &mut self,
+        start: Word,
+        end: Word,
+        radix: u32,
+        bytes: u64,
+        is_signed: bool,
+    ) -> Run<Word> {
+        let value = self.read_prefix(start, end, |text| take_integer(text, radix))?.unwrap_or(0);
+        let most = i128::from(mask(8 * bytes as u32) >> u32::from(is_signed));
+        let result = match is_signed {
+            true => value.clamp(-most - 1, most),
+            false if value.abs() > most => most,
+            false => value,
+        };
+        if result != value {
+            let errno = self.errno()?;
+            self.write_word(errno, 4, Word::of(ERANGE))?;
+        }
+        number(result as i64)
+    }
+
+    fn read_float(&mut self, start: Word, end: Word, kind: FloatKind) -> Run<Word> {
+        let value = self.read_prefix(start, end, |text| take_float(text, kind))?;
+        Ok(Word::of(value.map_or(0, |bits| chunk(&bits, 0))))
+    }
+}

@@ -1,0 +1,162 @@
+//! One call of a function, step by step, as plain data for the page to play.
+
+use std::borrow::Cow;
+
+use phiscope_ir::{Block, Inst, Op};
+use serde::{Deserialize, Serialize};
+
+use crate::code::{Code, Edge, Phi, Step};
+use crate::machine::Machine;
+use crate::{EdgeCount, Ending, Input, Interpreter, Options, Prepared, Site, World};
+
+/// The run goes on after this many events and phi values, but no more are kept.
+pub const MOST_EVENTS: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recording {
+    /// The value of each parameter.
+    pub arguments: Vec<String>,
+    /// What the outermost call did. A call that it makes is one event, even a recursive one.
+    pub events: Vec<Event>,
+    /// Whether events were left out at [`MOST_EVENTS`].
+    pub is_cut_short: bool,
+    /// Both streams, in the order that they were written.
+    pub output: Vec<u8>,
+    /// The external calls, such as `@log(1, null)`.
+    pub effects: Vec<String>,
+    /// Of the whole run, recursive calls included.
+    pub edges: Vec<EdgeCount>,
+    pub executed: u64,
+    pub ending: Ending,
+    /// The ending in words, such as `returned 21`.
+    pub summary: String,
+    /// The instruction of the outermost call at which the run stopped, unless it returned.
+    pub stopped_at: Option<Inst>,
+    /// The instruction that stopped it, which may be in a callee.
+    pub cause: Option<Site>,
+    /// Whether any undef or frozen value was given bits, so that other runs are possible.
+    pub made_choices: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub happening: Happening,
+    /// The instructions run, bytes printed and effects made by the end of this event.
+    pub executed: u64,
+    pub printed: usize,
+    pub effects: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Happening {
+    /// `value` is the result, or what was stored, returned or branched on.
+    Ran { inst: Inst, value: Option<String> },
+    /// Control took target number `successor` of `from`, and the phis of `to` took their values.
+    Moved { from: Block, successor: usize, to: Block, phis: Vec<PhiEntry> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PhiEntry {
+    pub phi: Inst,
+    /// Which of its entries it took.
+    pub entry: usize,
+    pub value: String,
+}
+
+impl Recording {
+    /// The output as it stood after `event`.
+    pub fn output_after(&self, event: &Event) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.output[..event.printed])
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Recorder {
+    events: Vec<Event>,
+    /// Events, and the phis in them.
+    size: usize,
+}
+
+impl Interpreter<'_> {
+    pub fn record(
+        &mut self,
+        function: &Prepared,
+        input: &Input,
+        options: &Options,
+        world: &mut dyn World,
+    ) -> Recording {
+        self.with_machine(options, world, |machine| {
+            let (code, mut arguments) = (&*function.0, Vec::new());
+            machine.recorder = Some(Recorder::default());
+            let result = machine.begin(function, input).and_then(|()| {
+                let values = code.params.iter().map(|param| machine.typed(code, param));
+                arguments.extend(values.map(|value| machine.describe(&value)));
+                machine.finish(function)
+            });
+            let waiting = machine.frames.get(1).map_or(machine.next, |frame| frame.called_from);
+            let stopped_at = machine.frames.first().map(|_| code.steps[waiting].inst);
+            let Recorder { events, size } = machine.recorder.take().unwrap_or_default();
+            let outcome = machine.outcome(result);
+            Recording {
+                arguments,
+                events,
+                is_cut_short: size > MOST_EVENTS,
+                output: outcome.output,
+                effects: outcome.effects.into_iter().map(|effect| effect.text).collect(),
+                edges: outcome.edges,
+                executed: outcome.executed,
+                ending: outcome.ending,
+                summary: outcome.summary,
+                stopped_at,
+                cause: outcome.at,
+                made_choices: !outcome.choices.is_empty(),
+            }
+        })
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub fn is_recording(&self) -> bool {
+        self.recorder.as_ref().is_some_and(|it| it.size <= MOST_EVENTS && self.frames.len() == 1)
+    }
+
+    #[cold]
+    pub fn record_step(&mut self, code: &Code, step: &Step) {
+        self.add_event(1, |machine| {
+            let shown = match code.func[step.inst].op {
+                Op::Store(_) | Op::Ret | Op::Branch | Op::Switch => step.operands.first(),
+                _ => Some(&step.result).filter(|result| result.shape.words > 0),
+            };
+            let value = shown.map(|register| machine.describe(&machine.typed(code, register)));
+            Happening::Ran { inst: step.inst, value }
+        });
+    }
+
+    #[cold]
+    pub fn record_edge(&mut self, code: &Code, edge: &Edge, phis: &[Phi]) {
+        self.add_event(1 + phis.len(), |machine| {
+            let phis = phis.iter().map(|phi| PhiEntry {
+                phi: phi.inst,
+                entry: phi.entry,
+                value: machine.describe(&machine.typed(code, &phi.to)),
+            });
+            let Edge { from, successor, to, .. } = *edge;
+            Happening::Moved { from, successor, to, phis: phis.collect() }
+        });
+    }
+
+    fn add_event(&mut self, size: usize, happening: impl FnOnce(&Self) -> Happening) {
+        let Some(mut recorder) = self.recorder.take() else { return };
+        recorder.size = recorder.size.saturating_add(size);
+        if recorder.size <= MOST_EVENTS {
+            recorder.events.push(Event {
+                happening: happening(self),
+                executed: self.executed,
+                printed: self.library.output.len(),
+                effects: self.effects.len(),
+            });
+        }
+        self.recorder = Some(recorder);
+    }
+}
