@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { extname } from "node:path";
 import { deflateSync } from "node:zlib";
 
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export { expect };
 
@@ -28,6 +28,8 @@ export class Phiscope {
 
   button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
   block = (name: string) => this.page.locator(`[data-block=${JSON.stringify(name)}]`);
+  tab = (name: string) => this.page.getByRole("tab", { name });
+  get panel() { return this.page.getByRole("tabpanel"); }
   get blocks() { return this.page.locator("[data-block]"); }
   get phis() { return this.page.locator("[data-phi]"); }
   get card() { return this.page.locator("[data-step]"); }
@@ -50,6 +52,11 @@ export class Phiscope {
 
   async press(...keys: string[]) {
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Clicks a part of the graph, whose canvas takes the pointer for itself. */
+  async tap(part: Locator) {
+    await part.click({ force: true });
   }
 
   async choose(item: RegExp) {

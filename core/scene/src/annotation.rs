@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::scene::{BlockBox, BlockId, Name, RowId, Scene};
 
 /// A tint on one part of the graph. One whose part is not in the scene is not drawn.
@@ -44,6 +44,17 @@ impl Part {
             Name::Block(block) => Some(Part::Block(block)),
             Name::Inst(row) => Some(Part::Row(row)),
             Name::Arg(_) => None,
+        }
+    }
+
+    /// Where it is, if `scene` has it.
+    pub fn rect(self, scene: &Scene) -> Option<Rect> {
+        match self {
+            Part::Block(id) => Some(scene.blocks.iter().find(|block| block.id == id)?.rect),
+            Part::Edge { from, to } => {
+                Some(scene.edges.iter().find(|edge| (edge.from, edge.to) == (from, to))?.bounds())
+            }
+            Part::Row(id) => Some(scene.placed_rows().find(|(row, _)| row.id == id)?.1),
         }
     }
 

@@ -16,7 +16,7 @@ pub struct Miss {
     pub site: Site,
     /// What stops it: never empty, and the first is the one that LLVM would stop at.
     pub obstacles: Vec<Sentence>,
-    /// What the obstacles name, to light up.
+    /// What to light up: what the obstacles name, or else what the rewrite would change.
     pub culprits: Vec<Entity>,
     pub fix: Option<Fix>,
     /// Whether the edit could be made regardless.
@@ -59,16 +59,20 @@ pub(crate) fn misses_of(
     };
     let mut cache = GraphCache::default();
     cache.refresh(func);
+    let alone = Memory::of(func);
     // Outside its pass, no phi is one that mem2reg has just placed.
-    let outside = Memory { first_new_inst: Some(func.next_inst_id()), ..Memory::of(func) };
+    let outside = Memory { first_new_inst: Some(func.next_inst_id()), ..alone.clone() };
 
     let mut misses = Vec::new();
     let is_of_interest = |&(pass, rule): &(&Pass, &Rule)| {
         (pass.is_in_llvm() && !rule.is_retired()) || pipeline.includes(rule)
     };
     for (pass, rule) in rules.filter(is_of_interest) {
-        let memory =
-            next.filter(|step| step.pass == pass.name).map_or(&outside, |step| &step.memory);
+        let memory = match next {
+            Some(step) if step.pass == pass.name => &step.memory,
+            _ if pipeline.runs_alone(rule) => &alone,
+            _ => &outside,
+        };
         let options = pipeline.options_for(rule);
         let asker = Asker { func, pipeline, pass, rule, is_at_end: next.is_none() };
         for site in rule.sites_in(func, &blocks) {
@@ -113,6 +117,10 @@ impl Asker<'_> {
                 let failed: Vec<Check> = checks.into_iter().filter(|check| !check.held).collect();
                 let mut miss = self.refused(site, failed, forced.is_some());
                 miss.involves = forced.map_or(Vec::new(), |it| it.explain(self.func).spotlight);
+                // A budget is overrun by all that would change, and by nothing in particular.
+                if miss.culprits.is_empty() {
+                    miss.culprits.clone_from(&miss.involves);
+                }
                 miss
             }
         };

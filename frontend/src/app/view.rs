@@ -129,6 +129,7 @@ impl App {
                     <Graph
                         show={self.on_show(player).clone()}
                         annotations={self.overlay.annotations.clone()}
+                        focus={self.overlay.focus}
                         selection={self.selection_in(player)}
                         on_select={self.link.callback(Msg::Select)}
                         speed={self.speed}

@@ -57,6 +57,9 @@ pub fn StepCard(props: &Props) -> Html {
             if let (Some(entry), Some(card)) = (entry, card) {
                 { details(entry, card, props) }
             }
+            if *step == outline.steps.len() {
+                <p class="hint">{ "Expected more? Click a block or a phi to see what nearly applies." }</p>
+            }
             for note in outline.notes.iter().filter(|_| shows_notes) {
                 <p class="note">{ note }</p>
             }

@@ -36,7 +36,7 @@ pub fn Entry(Props { bench, rule }: &Props) -> Html {
         let (files, rule) = (files.setter(), rule.clone());
         |_| spawn_local(async move { files.set(Some(fetch(rule).await)) })
     });
-    let answer = use_answer(bench, files.clone().as_ref().cloned().flatten());
+    let answer = use_answer(bench, (*files).clone().flatten());
     let missing =
         || html! { <p role="alert">{ "This rule's examples could not be downloaded." }</p> };
     let content = match &*files {

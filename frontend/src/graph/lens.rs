@@ -8,6 +8,9 @@ use super::playback::Playback;
 /// The camera covers about two thirds of the way that is left in this many milliseconds.
 const GLIDE: f64 = 70.0;
 
+/// Room around something that is brought into view, for its label and its neighbours.
+const REVEALED_MARGIN: f64 = 70.0;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Mode {
     /// Keeps the step in view and the text legible.
@@ -24,6 +27,9 @@ pub enum Mode {
 #[derive(Default)]
 pub struct Lens {
     pub mode: Mode,
+    /// Something that was out of view and is wanted. It overrides the mode until the scene changes
+    /// or the user steers.
+    revealing: Option<Rect>,
     viewport: Viewport,
     /// `None` until the viewport has a size.
     camera: Option<Camera>,
@@ -43,6 +49,7 @@ impl Lens {
     }
 
     pub fn change_scene(&mut self, old: &Scene, new: &Scene) {
+        self.revealing = None;
         if old.function != new.function {
             self.mode = Mode::Follow;
             self.camera = self.camera.map(|_| Camera::following(new, new.focus, self.viewport));
@@ -59,15 +66,26 @@ impl Lens {
         }
     }
 
+    pub fn steer(&mut self, mode: Mode) {
+        (self.mode, self.revealing) = (mode, None);
+    }
+
+    /// Pans to `rect`, unless its middle is in view.
+    pub fn reveal(&mut self, rect: Rect) {
+        if self.area().is_some_and(|view| !view.contains(rect.centre())) {
+            self.revealing = Some(rect.grown(REVEALED_MARGIN));
+        }
+    }
+
     pub fn drag(&mut self, by: Point) {
-        self.mode = Mode::Held;
+        self.steer(Mode::Held);
         self.camera = self.camera.map(|camera| camera.dragged(by));
     }
 
     /// Without a point, zooms about the middle of the viewport.
     pub fn zoom(&mut self, factor: f64, about: Option<Point>, playback: &Playback) {
         let about = about.unwrap_or(self.viewport.centre());
-        self.mode = Mode::Held;
+        self.steer(Mode::Held);
         self.camera =
             self.camera.map(|camera| camera.zoomed(factor, about, playback.scene(), self.viewport));
     }
@@ -85,6 +103,9 @@ impl Lens {
     }
 
     fn goal(&self, camera: Camera, playback: &Playback) -> Camera {
+        if let Some(rect) = self.revealing {
+            return camera.showing(rect, self.viewport);
+        }
         playback.camera(|scene, focus| match self.mode {
             Mode::Follow => Camera::following(scene, focus, self.viewport),
             Mode::Fit => Camera::fitting(scene, self.viewport),

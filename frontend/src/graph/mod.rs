@@ -12,7 +12,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use phiscope_scene::picture::{self, Detail};
-use phiscope_scene::{Annotation, Name, Point, Rect, Selection, Show, Viewport};
+use phiscope_scene::{Annotation, Name, Part, Point, Rect, Selection, Show, Viewport};
 use yew::prelude::*;
 
 pub use drawing::to_html;
@@ -42,6 +42,9 @@ pub struct Props {
     pub annotations: Rc<[Annotation]>,
     #[prop_or_default]
     pub selection: Option<Selection>,
+    /// Brought into view when it changes, as the selection is.
+    #[prop_or_default]
+    pub focus: Option<Part>,
     /// Called with what was clicked, or `None` for the background or what is selected already.
     #[prop_or_default]
     pub on_select: Callback<Option<Selection>>,
@@ -88,10 +91,18 @@ impl Component for Graph {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        let show = &context.props().show;
+        let Props { show, focus, selection, .. } = context.props();
         if *show != old.show {
             self.playback = Playback::new(show.clone(), Some(&self.playback));
             self.lens.change_scene(old.show.resting_scene(), show.resting_scene());
+            self.keep_up(context);
+        }
+        let selected = selection.filter(|_| *selection != old.selection);
+        let wanted = focus.filter(|_| *focus != old.focus).or_else(|| Part::of(selected?.name()));
+        if let Some(rect) =
+            wanted.filter(|_| *show == old.show).and_then(|part| part.rect(show.resting_scene()))
+        {
+            self.lens.reveal(rect);
             self.keep_up(context);
         }
         true
@@ -120,7 +131,7 @@ impl Component for Graph {
             Msg::Gesture(Gesture::Zoom(factor, about)) => {
                 self.lens.zoom(factor, about, &self.playback)
             }
-            Msg::Gesture(Gesture::Frame(mode)) => self.lens.mode = mode,
+            Msg::Gesture(Gesture::Frame(mode)) => self.lens.steer(mode),
         }
         self.keep_up(context);
         true
@@ -217,11 +228,11 @@ impl Graph {
         html! {
             <g class={(scale < FAR).then_some("far")} transform={format!("scale({scale}) translate({} {})", -view.x, -view.y)}>
                 <Drawing moment={self.playback.moment()} {area} {detail} />
+                <g>{ for lit.map(drawing::to_html) }</g>
                 if !is_moving {
                     <Annotations show={props.show.clone()} annotations={props.annotations.clone()} {area} />
                     { for props.selection.and_then(|it| picture::selection(scene, it)).map(drawing::to_html) }
                 }
-                <g>{ for lit.map(drawing::to_html) }</g>
             </g>
         }
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_scene::{Annotation, Name, Scene, Selection, Show};
+use phiscope_scene::{Annotation, Name, Part, Scene, Selection, Show};
 use phiscope_session::questions::{Ask, Question};
 use phiscope_session::{Outline, Piece, decode};
 use yew::prelude::*;
@@ -41,6 +41,8 @@ pub struct PanelProps {
 #[derive(Clone, Default, PartialEq)]
 pub struct Overlay {
     pub annotations: Rc<[Annotation]>,
+    /// Brought into view, if it is not.
+    pub focus: Option<Part>,
     /// Shown in place of the trace's own step.
     pub show: Option<Show>,
     /// Says over the graph what it shows.

@@ -1,7 +1,7 @@
 //! Manual mode: pick one of the rewrites that apply, preview it, and apply it.
 
 use phiscope_link::HandStep;
-use phiscope_scene::{Show, Tone};
+use phiscope_scene::{Selection, Show, Tone};
 use phiscope_session::Frame;
 use phiscope_session::questions::{Offer, Offers, Preview, WhatApplies};
 use yew::prelude::*;
@@ -44,7 +44,7 @@ pub fn ByHand(PanelProps { bench }: &PanelProps) -> Html {
             caption: Some("Preview: not applied yet".into()),
             ..Overlay::default()
         },
-        None => Overlay { annotations: marks.into(), ..Overlay::default() },
+        None => Overlay { annotations: marks.into(), focus: *pointed, ..Overlay::default() },
     };
     use_overlay(bench, overlay);
 
@@ -74,13 +74,13 @@ pub fn ByHand(PanelProps { bench }: &PanelProps) -> Html {
                     <code>{ &offer.step.place }</code>
                 </button>
                 if is_picked {
-                    <p>{ bench.sentence(&offer.reason) }</p>
                     <div class="actions">
                         <button class="action main" onclick={bench.send.reform(move |_| Msg::Apply(step.clone()))}>
                             { "Apply" }
                         </button>
                         <button class="action" onclick={toggle}>{ "Cancel" }</button>
                     </div>
+                    <p>{ bench.sentence(&offer.reason) }</p>
                     { for card.map(|card| diff(&card.diff)) }
                 }
             </li>
@@ -106,7 +106,7 @@ fn invitation(bench: &Bench, count: usize) -> Html {
         1 => "One rewrite applies".to_owned(),
         _ => format!("{count} rewrites apply"),
     };
-    let block = bench.selection.map(|it| phiscope_scene::Selection { phi: None, ..it });
+    let block = bench.selection.map(|it| Selection { phi: None, ..it });
     let block = block.and_then(|block| block.title(bench.scene()));
     html! {
         <>

@@ -124,7 +124,9 @@ impl Form<'_> {
         let Setting { kind, id, about, value, default, .. } = setting;
         let is_rule = *kind == SettingKind::Rule;
         let note = match self.bench.outline.steps.iter().filter(|step| step.rule == *id).count() {
-            _ if *kind == SettingKind::Threshold => format!(" · LLVM's is {default}"),
+            _ if *kind == SettingKind::Threshold && value != default => {
+                format!(" · default {default}")
+            }
             uses if uses == 0 || !is_rule => String::new(),
             1 => " · 1 step".to_owned(),
             uses => format!(" · {uses} steps"),

@@ -1,6 +1,6 @@
 //! The rules that nearly apply at the selection, and what stops each.
 
-use phiscope_scene::{Annotation, Name, Part, Tone};
+use phiscope_scene::{Annotation, Part, Tone};
 use phiscope_session::questions::{NearMiss, NearMisses, Remedy, WhyNot};
 use yew::prelude::*;
 
@@ -12,23 +12,25 @@ use crate::components::Icon;
 pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
     let question = WhyNot { about: bench.selection, rule: bench.asked_rule.clone() };
     let answer = use_answer(bench, Some(question));
-    // The miss that is lit: the nearest, until the user points at another.
-    let lit = use_state_eq(|| 0);
+    // The nearest miss is lit until the user points at one. Only then does the camera go to it.
+    let pointed = use_state_eq(|| None);
+    let lit = pointed.unwrap_or(0);
     use_effect_with((bench.selection, bench.step, bench.outline.clone()), {
-        let lit = lit.setter();
-        move |_| lit.set(0)
+        let pointed = pointed.setter();
+        move |_| pointed.set(None)
     });
-    let miss = answer.fresh().and_then(|misses| misses.nearest.get(*lit));
-    let annotations = miss.map(annotations).unwrap_or_default().into();
-    use_overlay(bench, Overlay { annotations, ..Overlay::default() });
+    let miss = answer.fresh().and_then(|misses| misses.nearest.get(lit));
+    let annotations = miss.map(annotations).unwrap_or_default();
+    let focus = pointed.and(annotations.first()).map(|annotation| annotation.part);
+    use_overlay(bench, Overlay { annotations: annotations.into(), focus, ..Overlay::default() });
 
     let selected = bench.selection.and_then(|selection| selection.title(bench.scene()));
     let item = |(index, miss): (usize, &NearMiss)| {
-        let setter = lit.setter();
-        let light = Callback::from(move |()| setter.set(index));
+        let setter = pointed.setter();
+        let light = Callback::from(move |()| setter.set(Some(index)));
         html! {
             <li
-                class={classes!("item-card", (index == *lit).then_some("current"))}
+                class={classes!("item-card", (index == lit).then_some("current"))}
                 data-miss={miss.step.rule.clone()}
                 tabindex="0"
                 onpointerenter={light.reform(|_| ())}
@@ -54,16 +56,16 @@ pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
         <div class="tool">
             if let Some(name) = selected {
                 <header>
-                    <h3>{ "What nearly applies at " }<code>{ name }</code></h3>
+                    <h3>{ "Near misses at " }<code>{ name }</code></h3>
                     <button class="link" onclick={bench.send.reform(|_| Msg::Select(None))}>
-                        { "Whole function" }
+                        { "Show all" }
                     </button>
                 </header>
             } else if let Some(rule) = &bench.asked_rule {
                 <header>
                     <h3>{ "What stops " }<code>{ rule }</code></h3>
                     <button class="link" onclick={bench.send.reform(|_| Msg::AskWhyNot(None))}>
-                        { "All rules" }
+                        { "Show all" }
                     </button>
                 </header>
             } else {
@@ -103,22 +105,20 @@ fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
     }
 }
 
+/// Tints the culprits, and labels the first.
 fn annotations(miss: &NearMiss) -> Vec<Annotation> {
-    let has_rows = miss.culprits.iter().any(|name| matches!(name, Name::Inst(_)));
-    let mut annotations = Vec::new();
-    for part in miss.culprits.iter().filter_map(|&name| Part::of(name)) {
-        // A sentence that names an instruction names its block only to say where it is.
-        let annotation = match part {
-            Part::Block(_) if has_rows => continue,
-            _ if miss.is_illegal => part.labelled(Tone::Bad, "unsafe"),
-            _ => part.labelled(Tone::Attention, "here"),
-        };
-        if !annotations.contains(&annotation) {
-            annotations.push(annotation);
-        }
+    let (mut parts, blocks): (Vec<Part>, Vec<Part>) = (miss.culprits.iter())
+        .filter_map(|&name| Part::of(name))
+        .partition(|part| matches!(part, Part::Row(_)));
+    // A sentence that names an instruction names its block only to say where it is.
+    if parts.is_empty() {
+        parts = if blocks.is_empty() { Vec::from_iter(Part::of(miss.block)) } else { blocks };
     }
-    if annotations.is_empty() {
-        annotations.extend(Part::of(miss.block).map(|it| it.labelled(Tone::Attention, "here")));
-    }
-    annotations
+    let (tone, label) =
+        if miss.is_illegal { (Tone::Bad, "unsafe") } else { (Tone::Attention, "here") };
+    let first = parts.first().copied();
+    parts.sort_unstable();
+    parts.dedup();
+    let others = parts.into_iter().filter(|&part| Some(part) != first).map(|part| part.toned(tone));
+    first.map(|part| part.labelled(tone, label)).into_iter().chain(others).collect()
 }

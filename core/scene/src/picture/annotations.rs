@@ -63,7 +63,11 @@ pub fn annotations(scene: &Scene, annotations: &[Annotation], area: Option<Rect>
 pub fn selection(scene: &Scene, Selection { block, phi }: Selection) -> Option<Element> {
     let block = scene.blocks.iter().find(|it| it.id == block)?;
     let rect = match phi {
-        Some(phi) => block.placed_rows().find(|(row, _)| row.id == phi)?.1.grown(2.0),
+        Some(phi) => {
+            let row = block.placed_rows().find(|(row, _)| row.id == phi)?.1.grown(2.0);
+            // It takes in the φ mark, which juts out of the block.
+            Rect { x: row.x - 11.0, width: row.width + 14.0, ..row }
+        }
         None => block.rect.grown(5.0),
     };
     Some(Element::rect("selection", rect, BLOCK_RADIUS + 3.0))

@@ -41,6 +41,7 @@ pub struct Exhibit {
     pub reason: Vec<Piece>,
     pub transition: Rc<Transition>,
     pub example: Spot,
+    /// Those about legality come first.
     pub conditions: Vec<ConditionEntry>,
 }
 
@@ -98,13 +99,15 @@ impl ExhibitOf {
                 near_miss: near_misses.iter().find(is_stopped).cloned(),
             }
         };
+        let mut conditions: Vec<_> = rule.conditions.iter().map(condition).collect();
+        conditions.sort_by_key(|condition| !condition.is_legality);
         Some(Exhibit {
             llvm_function: rule.llvm.to_owned(),
             is_retired: rule.is_retired(),
             reason: pieces(&step.reason, func),
             transition,
             example,
-            conditions: rule.conditions.iter().map(condition).collect(),
+            conditions,
         })
     }
 }

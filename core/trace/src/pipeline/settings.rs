@@ -61,6 +61,11 @@ impl Pipeline {
         self.stages.iter().any(|stage| stage.includes(rule))
     }
 
+    /// Whether `rule` is a stage of its own.
+    pub(crate) fn runs_alone(&self, rule: &Rule) -> bool {
+        self.stages.iter().any(|stage| stage.only.is_some() && stage.includes(rule))
+    }
+
     pub fn has_pass(&self, pass: &Pass) -> bool {
         self.stages.iter().any(|stage| stage.only.is_none() && stage.pass.name == pass.name)
     }
