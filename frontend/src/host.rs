@@ -43,5 +43,5 @@ extern "C" {
     pub async fn fetch_text(path: &str) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = startWorker)]
-    pub fn start_worker() -> Worker;
+    pub fn start_worker(module: &str) -> Worker;
 }

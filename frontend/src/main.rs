@@ -18,6 +18,7 @@ mod host;
 mod keys;
 mod panels;
 mod player;
+mod thread;
 mod worker;
 
 fn main() {

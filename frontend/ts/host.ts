@@ -25,14 +25,16 @@ export async function fetchText(path: string): Promise<string> {
   return response.text();
 }
 
-const WORKER = "./worker.js";
+const spawn = (module: string): Worker => new Worker("./worker.js", { name: module });
 
 // Started at once, so that the core downloads beside the page instead of after it.
-let early: Worker | undefined = new Worker(WORKER);
+let early: Worker | undefined = spawn("engine");
 early.addEventListener("error", () => (early = undefined));
 
-export function startWorker(): Worker {
-  const worker = early ?? new Worker(WORKER);
+/** `module` is the name of a file in frontend/src/bin. */
+export function startWorker(module: string): Worker {
+  if (module !== "engine" || !early) return spawn(module);
+  const worker = early;
   early = undefined;
   return worker;
 }

@@ -1,4 +1,4 @@
-// The worker: loads the core (frontend/src/bin/engine.rs) and hands it each request in turn.
+// A worker: loads the module in frontend/src/bin that it is named after, and hands it each request in turn.
 
 interface Core {
   answer(request: Uint8Array, text: string | undefined): Uint8Array | undefined;
@@ -10,8 +10,8 @@ declare const wasm_bindgen: {
   Core: new () => Core;
 };
 
-importScripts("./engine.js");
-const loading = wasm_bindgen({ module_or_path: "./engine_bg.wasm" }).then(() => new wasm_bindgen.Core());
+importScripts(`./${self.name}.js`);
+const loading = wasm_bindgen({ module_or_path: `./${self.name}_bg.wasm` }).then(() => new wasm_bindgen.Core());
 
 onmessage = ({ data: [request, text] }: MessageEvent<[Uint8Array, string | undefined]>): void => {
   loading
