@@ -171,6 +171,14 @@ fn steps_by_hand_and_by_the_passes_take_turns_and_can_be_taken_back() {
 }
 
 #[test]
+fn passes_that_wait_for_the_user_are_not_said_to_have_finished() {
+    let question = WhyNot { about: None, rule: Some("remove-unreachable-blocks".into()) };
+    let miss = mixed().ask(3, question).nearest.remove(0);
+    assert!(words(&miss.obstacles[0]).starts_with("Nothing stops this"));
+    assert_eq!(miss.remedy, None);
+}
+
+#[test]
 fn a_script_is_played_as_far_as_it_goes() {
     let spoilers: [fn(&mut HandStep); 4] = [
         |step| step.rule = "gone".into(),

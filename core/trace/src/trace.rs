@@ -4,10 +4,12 @@ use phiscope_analysis::Target;
 use phiscope_ir::Function;
 use phiscope_llvm::{print_block, print_value};
 use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, Walkthrough};
-use phiscope_rules::{BY_HAND, ConditionKind, Driver, Entity, Site, Step, rule_named};
+use phiscope_rules::{
+    BY_HAND, ConditionKind, Driver, Entity, Pass, Rule, Site, Step, rule_named, rules,
+};
 
 use crate::why::misses_of;
-use crate::{Choice, Miss, NoCommand, Pipeline, why_not};
+use crate::{Choice, Miss, NoCommand, Pipeline};
 
 /// Holds one copy of the function, and moves it between states by undoing and redoing steps.
 /// State 0 is before any step, and state `n` is just after `steps()[n - 1]`.
@@ -72,20 +74,26 @@ impl Trace {
         true
     }
 
-    /// The rules that nearly apply in the current state: see [`why_not`].
+    /// The rules that nearly apply in the current state: see [`why_not`](crate::why_not).
     pub fn why_not(&self, pipeline: &Pipeline, about: Option<Entity>) -> Vec<Miss> {
-        why_not(&self.func, pipeline, self.steps.get(self.position), about)
+        self.misses(rules(), pipeline, about)
     }
 
     /// The places where one rule nearly applies, even if another is stopped there for the same reason.
     pub fn why_not_rule(&self, pipeline: &Pipeline, id: &str) -> Vec<Miss> {
-        misses_of(
-            rule_named(id).into_iter(),
-            &self.func,
-            pipeline,
-            self.steps.get(self.position),
-            None,
-        )
+        self.misses(rule_named(id).into_iter(), pipeline, None)
+    }
+
+    fn misses(
+        &self,
+        rules: impl Iterator<Item = (&'static Pass, &'static Rule)>,
+        pipeline: &Pipeline,
+        about: Option<Entity>,
+    ) -> Vec<Miss> {
+        let next = self.steps.get(self.position);
+        // After a step by hand the passes are waiting, not finished.
+        let is_waiting = self.steps.last().is_some_and(|step| step.pass == BY_HAND);
+        misses_of(rules, &self.func, pipeline, next, next.is_none() && !is_waiting, about)
     }
 
     /// The `opt` command that shows where the pass of `steps()[index]` ends.

@@ -43,14 +43,16 @@ pub fn why_not(
     next: Option<&Step>,
     about: Option<Entity>,
 ) -> Vec<Miss> {
-    misses_of(rules(), func, pipeline, next, about)
+    misses_of(rules(), func, pipeline, next, next.is_none(), about)
 }
 
+/// `is_at_end` says that the passes have run and finished.
 pub(crate) fn misses_of(
     rules: impl Iterator<Item = (&'static Pass, &'static Rule)>,
     func: &Function,
     pipeline: &Pipeline,
     next: Option<&Step>,
+    is_at_end: bool,
     about: Option<Entity>,
 ) -> Vec<Miss> {
     let blocks = match about.and_then(|entity| block_of(func, entity)) {
@@ -74,7 +76,7 @@ pub(crate) fn misses_of(
             _ => &outside,
         };
         let options = pipeline.options_for(rule);
-        let asker = Asker { func, pipeline, pass, rule, is_at_end: next.is_none() };
+        let asker = Asker { func, pipeline, pass, rule, is_at_end };
         for site in rule.sites_in(func, &blocks) {
             let search = Search::new(func, &options, memory, &cache);
             // A pass that is not running is of interest only where it would do something.

@@ -181,7 +181,10 @@ impl Component for App {
             },
             Msg::Visited(..) | Msg::Loaded(..) => {}
             Msg::Edit(text) => self.edit(text),
-            Msg::SetPipeline(pipeline) => self.change(|input| input.pipeline = pipeline),
+            Msg::SetPipeline(pipeline) => {
+                self.notice = None;
+                self.change(|input| input.pipeline = pipeline);
+            }
             Msg::Retune(pipeline) => self.retune(pipeline),
             Msg::SetFunction(name) => self.change(|input| {
                 input.function = Some(name);

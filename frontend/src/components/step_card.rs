@@ -57,7 +57,9 @@ pub fn StepCard(props: &Props) -> Html {
             if let (Some(entry), Some(card)) = (entry, card) {
                 { details(entry, card, props) }
             }
-            if *step == outline.steps.len() {
+            if *step == outline.steps.len() && outline.is_by_hand(*step) && !outline.script.resumed {
+                <p class="hint">{ "The passes are waiting. Under By hand, pick a step or let them take over." }</p>
+            } else if *step == outline.steps.len() {
                 <p class="hint">{ "Expected more? Click a block or a phi to see what nearly applies." }</p>
             }
             for note in outline.notes.iter().filter(|_| shows_notes) {

@@ -27,7 +27,7 @@ pub fn Gallery(Props { bench, rule }: &Props) -> Html {
         }
     });
     let answer = use_answer(bench, Some(AllRules));
-    use_effect_with((answer.latest.is_some(), list.clone()), |(_, list)| {
+    use_effect_with((answer.latest.is_some(), rule.clone(), list.clone()), |(.., list)| {
         list.cast::<Element>().inspect(centre_current);
     });
     let filter = use_state_eq(String::new);

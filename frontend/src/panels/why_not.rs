@@ -105,7 +105,7 @@ fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
     }
 }
 
-/// Tints the culprits, and labels the first.
+/// Outlines the culprits, and labels the first if the rewrite would be wrong.
 fn annotations(miss: &NearMiss) -> Vec<Annotation> {
     let (mut parts, blocks): (Vec<Part>, Vec<Part>) = (miss.culprits.iter())
         .filter_map(|&name| Part::of(name))
@@ -114,8 +114,7 @@ fn annotations(miss: &NearMiss) -> Vec<Annotation> {
     if parts.is_empty() {
         parts = if blocks.is_empty() { Vec::from_iter(Part::of(miss.block)) } else { blocks };
     }
-    let (tone, label) =
-        if miss.is_illegal { (Tone::Bad, "unsafe") } else { (Tone::Attention, "here") };
+    let (tone, label) = if miss.is_illegal { (Tone::Bad, "unsafe") } else { (Tone::Attention, "") };
     let first = parts.first().copied();
     parts.sort_unstable();
     parts.dedup();

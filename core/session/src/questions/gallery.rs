@@ -94,7 +94,7 @@ impl ExhibitOf {
             ConditionEntry {
                 is_legality: condition.kind != ConditionKind::Profitable,
                 sentence: check
-                    .map_or_else(|| unfilled(condition.held), |it| pieces(&it.sentence, func)),
+                    .map_or_else(|| unfilled(condition), |it| pieces(&it.sentence, func)),
                 knob: condition.knob.map(setting_of),
                 near_miss: near_misses.iter().find(is_stopped).cloned(),
             }
@@ -137,9 +137,11 @@ fn read(text: String) -> Option<(Source, String)> {
     Some((Source::read(text).ok()?, pipeline))
 }
 
-/// A sentence's template with nothing to fill it: each slot shows its name, and each choice of
-/// wording its last.
-fn unfilled(template: &str) -> Vec<Piece> {
+/// A condition with no function to fill its sentence: its budget is the default, any other slot
+/// shows its name, and each choice of wording is its last.
+fn unfilled(condition: &Condition) -> Vec<Piece> {
+    let budget = condition.knob.map_or("{budget}".to_owned(), |knob| knob.default.to_string());
+    let template = condition.held.replace("{budget}", &budget);
     let word = |(index, run): (usize, &str)| match run.rsplit_once('|') {
         _ if index % 2 == 0 => run.to_owned(),
         Some((_, wording)) => wording.to_owned(),
