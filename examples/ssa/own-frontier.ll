@@ -1,5 +1,5 @@
 ; passes: mem2reg
-; A loop header is in its own frontier
+; A header in its own frontier
 ; %loop stores n, and then leads to itself,
 ; where that value meets the one from %entry.
 

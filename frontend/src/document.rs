@@ -1,7 +1,7 @@
 //! The text that is open, where it came from, and the ways to open another.
 
 use js_sys::{JsString, Uint8Array};
-use phiscope_link::{Link, LinkError, Script, StepName};
+use phiscope_link::{Link, LinkError, OverlayName, Script, StepName};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -38,6 +38,7 @@ pub struct Document {
     pub origin: Origin,
     pub input: Input,
     pub step: Option<StepName>,
+    pub overlay: Option<OverlayName>,
 }
 
 impl Document {
@@ -47,12 +48,18 @@ impl Document {
             pipeline: DEFAULT_PIPELINE.to_owned(),
             function: None,
             by_hand: Script::default(),
+            phi_sources: false,
         };
-        Document { origin, input, step: None }
+        Document { origin, input, step: None, overlay: None }
     }
 
     pub fn example(example: &Example) -> Document {
-        Document::new(Origin::Example(example.id.to_owned()), example.text.into())
+        let mut document =
+            Document::new(Origin::Example(example.id.into()), example.source().into());
+        if let Some(pipeline) = example.pipeline() {
+            document.input.pipeline = pipeline.into();
+        }
+        document
     }
 
     pub fn new_draft(text: JsString) -> Document {
@@ -60,14 +67,21 @@ impl Document {
     }
 
     pub fn link(fragment: &str) -> Result<Document, LinkError> {
-        let Link { source, pipeline, function, step, by_hand } = Link::from_fragment(fragment)?;
-        let input = Input { text: source.into(), pipeline, function, by_hand };
-        Ok(Document { origin: Origin::Link, input, step })
+        let Link { source, pipeline, function, step, by_hand, overlay, phi_sources } =
+            Link::from_fragment(fragment)?;
+        let input = Input { text: source.into(), pipeline, function, by_hand, phi_sources };
+        Ok(Document { origin: Origin::Link, input, step, overlay })
     }
 
     pub async fn draft(Label { id, pipeline, function, by_hand, .. }: Label) -> Option<Document> {
-        let input = Input { text: drafts::text(&id).await?, pipeline, function, by_hand };
-        Some(Document { origin: Origin::Draft(id), input, step: None })
+        let input = Input {
+            text: drafts::text(&id).await?,
+            pipeline,
+            function,
+            by_hand,
+            phi_sources: false,
+        };
+        Some(Document { origin: Origin::Draft(id), input, step: None, overlay: None })
     }
 
     /// What a visit starts with: the newest draft, or else the first example.
@@ -101,14 +115,21 @@ impl Document {
 
     /// A link to this very moment, on the page at `base`.
     pub fn to_url(&self, base: &str) -> Result<String, String> {
-        let Input { text, pipeline, function, by_hand } = self.input.clone();
+        let Input { text, pipeline, function, by_hand, phi_sources } = self.input.clone();
         if text.length() > MAX_SHARED_TEXT {
             return Err("This text is too large for a link. Send the file instead, or paste just \
                         the function that you want to show, and share that."
                 .to_owned());
         }
-        let link =
-            Link { source: text.into(), pipeline, function, step: self.step.clone(), by_hand };
+        let link = Link {
+            source: text.into(),
+            pipeline,
+            function,
+            step: self.step.clone(),
+            by_hand,
+            overlay: self.overlay.clone(),
+            phi_sources,
+        };
         link.to_url(base).map_err(|error| error.to_string())
     }
 }

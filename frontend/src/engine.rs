@@ -22,6 +22,8 @@ pub struct Input {
     pub pipeline: String,
     pub function: Option<String>,
     pub by_hand: Script,
+    /// Whether its scenes show the inputs of phis as copies.
+    pub phi_sources: bool,
 }
 
 /// Something that happened to the worker. Hand it to [`Engine::receive`].

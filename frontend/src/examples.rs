@@ -1,9 +1,10 @@
 //! The examples in the menu. Each file opens with a comment: its title, then what it teaches.
+//! A line before those may name the pipeline that it opens with.
 
 #[derive(PartialEq)]
 pub struct Example {
     pub id: &'static str,
-    pub text: &'static str,
+    text: &'static str,
 }
 
 macro_rules! examples {
@@ -23,9 +24,37 @@ pub const EXAMPLES: &[Example] = examples![
     "debug-flag"
 ];
 
+/// These follow in the menu, under their headings.
+pub const GROUPS: &[(&str, &[Example])] = &[
+    (
+        "Into SSA: the cases to watch for",
+        examples![
+            "ssa/own-frontier",
+            "ssa/undefined-on-one-path",
+            "ssa/unreachable-store",
+            "ssa/irreducible",
+            "ssa/pruning"
+        ],
+    ),
+    ("Out of SSA", examples!["ssa/lost-copy", "ssa/swap"]),
+];
+
 impl Example {
     pub fn with_id(id: &str) -> Option<&'static Example> {
-        EXAMPLES.iter().find(|example| example.id == id)
+        let grouped = GROUPS.iter().flat_map(|group| group.1);
+        EXAMPLES.iter().chain(grouped).find(|example| example.id == id)
+    }
+
+    pub fn pipeline(&self) -> Option<&'static str> {
+        self.split_off_pipeline().map(|(pipeline, _)| pipeline)
+    }
+
+    pub fn source(&self) -> &'static str {
+        self.split_off_pipeline().map_or(self.text, |(_, source)| source)
+    }
+
+    fn split_off_pipeline(&self) -> Option<(&'static str, &'static str)> {
+        self.text.strip_prefix("; passes: ")?.split_once('\n')
     }
 
     pub fn title(&self) -> &'static str {
@@ -37,6 +66,6 @@ impl Example {
     }
 
     fn first_paragraph(&self) -> impl Iterator<Item = &'static str> {
-        self.text.lines().map_while(|line| line.strip_prefix("; "))
+        self.source().lines().map_while(|line| line.strip_prefix("; "))
     }
 }

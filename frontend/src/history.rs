@@ -4,7 +4,7 @@
 //! that entry, so Back leads to the previous document, at the step where it was left.
 
 use gloo::utils::{history, window};
-use phiscope_link::{LinkError, Script, StepName};
+use phiscope_link::{LinkError, OverlayName, Script, StepName};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -25,6 +25,9 @@ struct Entry {
     #[serde(default)]
     by_hand: Script,
     step: Option<StepName>,
+    overlay: Option<OverlayName>,
+    #[serde(default)]
+    phi_sources: bool,
 }
 
 /// What the address bar holds.
@@ -64,13 +67,19 @@ pub async fn visit() -> Visit {
 
 async fn remembered(fragment: &str) -> Option<Document> {
     let state = history().state().ok()?.as_string()?;
-    let Entry { origin, pipeline, function, by_hand, step } = serde_json::from_str(&state).ok()?;
+    let Entry { origin, pipeline, function, by_hand, step, overlay, phi_sources } =
+        serde_json::from_str(&state).ok()?;
     let text = match &origin {
-        Origin::Example(id) => Example::with_id(id)?.text.into(),
+        Origin::Example(id) => Example::with_id(id)?.source().into(),
         Origin::Link => Document::link(fragment).ok()?.input.text,
         Origin::Draft(id) | Origin::OwnDraft(id) => drafts::text(id).await?,
     };
-    Some(Document { origin, input: Input { text, pipeline, function, by_hand }, step })
+    Some(Document {
+        origin,
+        input: Input { text, pipeline, function, by_hand, phi_sources },
+        step,
+        overlay,
+    })
 }
 
 /// The page's own address, without a fragment.
@@ -102,8 +111,12 @@ pub fn show_link(document: &Document, url: &str) {
 }
 
 fn state(document: &Document) -> JsValue {
-    let Document { origin, input: Input { pipeline, function, by_hand, .. }, step } =
-        document.clone();
-    let entry = Entry { origin, pipeline, function, by_hand, step };
+    let Document {
+        origin,
+        input: Input { pipeline, function, by_hand, phi_sources, .. },
+        step,
+        overlay,
+    } = document.clone();
+    let entry = Entry { origin, pipeline, function, by_hand, step, overlay, phi_sources };
     serde_json::to_string(&entry).expect("an entry is plain data").into()
 }

@@ -20,6 +20,19 @@ pub enum Move {
     To(usize),
 }
 
+impl Move {
+    /// Where it leads from `step`.
+    pub fn from(self, step: usize, last: usize) -> usize {
+        last.min(match self {
+            Move::Next => step.saturating_add(1),
+            Move::Previous => step.saturating_sub(1),
+            Move::First => 0,
+            Move::Last => last,
+            Move::To(step) => step,
+        })
+    }
+}
+
 pub struct Player {
     /// What the trace was made from.
     pub input: Input,
@@ -53,14 +66,7 @@ impl Player {
     }
 
     pub fn go(&mut self, movement: Move) {
-        let step = match movement {
-            Move::Next => self.wanted + 1,
-            Move::Previous => self.wanted.saturating_sub(1),
-            Move::First => 0,
-            Move::Last => self.last(),
-            Move::To(step) => step,
-        };
-        self.wanted = step.min(self.last());
+        self.wanted = movement.from(self.wanted, self.last());
         let nearby: Vec<_> = self.nearby().collect();
         self.frames.retain(|(step, _)| nearby.contains(step));
         self.catch_up();

@@ -20,10 +20,10 @@ impl Worker {
     }
 
     pub fn open(&mut self, input: &Input, step: Option<StepName>) {
-        let Input { text, pipeline, function, by_hand } = input.clone();
+        let Input { text, pipeline, function, by_hand, phi_sources } = input.clone();
         let is_new = self.text.as_ref() != Some(&text);
         self.post(
-            &Request::Open(Query { pipeline, function, by_hand, step }),
+            &Request::Open(Query { pipeline, function, by_hand, step, phi_sources }),
             is_new.then_some(&text),
         );
         self.text = Some(text);

@@ -6,6 +6,7 @@
 //! Links must open in every later release. To add a field, give it a default, raise [`VERSION`]
 //! so that older pages ask to be updated instead of dropping it, and store a link under `tests/`.
 
+mod overlay;
 mod script;
 mod step;
 
@@ -18,6 +19,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
+pub use overlay::OverlayName;
 pub use script::{HandStep, Script};
 pub use step::{Landing, StepName};
 
@@ -50,6 +52,10 @@ pub struct Link {
     pub step: Option<StepName>,
     #[serde(default, skip_serializing_if = "Script::is_empty")]
     pub by_hand: Script,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overlay: Option<OverlayName>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub phi_sources: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

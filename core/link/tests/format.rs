@@ -1,7 +1,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use phiscope_link::{HandStep, Link, LinkError, MAX_CONTENT, Script, StepName};
+use phiscope_link::{HandStep, Link, LinkError, MAX_CONTENT, OverlayName, Script, StepName};
 
 fn sample() -> Link {
     Link {
@@ -14,7 +14,7 @@ fn sample() -> Link {
             occurrence: 1,
             index: 7,
         }),
-        by_hand: Script::default(),
+        ..Link::default()
     }
 }
 
@@ -46,6 +46,14 @@ fn a_stored_link_with_steps_by_hand_opens_whole() {
     let link = Link { by_hand: Script { steps, resumed: true }, ..Link::default() };
     assert_eq!(Link::from_fragment(stored).as_ref(), Ok(&link));
     assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
+}
+
+#[test]
+fn a_stored_link_with_an_overlay_opens_whole() {
+    let stored = "v1.eJw9jEEKgDAMwL4iPYsP8DOitWKxrKXbBBn7uxuCxySQAlGzI8E8AIwDGBsJh5_1Jpf1aVggqTH2IKoWe91E8ermUJ9Qww61P05evmtsLXmm-gJjPyCi";
+    let overlay = OverlayName { topic: "loops".into(), block: Some("for.cond".into()) };
+    let link = Link { overlay: Some(overlay), phi_sources: true, ..Link::default() };
+    assert_eq!(Link::from_fragment(stored), Ok(link));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::{Point, Rect};
 use crate::scene::{BlockBox, BlockId, Name, RowId, Scene};
 
-/// A tint on one part of the graph. One whose part is not in the scene is not drawn.
+/// A tint on one part of the graph. One whose part is not in the scene is not drawn. A block or a
+/// row with several has all their labels, and the tint of the first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Annotation {
     pub part: Part,
@@ -17,8 +18,14 @@ pub struct Annotation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Part {
     Block(BlockId),
-    Edge { from: BlockId, to: BlockId },
+    Edge {
+        from: BlockId,
+        to: BlockId,
+    },
     Row(RowId),
+    /// Where a block starts, and where it ends. These take a label but no tint.
+    Head(BlockId),
+    Foot(BlockId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +42,8 @@ pub enum Tone {
     Phi,
     /// Grey. It veils a block or a row.
     Faded,
+    /// A grey label, and no tint.
+    Plain,
 }
 
 impl Part {
@@ -50,7 +59,9 @@ impl Part {
     /// Where it is, if `scene` has it.
     pub fn rect(self, scene: &Scene) -> Option<Rect> {
         match self {
-            Part::Block(id) => Some(scene.blocks.iter().find(|block| block.id == id)?.rect),
+            Part::Block(id) | Part::Head(id) | Part::Foot(id) => {
+                Some(scene.blocks.iter().find(|block| block.id == id)?.rect)
+            }
             Part::Edge { from, to } => {
                 Some(scene.edges.iter().find(|edge| (edge.from, edge.to) == (from, to))?.bounds())
             }

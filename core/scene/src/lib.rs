@@ -16,6 +16,7 @@ mod metrics;
 pub mod picture;
 mod scene;
 mod stage;
+mod tree;
 
 pub use annotation::{Annotation, Part, Selection, Tone};
 pub use camera::{Camera, Viewport};
@@ -24,3 +25,4 @@ pub use scene::{
     BlockBox, BlockId, Edge, Name, Row, RowId, Scene, Show, Token, TokenKind, Transition,
 };
 pub use stage::Stage;
+pub use tree::{Tree, TreeNode};

@@ -58,9 +58,8 @@ impl Session {
         let pipeline = Pipeline::parse(&query.pipeline)
             .map_err(|error| Problem::Pipeline { message: error.message })?;
         let chosen = source.choose(query.function.as_deref())?;
-        Ok(self
-            .stepper
-            .insert(Stepper::new(chosen, pipeline, &query.by_hand))
-            .land(query.step.as_ref()))
+        let mut stepper = Stepper::new(chosen, pipeline, &query.by_hand);
+        stepper.stage = stepper.stage.with_phi_sources(query.phi_sources);
+        Ok(self.stepper.insert(stepper).land(query.step.as_ref()))
     }
 }

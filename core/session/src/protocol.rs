@@ -36,6 +36,7 @@ pub struct Query {
     pub function: Option<String>,
     pub by_hand: Script,
     pub step: Option<StepName>,
+    pub phi_sources: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -158,6 +159,7 @@ pub struct Card {
     /// The `opt` command that shows where the step's pass ends, or why there is none.
     pub command: Result<String, String>,
     pub diff: Vec<DiffLine>,
+    pub has_walkthrough: bool,
 }
 
 /// Part of a sentence.

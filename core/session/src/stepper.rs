@@ -10,14 +10,19 @@ use phiscope_trace::{Entity, MOST_STEPS, Pipeline, Sentence, Trace, cost_caveat,
 
 use crate::diff::diff;
 use crate::protocol::{Card, Frame, Outline, Piece, StepEntry, Traced};
+use crate::questions::Walk;
 use crate::script::replay;
 use crate::source::Chosen;
+
+/// The rules that turn the loads of a stack slot into values.
+const PROMOTIONS: [&str; 3] = ["place-phis", "forward-single-store", "promote-single-block"];
 
 pub(crate) struct Stepper {
     pub trace: Trace,
     pub pipeline: Pipeline,
     pub stage: Stage,
     pub outline: Rc<Outline>,
+    pub walk: Option<Walk>,
 }
 
 impl Stepper {
@@ -38,7 +43,7 @@ impl Stepper {
             place: place_name(trace.function(), step),
         });
         let outline = Rc::new(Outline { function: name, notes, steps: steps.collect(), script });
-        Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline }
+        Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline, walk: None }
     }
 
     /// The trace, opened at the step that `name` stands for.
@@ -81,6 +86,7 @@ pub(crate) fn card(trace: &mut Trace, pipeline: &Pipeline, number: usize) -> Car
         llvm_function: step.rule.llvm.to_owned(),
         command: trace.opt_command(pipeline, number - 1),
         diff: diff(&before, &after),
+        has_walkthrough: PROMOTIONS.contains(&step.rule.id),
     }
 }
 

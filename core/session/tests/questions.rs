@@ -36,7 +36,10 @@ impl Page {
     }
 
     fn scripted((by_hand, step): (Script, Option<StepName>)) -> Page {
-        Page::open(DEBUG_FLAG, Query { pipeline: DEFAULT.into(), by_hand, step, function: None })
+        Page::open(
+            DEBUG_FLAG,
+            Query { pipeline: DEFAULT.into(), by_hand, step, ..Query::default() },
+        )
     }
 
     fn ask<Q: Ask>(&mut self, step: usize, question: Q) -> Q::Answer {

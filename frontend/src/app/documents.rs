@@ -31,6 +31,7 @@ impl App {
     }
 
     pub(super) fn arrive(&mut self, Visit { document, address, error }: Visit) {
+        self.awaited_overlay = document.overlay.clone();
         self.document = Some(document);
         self.address = address;
         self.notice = error.map(|error| error.to_string());

@@ -2,6 +2,7 @@
 
 mod documents;
 mod listeners;
+mod ssa;
 mod tools;
 mod view;
 
@@ -10,8 +11,9 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use phiscope_link::{HandStep, Landing, Script};
+use phiscope_link::{HandStep, Landing, OverlayName, Script};
 use phiscope_scene::{Name, Selection};
+use phiscope_session::questions::Topic;
 use phiscope_session::{FunctionEntry, Opened, Problem, Traced};
 use yew::html::Scope;
 use yew::prelude::*;
@@ -24,6 +26,7 @@ use crate::history::{Address, Visit};
 use crate::keys::Command;
 use crate::panels::{Overlay, STEPS};
 use crate::player::{Move, Player};
+pub use ssa::SsaMsg;
 
 /// How long playing rests on a step at normal speed, so that its card can be read.
 const READING_MS: f64 = 1400.0;
@@ -63,6 +66,10 @@ pub struct App {
     /// The label of the open tab, and what its panel puts on the graph.
     tab: &'static str,
     overlay: Overlay,
+    topic: Topic,
+    /// The overlay of a link or a history entry whose trace has not come yet.
+    awaited_overlay: Option<OverlayName>,
+    walk: Option<ssa::Walk>,
     asked_rule: Option<String>,
     /// The rule that the gallery is open at.
     gallery: Option<String>,
@@ -116,6 +123,7 @@ pub enum Msg {
     ShowTab(&'static str),
     /// From the panel of this tab.
     Overlay(&'static str, Overlay),
+    Ssa(SsaMsg),
     AskWhyNot(Option<String>),
     /// Opens the gallery at a rule, or closes it.
     ShowRule(Option<String>),
@@ -154,6 +162,9 @@ impl Component for App {
             selection: None,
             tab: STEPS,
             overlay: Overlay::default(),
+            topic: Topic::default(),
+            awaited_overlay: None,
+            walk: None,
             asked_rule: None,
             gallery: None,
             source: SourceHandle::default(),
@@ -203,6 +214,7 @@ impl Component for App {
             Msg::Select(selection) => self.select(selection),
             Msg::ShowTab(tab) => self.show_tab(tab),
             Msg::Overlay(tab, overlay) => self.set_overlay(tab, overlay),
+            Msg::Ssa(message) => self.update_ssa(message),
             Msg::AskWhyNot(rule) => self.ask_why_not(rule),
             Msg::ShowRule(rule) => self.gallery = rule,
             Msg::Notify(notice) => self.notice = notice,
@@ -212,6 +224,7 @@ impl Component for App {
             }
             Msg::DragFile(is_over) => self.is_dragging_file = is_over,
         }
+        self.keep_overlay();
         self.engine.work(self.player.as_ref().and_then(Player::missing_frame));
         true
     }
@@ -238,6 +251,9 @@ impl App {
     }
 
     fn go(&mut self, movement: Move) {
+        if self.go_in_walk(movement) {
+            return;
+        }
         let Some(player) = &mut self.player else { return };
         player.go(movement);
         self.playing &= player.wanted < player.last();
@@ -252,9 +268,9 @@ impl App {
     }
 
     fn play(&mut self) {
-        let Some(player) = &self.player else { return };
-        self.playing = true;
-        if player.wanted < player.last() {
+        let (step, last) = self.progress();
+        self.playing = last > 0;
+        if step < last {
             self.go(Move::Next);
         } else {
             self.go(Move::First);
@@ -279,6 +295,7 @@ impl App {
     fn trace(&mut self) {
         let Some(Document { input, step, .. }) = self.document.clone() else { return };
         self.pause();
+        self.leave_walk();
         self.is_current = false;
         self.arrival = Arrival::Opened;
         self.engine.open(input, step);
@@ -309,6 +326,7 @@ impl App {
                 return;
             }
         };
+        self.leave_walk();
         self.problem = None;
         self.highlight = None;
         self.is_current = is_current;
@@ -330,6 +348,7 @@ impl App {
             Arrival::Resumed if is_current && player.step < player.last() => self.play(),
             _ => {}
         }
+        self.restore_overlay();
     }
 
     /// What to tell the user, if the trace is not all that `input` asked for.

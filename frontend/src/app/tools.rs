@@ -17,6 +17,7 @@ impl App {
             show: player.show.clone(),
             selection: self.selection_in(player),
             asked_rule: self.asked_rule.clone(),
+            topic: self.topic,
             highlight: self.highlight,
             tab: self.tab,
             is_shown: true,
@@ -53,6 +54,7 @@ impl App {
 
     pub(super) fn show_tab(&mut self, tab: &'static str) {
         if tab != self.tab {
+            self.leave_walk();
             self.tab = tab;
             self.asked_rule = None;
             self.overlay = Overlay::default();

@@ -3,10 +3,10 @@
 use phiscope_session::Problem;
 use yew::prelude::*;
 
-use super::{App, Msg};
+use super::{App, Msg, SsaMsg};
 use crate::components::{
     FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Share, Source,
-    StepCard, ThemeButton, Transport,
+    StepCard, ThemeButton, Transport, TreePane,
 };
 use crate::document::Document;
 use crate::engine::Status;
@@ -20,6 +20,7 @@ impl App {
     pub(super) fn page(&self) -> Html {
         let commands = self.link.callback(Msg::Command);
         let player = self.player.as_ref();
+        let (step, last) = self.progress();
         html! {
             <div class={classes!("app", self.shows_source.then_some("shows-source"))}>
                 { self.header() }
@@ -27,8 +28,8 @@ impl App {
                 { self.stage() }
                 { self.step_column() }
                 <Transport
-                    step={player.map_or(0, |player| player.wanted)}
-                    last={player.map_or(0, |player| player.last())}
+                    {step}
+                    {last}
                     playing={self.playing}
                     speed={self.speed}
                     on_command={&commands}
@@ -137,6 +138,16 @@ impl App {
                         on_hover={self.link.callback(Msg::Highlight)}
                         on_settled={self.link.callback(|()| Msg::Settled)}
                     />
+                    if let Some(tree) = &self.overlay.tree {
+                        <TreePane
+                            tree={tree.clone()}
+                            annotations={self.overlay.annotations.clone()}
+                            highlight={self.highlight}
+                            selection={self.selection_in(player)}
+                            on_hover={self.link.callback(Msg::Highlight)}
+                            on_select={self.link.callback(Msg::Select)}
+                        />
+                    }
                 }
                 if let Some(caption) = &self.overlay.caption {
                     <p class="caption" role="status">{ caption }</p>
@@ -163,11 +174,13 @@ impl App {
                         outline={player.outline.clone()}
                         step={player.step}
                         card={player.frame.card().cloned()}
+                        on_walk={self.link.callback(|_| Msg::Ssa(SsaMsg::EnterWalk))}
                         on_rule={self.link.callback(|rule| Msg::ShowRule(Some(rule)))}
                         highlight={self.highlight}
                         on_hover={self.link.callback(Msg::Highlight)}
                     />
                     <Tabs bench={self.bench(player)} />
+                    { self.walkthrough(player) }
                 }
             </aside>
         }

@@ -15,6 +15,7 @@ mod source;
 mod step_card;
 mod theme;
 mod transport;
+mod tree;
 
 pub use fields::{FunctionPicker, PipelineField};
 pub use filter::{Filter, passes_filter};
@@ -29,3 +30,4 @@ pub use source::{Source, SourceHandle};
 pub use step_card::{StepCard, diff};
 pub use theme::ThemeButton;
 pub use transport::Transport;
+pub use tree::TreePane;

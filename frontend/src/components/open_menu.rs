@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::menu::Menu;
 use super::{Icon, IconButton};
 use crate::drafts::{self, Label};
-use crate::examples::{EXAMPLES, Example};
+use crate::examples::{EXAMPLES, Example, GROUPS};
 
 /// Something to open.
 #[derive(Clone, PartialEq)]
@@ -30,19 +30,26 @@ pub struct Props {
 #[component]
 pub fn OpenMenu(Props { on_choose, on_gallery }: &Props) -> Html {
     let face = html! { <>{ "Examples" }{ Icon::Down }</> };
+    let item = |example: &'static Example| {
+        html! {
+            <button class="item" onclick={on_choose.reform(move |_| Choice::Example(example))}>
+                <strong>{ example.title() }</strong>
+                <small>{ example.summary() }</small>
+            </button>
+        }
+    };
     html! {
         <Menu class="examples" label="Examples" {face}>
-            for example in EXAMPLES {
-                <button class="item" onclick={on_choose.reform(move |_| Choice::Example(example))}>
-                    <strong>{ example.title() }</strong>
-                    <small>{ example.summary() }</small>
-                </button>
-            }
+            { for EXAMPLES.iter().map(item) }
             if let Some(onclick) = on_gallery {
                 <button class="item" {onclick}>
                     <strong>{ "Rule gallery…" }</strong>
                     <small>{ "Every rewrite, before and after, with what can stop it." }</small>
                 </button>
+            }
+            for (heading, examples) in GROUPS {
+                <h2>{ *heading }</h2>
+                { for examples.iter().map(item) }
             }
             <Drafts {on_choose} />
         </Menu>

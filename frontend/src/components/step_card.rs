@@ -20,6 +20,7 @@ pub struct Props {
     pub on_hover: Callback<Option<Name>>,
     /// Called with the id of a rule that the user wants to know more about.
     pub on_rule: Callback<String>,
+    pub on_walk: Callback<MouseEvent>,
 }
 
 #[component]
@@ -102,6 +103,9 @@ fn details(entry: &StepEntry, card: &Card, props: &Props) -> Html {
     let rule = entry.rule.clone();
     html! {
         <>
+            if card.has_walkthrough {
+                <button class="action enter-walk" onclick={&props.on_walk}>{ "Walk through it" }</button>
+            }
             if !card.overruled.is_empty() {
                 <ul class="conditions failed" aria-label="Conditions that were overruled">
                     for condition in &card.overruled {

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use phiscope_scene::{Annotation, Name, Part, Scene, Selection, Show};
-use phiscope_session::questions::{Ask, Question};
+use phiscope_scene::{Annotation, Name, Part, Scene, Selection, Show, Tree};
+use phiscope_session::questions::{Ask, Question, Topic};
 use phiscope_session::{Outline, Piece, decode};
 use yew::prelude::*;
 
@@ -23,6 +23,8 @@ pub struct Bench {
     pub selection: Option<Selection>,
     /// The one rule that the user has asked "why not?" about.
     pub asked_rule: Option<String>,
+    /// The overlay that the Explore tab shows.
+    pub topic: Topic,
     pub highlight: Option<Name>,
     /// The label of the panel's tab.
     pub tab: &'static str,
@@ -47,6 +49,8 @@ pub struct Overlay {
     pub show: Option<Show>,
     /// Says over the graph what it shows.
     pub caption: Option<AttrValue>,
+    /// Drawn beside the graph.
+    pub tree: Option<Rc<Tree>>,
 }
 
 impl Bench {

@@ -3,14 +3,17 @@
 
 mod bench;
 mod by_hand;
+mod explore;
 mod settings;
 mod steps;
+mod walkthrough;
 mod why_not;
 
 use yew::prelude::*;
 
 use crate::app::Msg;
 pub use bench::{Bench, Overlay, PanelProps, use_answer, use_overlay};
+pub use walkthrough::Walkthrough;
 
 struct Tab {
     label: &'static str,
@@ -19,12 +22,14 @@ struct Tab {
 
 const TABS: &[Tab] = &[
     Tab { label: STEPS, panel: |bench| html! { <steps::Steps {bench} /> } },
+    Tab { label: EXPLORE, panel: |bench| html! { <explore::ExplorePanel {bench} /> } },
     Tab { label: WHY_NOT, panel: |bench| html! { <why_not::WhyNotPanel {bench} /> } },
     Tab { label: "By hand", panel: |bench| html! { <by_hand::ByHand {bench} /> } },
     Tab { label: "Rules", panel: |bench| html! { <settings::SettingsPanel {bench} /> } },
 ];
 
 pub const STEPS: &str = "Steps";
+pub const EXPLORE: &str = "Explore";
 pub const WHY_NOT: &str = "Why not";
 
 #[component]

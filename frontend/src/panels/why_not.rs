@@ -4,7 +4,7 @@ use phiscope_scene::{Annotation, Part, Tone};
 use phiscope_session::questions::{NearMiss, NearMisses, Remedy, WhyNot};
 use yew::prelude::*;
 
-use super::{Bench, Overlay, PanelProps, use_answer, use_overlay};
+use super::{Bench, EXPLORE, Overlay, PanelProps, use_answer, use_overlay};
 use crate::app::Msg;
 use crate::components::Icon;
 
@@ -61,6 +61,13 @@ pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
                         { "Show all" }
                     </button>
                 </header>
+                if bench.selection.is_some_and(|it| it.phi.is_some()) {
+                    <div class="actions">
+                        <button class="action" onclick={bench.send.reform(|_| Msg::ShowTab(EXPLORE))}>
+                            { "Why is this phi here?" }
+                        </button>
+                    </div>
+                }
             } else if let Some(rule) = &bench.asked_rule {
                 <header>
                     <h3>{ "What stops " }<code>{ rule }</code></h3>

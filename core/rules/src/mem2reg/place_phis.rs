@@ -10,6 +10,7 @@
 //! frontier of the blocks that store, but only where the slot is live. After that, the value at
 //! any point is that of the nearest store or phi above it in the dominator tree.
 
+use phiscope_analysis::GraphCache;
 use phiscope_ir::{Block, DominatorTree, Editor, Function, Inst, InstData, Op, Position, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -78,18 +79,23 @@ fn find(search: &mut Search, alloca: Inst) -> Option<Placement> {
     // LLVM renames in one depth-first walk. Entries and uses are put in that order.
     let mut phis: Vec<(Block, Vec<_>)> = Vec::new();
     for block in joins {
-        let mut entries: Vec<_> =
-            func.preds(block).map(|pred| (reaching.on_exit(pred), pred)).collect();
-        entries.sort_by_key(|&(_, pred)| {
-            cache.edge_order(func, pred, block).ok_or_else(|| cache.block_order(func, pred))
-        });
-        phis.push((block, entries));
+        let preds = entry_order(func, cache, block).into_iter();
+        phis.push((block, preds.map(|pred| (reaching.on_exit(pred), pred)).collect()));
     }
     phis.sort_by_key(|&(block, _)| cache.block_order(func, block));
     reads.sort_by_cached_key(|&(load, _)| {
         (cache.visit_order(func, func.block_of(load)), func.position(load))
     });
     Some(Placement { slot, phis, reads, unreachable: unreachable.into_iter().collect() })
+}
+
+/// The predecessors of `block`, as a new phi lists them.
+pub(super) fn entry_order(func: &Function, cache: &GraphCache, block: Block) -> Vec<Block> {
+    let mut preds: Vec<Block> = func.preds(block).collect();
+    preds.sort_by_key(|&pred| {
+        cache.edge_order(func, pred, block).ok_or_else(|| cache.block_order(func, pred))
+    });
+    preds
 }
 
 /// The blocks from whose start a load can be reached without passing a store.

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::element::Element;
+use super::row::phi_mark;
 use super::{BLOCK_RADIUS, edge};
 use crate::annotation::{Annotation, Part, Selection, Tone};
 use crate::geometry::{Point, Rect};
 use crate::metrics::{LABEL_HEIGHT, LINE, fitted, label_width};
-use crate::scene::{Edge, Scene};
+use crate::scene::{BlockBox, Edge, Scene};
 
 const LONGEST_LABEL: usize = 60;
 const LABEL_GAP: f64 = 4.0;
@@ -22,7 +23,13 @@ pub fn annotations(scene: &Scene, annotations: &[Annotation], area: Option<Rect>
     // The labels of one part stand in a line, which `start` places given its width.
     let mut draw = |part, shape: &dyn Fn() -> Element, start: &dyn Fn(f64) -> Point| {
         let Some(on_part) = by_part.get(&part) else { return };
-        tints.extend(on_part.iter().map(|it| Element::new("g", class(it.tone)).child(shape())));
+        let most_tints = if matches!(part, Part::Edge { .. }) { on_part.len() } else { 1 };
+        tints.extend(
+            on_part
+                .iter()
+                .take(most_tints)
+                .map(|it| Element::new("g", tone_class(it.tone)).child(shape())),
+        );
         let texts = on_part.iter().filter(|it| !it.label.is_empty());
         let texts: Vec<_> = texts.map(|it| (it.tone, fitted(&it.label, LONGEST_LABEL))).collect();
         let width: f64 = texts.iter().map(|(_, text)| label_width(text) + LABEL_GAP).sum();
@@ -38,18 +45,21 @@ pub fn annotations(scene: &Scene, annotations: &[Annotation], area: Option<Rect>
         draw(
             Part::Edge { from: it.from, to: it.to },
             &|| Element::new("path", "tint-edge").with("d", edge::path(&it.route)),
-            &|width| middle(it) - Point::new(width / 2.0, 0.0),
+            &|width| on_edge(scene, it, width),
         );
     }
     for block in scene.blocks.iter().filter(|block| is_drawn(block.rect)) {
         let Rect { x, y, .. } = block.rect;
         // In the header's free end, or jutting out of it if the name leaves no room.
         let name_ends = x + block.title_width() + LABEL_GAP;
-        draw(
-            Part::Block(block.id),
-            &|| Element::rect("tint-block", block.rect, BLOCK_RADIUS),
-            &|width| Point::new((block.rect.right() - LABEL_GAP - width).max(name_ends), y + 12.0),
-        );
+        let in_header = |width: f64| {
+            Point::new((block.rect.right() - LABEL_GAP - width).max(name_ends), y + 12.0)
+        };
+        let (frame, nothing) =
+            (|| Element::rect("tint-block", block.rect, BLOCK_RADIUS), || Element::new("g", ""));
+        draw(Part::Block(block.id), &frame, &in_header);
+        draw(Part::Head(block.id), &nothing, &in_header);
+        draw(Part::Foot(block.id), &nothing, &|width| at_foot(scene, block, width));
         for (row, rect) in block.placed_rows() {
             let band = Rect { x: rect.x + 2.0, width: rect.width - 4.0, ..rect };
             draw(Part::Row(row.id), &|| Element::rect("tint-row", band, 3.0), &|_| {
@@ -57,7 +67,13 @@ pub fn annotations(scene: &Scene, annotations: &[Annotation], area: Option<Rect>
             });
         }
     }
-    Element::new("g", "annotations").children(tints).children(labels)
+    // A tinted block's frame would run through its φ marks, so they are drawn again over it.
+    let is_framed = |it: &&BlockBox| by_part.contains_key(&Part::Block(it.id)) && is_drawn(it.rect);
+    let rows = scene.blocks.iter().filter(is_framed).flat_map(BlockBox::placed_rows);
+    let phi_marks = rows
+        .filter(|(row, _)| row.is_phi)
+        .map(|(_, rect)| Element::new("g", "").moved(rect.corner()).child(phi_mark(1.0)));
+    Element::new("g", "annotations").children(tints).children(phi_marks).children(labels)
 }
 
 pub fn selection(scene: &Scene, Selection { block, phi }: Selection) -> Option<Element> {
@@ -73,7 +89,7 @@ pub fn selection(scene: &Scene, Selection { block, phi }: Selection) -> Option<E
     Some(Element::rect("selection", rect, BLOCK_RADIUS + 3.0))
 }
 
-fn class(tone: Tone) -> &'static str {
+pub fn tone_class(tone: Tone) -> &'static str {
     match tone {
         Tone::Attention => "tone-attention",
         Tone::Bad => "tone-bad",
@@ -81,6 +97,7 @@ fn class(tone: Tone) -> &'static str {
         Tone::Info => "tone-info",
         Tone::Phi => "tone-phi",
         Tone::Faded => "tone-faded",
+        Tone::Plain => "tone-plain",
     }
 }
 
@@ -88,13 +105,42 @@ fn class(tone: Tone) -> &'static str {
 fn label(tone: Tone, text: &str, start: Point) -> Element {
     let width = label_width(text);
     let pill = Rect::new(0.0, -LABEL_HEIGHT / 2.0, width, LABEL_HEIGHT);
-    Element::new("g", &format!("tag {}", class(tone))).moved(start).children([
+    Element::new("g", &format!("tag {}", tone_class(tone))).moved(start).children([
         Element::rect("", pill, LABEL_HEIGHT / 2.0),
         Element::new("text", "").at(Point::new(width / 2.0, 4.2)).text(text),
     ])
 }
 
-/// The middle of an edge's longest straight stretch, which its own label and badge leave free.
+/// After the block's last row if that covers nothing, and otherwise under it.
+fn at_foot(scene: &Scene, block: &BlockBox, width: f64) -> Point {
+    let flush = block.rect.right() - LABEL_GAP - width;
+    let after_text = block.placed_rows().last().map(|(row, rect)| {
+        let x = flush.max(rect.x + row.width() - LABEL_GAP);
+        Rect::new(x, rect.bottom() - LINE, width, LINE)
+    });
+    let is_free = |place: &Rect| {
+        place.right() <= scene.bounds.right()
+            && scene.blocks.iter().all(|it| it.id == block.id || !it.rect.touches(*place))
+    };
+    match after_text.filter(is_free) {
+        Some(place) => Point::new(place.x, place.centre().y),
+        None => Point::new(flush, block.rect.bottom() + LABEL_GAP),
+    }
+}
+
+/// Across the middle of an edge, or beside its own label or badge if the edge is that short.
+fn on_edge(scene: &Scene, edge: &Edge, width: f64) -> Point {
+    let middle = middle(edge);
+    let own = [
+        (edge.label_at, label_width(&edge.label)),
+        (edge.badge_at, if edge.entry.is_some() { LINE } else { 0.0 }),
+    ];
+    let in_the_way = own.iter().filter(|(at, width)| *width > 0.0 && at.distance(middle) < LINE);
+    let beside = in_the_way.map(|(at, width)| at.x + width / 2.0 + LABEL_GAP).reduce(f64::max);
+    Point::new(beside.unwrap_or(middle.x - width / 2.0).max(scene.bounds.x), middle.y)
+}
+
+/// The middle of an edge's longest straight stretch.
 fn middle(edge: &Edge) -> Point {
     let length = |ends: &&[Point]| ends[0].distance(ends[1]);
     let longest = edge.route.windows(2).max_by(|a, b| length(a).total_cmp(&length(b)));

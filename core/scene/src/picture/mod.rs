@@ -10,7 +10,7 @@ mod highlight;
 mod row;
 mod style;
 
-pub use annotations::{annotations, selection};
+pub use annotations::{annotations, selection, tone_class};
 pub use element::{Element, Node};
 pub use highlight::{highlight, names_at};
 pub use row::row_text;

@@ -53,7 +53,7 @@ pub fn row(sprite: &RowSprite, detail: Detail) -> Option<Element> {
 }
 
 /// A drawn φ, since a letter this small reads as ψ.
-fn phi_mark(opacity: f64) -> Element {
+pub fn phi_mark(opacity: f64) -> Element {
     Element::new("g", "phi-mark").moved(Point::new(0.0, LINE / 2.0)).opacity(opacity).children([
         Element::new("circle", "").number("r", 9.0),
         Element::new("path", "")

@@ -14,7 +14,7 @@ use crate::metrics::fitted;
 use crate::scene::{BlockBox, Edge, Name, Row, RowId, Scene, TokenKind};
 
 /// No instruction has this id.
-const HEADING: RowId = RowId::MAX;
+pub const HEADING: RowId = RowId::MAX;
 const MOST_LABEL_COLUMNS: usize = 18;
 
 /// The number of each edge that leads to phis, by its source and target.
@@ -160,13 +160,13 @@ fn set_entries(setter: &mut Typesetter, func: &Function, phi: Inst, numbers: &En
     }
 }
 
-fn value_tokens(func: &Function, value: Value) -> Vec<Printed> {
+pub fn value_tokens(func: &Function, value: Value) -> Vec<Printed> {
     let mut tokens = Vec::new();
     Printer::new(func, &mut tokens).value(value);
     tokens
 }
 
-fn set(setter: &mut Typesetter, printed: &[Printed], op: Op) {
+pub fn set(setter: &mut Typesetter, printed: &[Printed], op: Op) {
     for (index, Printed { class, text }) in printed.iter().enumerate() {
         match *class {
             Class::Keyword if text == op.keyword() => setter.word(text, TokenKind::Opcode, None),

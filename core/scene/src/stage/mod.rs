@@ -5,6 +5,7 @@
 mod arrange;
 mod changes;
 mod listing;
+mod phi_sources;
 mod typeset;
 
 use std::collections::VecDeque;
@@ -16,13 +17,15 @@ use rustc_hash::FxHashMap;
 
 use crate::layout::Order;
 use crate::scene::{Name, Scene, Transition};
+use phi_sources::PhiSources;
 
 /// Enough that stepping either way lays out one scene a step.
 const SCENES_KEPT: usize = 4;
 
 /// Its methods must be given the trace that it was made from. They leave that at the state asked for.
 pub struct Stage {
-    order: Order,
+    order: Rc<Order>,
+    phi_sources: Option<PhiSources>,
     recent: VecDeque<(usize, Rc<Scene>)>,
 }
 
@@ -35,7 +38,24 @@ impl Stage {
             Provenance::Split { block, origin } => Some((block.as_u32(), origin.as_u32())),
             _ => None,
         });
-        Stage { order: Order::new(&arrange::graph_of(&first), additions), recent: VecDeque::new() }
+        let order = Rc::new(Order::new(&arrange::graph_of(&first), additions));
+        Stage { order, phi_sources: None, recent: VecDeque::new() }
+    }
+
+    /// Whether to draw each input of a phi as a copy at the end of the block that brings it.
+    pub fn with_phi_sources(self, is_on: bool) -> Self {
+        Stage { phi_sources: is_on.then(PhiSources::default), recent: VecDeque::new(), ..self }
+    }
+
+    pub fn has_phi_sources(&self) -> bool {
+        self.phi_sources.is_some()
+    }
+
+    /// A stage for a trace that leaves one of this trace's states and adds no block, such as a
+    /// walkthrough. Every block keeps its side.
+    pub fn for_detour(&self) -> Self {
+        Stage { order: self.order.clone(), phi_sources: None, recent: VecDeque::new() }
+            .with_phi_sources(self.has_phi_sources())
     }
 
     /// The function after `state` steps, with what the last of them changed tinted.
@@ -61,16 +81,24 @@ impl Stage {
     /// The step that leads to `state`, which is at least 1.
     pub fn transition(&mut self, trace: &mut Trace, state: usize) -> Transition {
         let (before, after) = (self.scene(trace, state - 1), self.scene(trace, state));
-        Transition { after, ..describe(&trace.steps()[state - 1], before) }
+        let mut transition = Transition { after, ..describe(&trace.steps()[state - 1], before) };
+        if let Some(sources) = &self.phi_sources {
+            sources.follow_merges(&mut transition);
+        }
+        transition
     }
 
     fn kept(&self, state: usize) -> Option<Rc<Scene>> {
         self.recent.iter().find(|(kept, _)| *kept == state).map(|(_, scene)| scene.clone())
     }
 
-    fn list(&self, trace: &mut Trace, state: usize) -> Scene {
+    fn list(&mut self, trace: &mut Trace, state: usize) -> Scene {
         trace.seek(state);
-        listing::list(trace.function(), &self.order)
+        let mut scene = listing::list(trace.function(), &self.order);
+        if let Some(sources) = &mut self.phi_sources {
+            sources.add_to(&mut scene, trace.function());
+        }
+        scene
     }
 }
 

@@ -71,7 +71,9 @@ impl Preview {
         let mut trace = stepper.trace.clone();
         apply(&mut trace, &stepper.pipeline, &self.0).then(|| {
             let step = trace.position();
-            let transition = Stage::new(&mut trace).transition(&mut trace, step);
+            let mut stage =
+                Stage::new(&mut trace).with_phi_sources(stepper.stage.has_phi_sources());
+            let transition = stage.transition(&mut trace, step);
             Frame::Step(card(&mut trace, &stepper.pipeline, step).into(), transition.into())
         })
     }

@@ -6,6 +6,7 @@
 mod by_hand;
 mod gallery;
 mod settings;
+mod ssa;
 mod why_not;
 
 use serde::de::DeserializeOwned;
@@ -16,9 +17,12 @@ use crate::stepper::Stepper;
 
 pub use by_hand::{Offer, Offers, Preview, WhatApplies};
 pub use gallery::{AllRules, ConditionEntry, Exhibit, ExhibitOf, RuleEntry, Spot};
+pub use phiscope_trace::Flavour;
 pub use settings::{
     Change, PassSettings, PresetEntry, Setting, SettingKind, Settings, WithChanges,
 };
+pub(crate) use ssa::Walk;
+pub use ssa::{Explore, FLAVOURS, Fact, Findings, Topic, WalkState, WalkThrough, WhyHere};
 pub use why_not::{NearMiss, NearMisses, Remedy, WhyNot};
 
 /// Ties a question to the type of its answer.
@@ -63,4 +67,7 @@ questions! {
     WithChanges => Settings,
     AllRules => Vec<RuleEntry>,
     ExhibitOf => Option<Exhibit>,
+    Explore => Findings,
+    WhyHere => Findings,
+    WalkThrough => Option<WalkState>,
 }

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use phiscope_analysis::Frontiers;
-use phiscope_ir::{Block, ConstKind, DominatorTree, Inst};
+use phiscope_analysis::GraphCache;
+use phiscope_ir::{Block, ConstKind, DominatorTree, Inst, InstData, Position};
 use rustc_hash::FxHashMap;
 
 use super::{Flavour, Note, Variable, Walkthrough, phase};
+use crate::mem2reg::place_phis::entry_order;
 use crate::{Explanation, Mention, Rule, Sentence};
 
 static STORES: Rule = phase("find-stores", "Find the stores", "AllocaInfo::AnalyzeAlloca");
@@ -36,7 +37,9 @@ pub fn place(
         return FxHashMap::default();
     }
 
-    let frontiers = Frontiers::new(&walk.func, tree);
+    let mut cache = GraphCache::default();
+    cache.refresh(&walk.func);
+    let frontiers = cache.frontiers(&walk.func);
     let (name, ty) = (variable.slot.variable_name(&walk.func), variable.slot.ty);
     let unknown = walk.func.context.constant(ty, ConstKind::Other(walk.func.context.symbol("?")));
     // The phis that will last are numbered as place-phis numbers them, and the others after those.
@@ -64,9 +67,11 @@ pub fn place(
         };
         walk.step(&FRONTIER, note, |edit| {
             for &join in &new {
+                let entries = entry_order(edit, &cache, join).into_iter().map(|it| (unknown, it));
+                let name = format!("{name}.{}", versions[&join]);
                 phis.insert(
                     join,
-                    edit.insert_phi(join, ty, &format!("{name}.{}", versions[&join]), |_| unknown),
+                    edit.insert(Position::Top(join), InstData::phi(ty, entries), &name),
                 );
             }
             Explanation::new(reason)

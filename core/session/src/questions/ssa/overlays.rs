@@ -1,0 +1,262 @@
+//! The analyses that can be laid over the graph at any step.
+
+use std::iter::successors;
+
+use phiscope_analysis::{
+    Frontiers, Liveness, Loop, PostDominators, distinct, is_critical_edge, loops,
+};
+use phiscope_ir::{Block, DominatorTree, Function, Value};
+use phiscope_llvm::{print_block, print_value};
+use phiscope_scene::{BlockId, Part, Tone};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Findings, LONGEST_LIST, block_part, dominator_tree, edge_part, joined, list, name, say, text,
+    tree_of,
+};
+use crate::stepper::Stepper;
+
+/// Names that take more characters than this do not fit on a block, and are counted instead.
+const LONGEST_LIVE_LABEL: usize = 26;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Topic {
+    #[default]
+    Dominators,
+    PostDominators,
+    Loops,
+    CriticalEdges,
+    Liveness,
+}
+
+impl Topic {
+    pub const ALL: [Topic; 5] = [
+        Topic::Dominators,
+        Topic::PostDominators,
+        Topic::Loops,
+        Topic::CriticalEdges,
+        Topic::Liveness,
+    ];
+
+    /// Links hold these, so they must never change.
+    pub fn id(self) -> &'static str {
+        match self {
+            Topic::Dominators => "dominators",
+            Topic::PostDominators => "post-dominators",
+            Topic::Loops => "loops",
+            Topic::CriticalEdges => "critical-edges",
+            Topic::Liveness => "liveness",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Topic::Dominators => "Dominators",
+            Topic::PostDominators => "Post-dominators",
+            Topic::Loops => "Loops",
+            Topic::CriticalEdges => "Critical edges",
+            Topic::Liveness => "Liveness",
+        }
+    }
+
+    pub fn definition(self) -> &'static str {
+        match self {
+            Topic::Dominators => "A dominates B if every path from the entry to B goes through A.",
+            Topic::PostDominators => {
+                "A post-dominates B if every path from B to the function’s end goes through A."
+            }
+            Topic::Loops => "A loop is a header, and the blocks on the ways from it back to it.",
+            Topic::CriticalEdges => {
+                "An edge is critical if its source has other successors and its target has other \
+                 predecessors."
+            }
+            Topic::Liveness => "A value is live where some path ahead still uses it.",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explore {
+    pub topic: Topic,
+    pub block: Option<BlockId>,
+}
+
+impl Explore {
+    pub(crate) fn answer(self, stepper: &mut Stepper) -> Findings {
+        let func = stepper.trace.function();
+        let chosen = func.blocks().find(|block| Some(block.as_u32()) == self.block);
+        let mut found = Findings::default();
+        match self.topic {
+            Topic::Dominators => found.dominators(func, chosen),
+            Topic::PostDominators => found.post_dominators(func, chosen),
+            Topic::Loops => found.loops(func, chosen),
+            Topic::CriticalEdges => found.critical_edges(func),
+            Topic::Liveness => found.liveness(func, chosen),
+        }
+        found
+    }
+}
+
+impl Findings {
+    fn dominators(&mut self, func: &Function, chosen: Option<Block>) {
+        let tree = DominatorTree::new(func);
+        self.tree = Some(dominator_tree(func, &tree));
+        if let Some(block) = chosen.filter(|&block| tree.is_reachable(block)) {
+            let above: Vec<_> = successors(tree.parent(block), |&it| tree.parent(it)).collect();
+            self.group(func, (Tone::Attention, "chosen"), "{}, which dominates itself", &[block]);
+            self.group(func, (Tone::Info, "dominator"), "Dominated by, nearest first: {}", &above);
+            self.group(func, (Tone::Good, "dominated"), "Dominates: {}", &tree.subtree(block)[1..]);
+            let template = "Its frontier, where its paths first meet others: {}";
+            self.group(
+                func,
+                (Tone::Phi, "frontier"),
+                template,
+                Frontiers::new(func, &tree).of(block),
+            );
+        } else {
+            self.parents(func, "idom", "dominator", |block| tree.parent(block));
+        }
+        let outside: Vec<_> = func.blocks().filter(|&it| !tree.is_reachable(it)).collect();
+        if !outside.is_empty() {
+            let template = "Not in the tree, since no path gets there: {}";
+            self.group(func, (Tone::Faded, "unreachable"), template, &outside);
+        }
+    }
+
+    fn post_dominators(&mut self, func: &Function, chosen: Option<Block>) {
+        let tree = PostDominators::new(func);
+        let roots = func.blocks().filter(|&block| tree.parent(block).is_none());
+        let blocks: Vec<Block> = roots.flat_map(|root| tree.subtree(root)).copied().collect();
+        let parent = |block| tree.parent(block);
+        self.tree = Some(tree_of(func, "Post-dominator tree", Some("(end)"), &blocks, parent));
+        if let Some(block) = chosen.filter(|&block| !tree.subtree(block).is_empty()) {
+            let above: Vec<_> = successors(parent(block), |&it| parent(it)).collect();
+            let template = "{}, which post-dominates itself";
+            self.group(func, (Tone::Attention, "chosen"), template, &[block]);
+            let template = "Post-dominated by, nearest first: {}";
+            self.group(func, (Tone::Info, "post-dominator"), template, &above);
+            let below = &tree.subtree(block)[1..];
+            self.group(func, (Tone::Good, "post-dominated"), "Post-dominates: {}", below);
+        } else {
+            self.parents(func, "ipdom", "post-dominator", parent);
+        }
+        let outside: Vec<_> = func.blocks().filter(|&it| tree.subtree(it).is_empty()).collect();
+        if !outside.is_empty() {
+            let template = "Not in the tree, since no path from there ends: {}";
+            self.group(func, (Tone::Faded, "endless"), template, &outside);
+        }
+    }
+
+    fn parents(
+        &mut self,
+        func: &Function,
+        label: &str,
+        relation: &str,
+        parent: impl Fn(Block) -> Option<Block>,
+    ) {
+        self.marks.extend(func.blocks().filter_map(|block| {
+            let label = format!("{label} {}", print_block(func, parent(block)?));
+            Some(block_part(block).labelled(Tone::Plain, label))
+        }));
+        let meaning = format!("The block’s nearest {relation}, and so its parent in the tree");
+        self.explain(Tone::Plain, label, text(&meaning));
+    }
+
+    fn loops(&mut self, func: &Function, chosen: Option<Block>) {
+        let all = loops(func, &DominatorTree::new(func));
+        let is_shown = |(_, it): &(usize, &Loop)| chosen.is_none_or(|at| it.blocks.contains(&at));
+        let shown: Vec<_> = (1..).zip(&all).filter(is_shown).collect();
+        if shown.is_empty() {
+            return self.remark(match chosen {
+                Some(block) => say("{} is in no loop.", [name(func, block)]),
+                None => text("This function has no loops."),
+            });
+        }
+        self.explain(Tone::Attention, "back edge", text("Returns to a loop’s header"));
+        for (place, &(number, found)) in shown.iter().enumerate() {
+            let Loop { header, latches, blocks, is_natural } = found;
+            let (tone, label, template) = if *is_natural {
+                let tone = [Tone::Info, Tone::Good, Tone::Phi][(number - 1) % 3];
+                (tone, format!("loop {number}"), "Its header is {}, the only way in. Blocks: {}")
+            } else {
+                let template = "It has more than one way in, so no block dominates the rest. {} is \
+                                its header only because it is met first. Blocks: {}";
+                (Tone::Bad, format!("irreducible loop {number}"), template)
+            };
+            self.marks.push(block_part(*header).labelled(tone, format!("{label} header")));
+            self.marks.extend(blocks[1..].iter().map(|&it| block_part(it).labelled(tone, &label)));
+            let back_edges = latches.iter().map(|&latch| edge_part(latch, *header));
+            self.marks.extend(back_edges.map(|it| it.labelled(Tone::Attention, "back edge")));
+            if place < LONGEST_LIST {
+                self.explain(
+                    tone,
+                    &label,
+                    say(template, [name(func, *header), list(func, blocks)]),
+                );
+            }
+        }
+        // A block takes the tint of its first mark, which should be its innermost loop's.
+        self.marks.reverse();
+        if shown.len() > LONGEST_LIST {
+            self.remark(text(&format!("And {} more.", shown.len() - LONGEST_LIST)));
+        }
+    }
+
+    fn critical_edges(&mut self, func: &Function) {
+        let edges_from =
+            |from| distinct(func.succs(from).iter().copied()).into_iter().map(move |to| (from, to));
+        let edges = func.blocks().flat_map(edges_from);
+        let edges: Vec<_> = edges.filter(|&(from, to)| is_critical_edge(func, from, to)).collect();
+        if edges.is_empty() {
+            return self.remark(text("This function has no critical edges."));
+        }
+        let mark =
+            |&(from, to): &(Block, Block)| edge_part(from, to).labelled(Tone::Bad, "critical");
+        self.marks.extend(edges.iter().map(mark));
+        let names =
+            edges.iter().map(|&(from, to)| say("{} → {}", [name(func, from), name(func, to)]));
+        self.explain(Tone::Bad, "critical", joined(names, ", "));
+        self.remark(text(
+            "Code that should run on just that edge, such as a phi’s copy, fits in neither block. \
+             The edge has to be split first.",
+        ));
+    }
+
+    fn liveness(&mut self, func: &Function, chosen: Option<Block>) {
+        let live = Liveness::new(func);
+        for block in func.blocks().filter(|&block| chosen.is_none_or(|it| it == block)) {
+            let (coming, going) = (live.live_in(block), live.live_out(block));
+            let id = block.as_u32();
+            self.marks.push(Part::Head(id).labelled(Tone::Info, live_label(func, "in", coming)));
+            self.marks.push(Part::Foot(id).labelled(Tone::Good, live_label(func, "out", going)));
+        }
+        if let Some(block) = chosen {
+            for (tone, label, values) in
+                [(Tone::Info, "in", live.live_in(block)), (Tone::Good, "out", live.live_out(block))]
+            {
+                let rows = values.iter().filter_map(|value| value.as_inst());
+                self.marks.extend(rows.map(|it| Part::Row(it.as_u32()).labelled(tone, label)));
+                let template = format!("Live-{label} of {{}}: {{}}");
+                self.explain(tone, label, say(&template, [name(func, block), list(func, values)]));
+            }
+        } else {
+            self.explain(Tone::Info, "in", text("Live where the block starts"));
+            self.explain(Tone::Good, "out", text("Live where it ends"));
+        }
+        self.remark(text(
+            "A phi uses each input at the end of the block that brings it. So the input is live out \
+             of that block, but not live into the phi’s.",
+        ));
+    }
+}
+
+fn live_label(func: &Function, side: &str, values: &[Value]) -> String {
+    let names = values.iter().take(LONGEST_LIVE_LABEL).map(|&it| print_value(func, it));
+    match (values.len(), names.collect::<Vec<_>>().join(" ")) {
+        (0, _) => format!("{side}: none"),
+        (2.., names) if names.len() > LONGEST_LIVE_LABEL => {
+            format!("{side}: {} values", values.len())
+        }
+        (_, names) => format!("{side}: {names}"),
+    }
+}

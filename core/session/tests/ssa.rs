@@ -1,0 +1,151 @@
+//! The walkthrough, the overlays and phi sources, through the bytes that the worker would carry.
+
+use std::rc::Rc;
+
+use phiscope_scene::{Name, Scene, Show};
+use phiscope_session::questions::{Ask, Explore, Findings, Flavour, Topic, WalkThrough, WhyHere};
+use phiscope_session::{Frame, Outline, Piece, Query, Request, Response, Session, decode, encode};
+
+const LOOP: &str = include_str!("../../../examples/loop.ll");
+const PRUNING: &str = include_str!("../../../examples/ssa/pruning.ll");
+const UNREACHABLE: &str = include_str!("../../../examples/ssa/unreachable-store.ll");
+const IRREDUCIBLE: &str = include_str!("../../../examples/ssa/irreducible.ll");
+const LOST_COPY: &str = include_str!("../../../examples/ssa/lost-copy.ll");
+
+struct Page {
+    session: Session,
+    outline: Rc<Outline>,
+}
+
+impl Page {
+    fn open(text: &str, pipeline: &str, phi_sources: bool) -> Page {
+        let mut session = Session::default();
+        session.set_text(text.to_owned());
+        let query = Query { pipeline: pipeline.into(), phi_sources, ..Query::default() };
+        let Response::Opened(opened) = session.answer(Request::Open(query)) else { panic!() };
+        Page { session, outline: opened.outcome.unwrap().outline }
+    }
+
+    fn ask<Q: Ask>(&mut self, step: usize, question: Q) -> Q::Answer {
+        let request = decode(&encode(&Request::Ask(step, question.into()))).unwrap();
+        let Response::Answer(Some(answer)) = self.session.answer(request) else { panic!() };
+        decode(&answer).unwrap()
+    }
+
+    fn frame(&mut self, step: usize) -> Frame {
+        let Response::Frame(frame) = self.session.answer(Request::Frame(step)) else { panic!() };
+        frame.unwrap()
+    }
+
+    fn explore(&mut self, topic: Topic, block: &str) -> Vec<String> {
+        let block = self.frame(0).scene().blocks.iter().find(|it| it.name == block).map(|it| it.id);
+        facts(&self.ask(0, Explore { topic, block }))
+    }
+
+    fn why_here(&mut self) -> Vec<String> {
+        let phi = self.frame(0).scene().placed_rows().find(|it| it.0.is_phi).unwrap().0.id;
+        facts(&self.ask(0, WhyHere { phi }))
+    }
+}
+
+fn facts(findings: &Findings) -> Vec<String> {
+    let text = |(Piece::Text(text) | Piece::Code(text, _)): &Piece| text.clone();
+    findings.facts.iter().map(|fact| fact.text.iter().map(text).collect()).collect()
+}
+
+fn rows(scene: &Scene) -> Vec<String> {
+    scene.placed_rows().map(|(row, _)| row.full_text.clone()).collect()
+}
+
+#[test]
+fn a_walkthrough_leads_from_before_its_step_to_after_it() {
+    for text in [LOOP, PRUNING, UNREACHABLE, IRREDUCIBLE] {
+        let mut page = Page::open(text, "mem2reg", false);
+        for step in 1..=page.outline.steps.len() {
+            let Frame::Step(card, transition) = page.frame(step) else { panic!() };
+            assert!(card.has_walkthrough);
+            for (state, scene) in [(0, &transition.before), (usize::MAX, &transition.after)] {
+                let now = page.ask(step, WalkThrough { flavour: Flavour::Pruned, state }).unwrap();
+                assert_eq!(rows(now.show.resting_scene()), rows(scene));
+            }
+        }
+    }
+}
+
+#[test]
+fn other_steps_have_no_walkthrough() {
+    let mut page = Page::open(LOST_COPY, "out-of-ssa", false);
+    assert!(!page.frame(1).card().unwrap().has_walkthrough);
+    for step in [0, 1] {
+        assert_eq!(page.ask(step, WalkThrough { flavour: Flavour::Pruned, state: 0 }), None);
+    }
+}
+
+#[test]
+fn the_function_has_the_same_phi_counts_at_each_step_and_they_add_up() {
+    let mut page = Page::open(PRUNING, "mem2reg", false);
+    let mut sums = [0; 3];
+    for step in 1..=3 {
+        let now = page.ask(step, WalkThrough { flavour: Flavour::Minimal, state: 1 }).unwrap();
+        assert!(matches!(now.show, Show::Rest(_)), "finding the stores moves nothing");
+        assert_eq!(now.phis.map(|it| it.1), [3, 2, 1]);
+        sums.iter_mut().zip(now.phis).for_each(|(sum, (own, _))| *sum += own);
+    }
+    assert_eq!(sums, [3, 2, 1]);
+}
+
+#[test]
+fn a_block_has_its_dominators_frontier_and_live_values() {
+    let mut page = Page::open(LOST_COPY, "", false);
+    let ends = |facts: Vec<String>| -> Vec<String> {
+        facts.iter().filter_map(|it| Some(it.split_once(": ")?.1.to_owned())).collect()
+    };
+    assert_eq!(ends(page.explore(Topic::Dominators, "loop")), ["%entry", "%done", "%loop"]);
+    assert_eq!(ends(page.explore(Topic::PostDominators, "loop")), ["%done", "%entry"]);
+    assert_eq!(ends(page.explore(Topic::Liveness, "loop")), ["%n", "%n, %i, %next"]);
+    assert_eq!(page.explore(Topic::CriticalEdges, "")[0], "%loop → %loop");
+    assert_eq!(page.explore(Topic::Loops, "done"), ["%done is in no loop."]);
+}
+
+#[test]
+fn awkward_graphs_are_said_to_be_so() {
+    let last =
+        |text, topic, block| Page::open(text, "", false).explore(topic, block).pop().unwrap();
+    assert!(last(UNREACHABLE, Topic::Dominators, "never").ends_with("no path gets there: %never"));
+    assert!(last(IRREDUCIBLE, Topic::Loops, "").starts_with("It has more than one way in"));
+    let endless = "define void @f() {\na:\n br label %b\nb:\n br label %b\n}";
+    assert!(last(endless, Topic::PostDominators, "b").ends_with("ends: %a, %b"));
+}
+
+#[test]
+fn a_phi_is_explained_by_two_paths_or_is_not_needed() {
+    assert_eq!(
+        Page::open(LOST_COPY, "", false).why_here()[1..],
+        ["Brings 0 along %entry → %loop", "Brings %next along %loop → %loop"]
+    );
+    let needless = LOST_COPY.replace("[ %next, %loop ]", "[ %i, %loop ]");
+    assert!(
+        Page::open(&needless, "", false).why_here()[0].contains("Every path to %loop brings 0")
+    );
+}
+
+#[test]
+fn each_edge_has_one_copy_which_follows_a_merge() {
+    let text = "define i32 @f(i32 %x) {
+        a: br label %b
+        b: switch i32 %x, label %c [ i32 1, label %d  i32 5, label %d ]
+        c: br label %d
+        d: %p = phi i32 [ 7, %b ], [ 7, %b ], [ %x, %c ]
+           ret i32 %p }";
+    let Frame::Step(_, step) = Page::open(text, "merge-blocks", true).frame(1) else { panic!() };
+    let copies = |scene: &Scene| -> Vec<_> {
+        let rows = scene.placed_rows().filter(|it| it.0.full_text.starts_with("phisrc"));
+        rows.map(|(row, _)| (row.id, row.tokens[0].entry)).collect()
+    };
+    assert_eq!(rows(&step.after)[1], "phisrc %p <- 7");
+    let (before, after) = (copies(&step.before), copies(&step.after));
+    let numbers: Vec<_> =
+        step.after.edges.iter().map(|it| it.entry).filter(Option::is_some).collect();
+    assert_eq!(Vec::from_iter(after.iter().map(|it| it.1)), numbers);
+    assert!(step.replacements.contains(&(before[0].0, Some(Name::Inst(after[0].0)))));
+}
