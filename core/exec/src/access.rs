@@ -98,7 +98,7 @@ impl Machine<'_> {
 
     pub fn load(&mut self, shape: &Shape, pointer: Word, access: Access) -> Run<Vec<Word>> {
         let (origin, range) = self.locate(pointer, shape.size)?;
-        check_alignment(pointer, shape, access)?;
+        self.check_alignment(pointer, shape, access)?;
         // This is not undefined, so that a load of a stack slot may always be speculated.
         if self.memory[origin].state == State::Dormant {
             return Ok(to_words(&shape.filled(Lane::poison)));
@@ -118,9 +118,9 @@ impl Machine<'_> {
 
     pub fn store(&mut self, shape: &Shape, words: &[Word], to: Word, access: Access) -> Run<()> {
         let cells = self.write(to, shape.size)?;
-        check_alignment(to, shape, access)?;
         cells.fill(Cell::UNDEF);
         shape.encode(words, cells);
+        self.check_alignment(to, shape, access)?;
         if access.volatile {
             self.note_volatile(EffectKind::VolatileStore, to, shape, words)?;
         }
@@ -158,13 +158,17 @@ impl Machine<'_> {
     pub fn pointer_bytes(&self) -> u64 {
         u64::from(self.context.data_layout.pointer_bits(0)).div_ceil(8).min(8)
     }
-}
 
-fn check_alignment(pointer: Word, shape: &Shape, access: Access) -> Run<()> {
-    let align = access.align.map_or(shape.align, |align| align.bytes());
-    if pointer.bits.is_multiple_of(align) {
-        Ok(())
-    } else {
+    fn check_alignment(&mut self, pointer: Word, shape: &Shape, access: Access) -> Run<()> {
+        let align = access.align.map_or(shape.align, |align| align.bytes());
+        if pointer.bits.is_multiple_of(align) {
+            return Ok(());
+        }
+        // C programs take pointers to the members of packed structs, and x86 lets them.
+        if self.is_whole_program && self.memory[self.memory.origin_of(pointer)].is_packed {
+            self.misaligned = self.misaligned.or(self.site());
+            return Ok(());
+        }
         undefined(Undefined::Misaligned { align })
     }
 }

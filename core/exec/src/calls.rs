@@ -76,8 +76,10 @@ impl Machine<'_> {
                 frame.stack_before = stack_before;
                 frame.extra_arguments = extra.unwrap_or(Word::POISON);
             }
-            Callee::Builtin(builtin) => self.call_builtin(builtin, step, site, &words)?,
-            Callee::External => self.call_external(code, step, site, pointer, &mut words)?,
+            Callee::Builtin(builtin) if builtin.suits(arguments) => {
+                self.call_builtin(builtin, step, site, &words)?
+            }
+            _ => self.call_external(code, step, site, pointer, &mut words)?,
         }
         self.in_transit = words;
         Ok(())
@@ -189,6 +191,7 @@ impl Machine<'_> {
                 let copy = self.allocate(Kind::Stack(Name::None), size, align)?;
                 let original = std::mem::replace(&mut words[param.slot.0 as usize], copy);
                 self.move_bytes(copy, original, size)?;
+                self.memory[copy.origin].is_packed = self.memory[original.origin].is_packed;
             }
         }
         Ok(())

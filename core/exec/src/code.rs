@@ -117,6 +117,7 @@ pub(crate) enum Action {
         align: u64,
         name: Name,
         starts_dormant: bool,
+        is_packed: bool,
     },
     /// `edge` is the first of a terminator's edges. The others follow in order.
     Jump {

@@ -14,7 +14,7 @@ use crate::machine::Machine;
 use crate::ops::address::terms;
 use crate::ops::intrinsics::base_name;
 use crate::outcome::{Run, unmodelled};
-use crate::shape::Shape;
+use crate::shape::{Shape, has_packed_struct};
 use crate::word::to_words;
 
 /// The most words of registers or of constants in one function.
@@ -149,7 +149,8 @@ impl Decoder<'_, '_> {
                 let starts = |user| intrinsic_name(func, user) == Some("lifetime.start");
                 let starts_dormant = func.users(inst).any(starts);
                 let align = align.map_or(natural, |align| align.bytes());
-                Action::Alloca { size, align, name: data.name, starts_dormant }
+                let is_packed = has_packed_struct(context, ty);
+                Action::Alloca { size, align, name: data.name, starts_dormant, is_packed }
             }
             Op::Load(_) if !promises.is_empty() => Action::PromisingLoad(promises.into()),
             _ => self.short_cut(inst, &operands, &result.shape).unwrap_or(Action::General),

@@ -14,7 +14,7 @@ use crate::machine::Machine;
 use crate::memory::{Cell, Kind, Origin, State};
 use crate::ops::Typed;
 use crate::outcome::{Run, unmodelled};
-use crate::shape::{Shape, member};
+use crate::shape::{Shape, has_packed_struct, member};
 use crate::word::{Lane, Word, to_words};
 
 /// What has been learnt about the module. It lasts from one run to the next.
@@ -83,6 +83,7 @@ impl Machine<'_> {
         let pointer = self.fixed_address(Place::Global(name), Kind::Variable, size, align)?;
         let allocation = &mut self.memory[pointer.origin];
         (allocation.is_constant, allocation.is_open_ended) = (is_constant, initializer.is_none());
+        allocation.is_packed = size > 0 && has_packed_struct(self.context, ty);
         self.program.initializers.extend(initializer.map(|initializer| (name, initializer)));
         Ok(pointer)
     }

@@ -172,6 +172,7 @@ impl<'a> Interpreter<'a> {
             program: std::mem::take(&mut self.program),
             memory: std::mem::take(&mut self.memory),
             library: Library::default(),
+            is_whole_program: false,
             frames: Vec::new(),
             registers: Vec::new(),
             base: 0,
@@ -188,6 +189,7 @@ impl<'a> Interpreter<'a> {
             effects: Vec::new(),
             choices: Vec::new(),
             latitude: BTreeSet::new(),
+            misaligned: None,
             recorder: None,
         };
         let result = act(&mut machine);
@@ -225,6 +227,7 @@ impl Machine<'_> {
     }
 
     fn run_program(&mut self, main: &Prepared, arguments: &[&str]) -> Run<Typed> {
+        self.is_whole_program = true;
         let destructors = self.listed_functions("llvm.global_dtors")?;
         self.library.at_exit.extend(destructors.into_iter().map(|it| (it, Word::NULL)));
         for constructor in self.listed_functions("llvm.global_ctors")? {
@@ -301,6 +304,7 @@ impl Machine<'_> {
             memory,
             choices: std::mem::take(&mut self.choices),
             latitude: std::mem::take(&mut self.latitude),
+            misaligned: self.misaligned,
             reached: edges.iter().map(|edge| edge.to).chain(entry).collect(),
             edges,
             executed: self.executed,

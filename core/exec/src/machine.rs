@@ -31,6 +31,7 @@ pub(crate) struct Machine<'a> {
     pub program: Program,
     pub memory: Memory,
     pub library: Library,
+    pub is_whole_program: bool,
 
     pub frames: Vec<Frame>,
     /// Of every frame, one after another.
@@ -56,6 +57,7 @@ pub(crate) struct Machine<'a> {
     pub effects: Vec<Effect>,
     pub choices: Vec<Choice>,
     pub latitude: BTreeSet<Latitude>,
+    pub misaligned: Option<Site>,
     pub recorder: Option<Recorder>,
 }
 
@@ -244,10 +246,11 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn long_way(&mut self, code: &Code, step: &Step) -> Run<()> {
-        if let Action::Alloca { size, align, name, starts_dormant } = step.action {
+        if let Action::Alloca { size, align, name, starts_dormant, is_packed } = step.action {
             let count = step.operands.first().map(|count| self.words(code, count)[0]);
             let count = count.map_or(Ok(1), |count| required(count, "the count"))?;
             let pointer = self.allocate(Kind::Stack(name), size.saturating_mul(count), align)?;
+            self.memory[pointer.origin].is_packed = is_packed;
             if starts_dormant {
                 self.memory[pointer.origin].state = State::Dormant;
             }

@@ -116,6 +116,8 @@ pub(crate) struct Allocation {
     pub kind: Kind,
     pub state: State,
     pub is_constant: bool,
+    /// Its type has a packed struct in it.
+    pub is_packed: bool,
     /// It is only declared here, so it may be larger than its type.
     pub is_open_ended: bool,
     /// Absent until the outside has seen it.
@@ -218,6 +220,7 @@ impl Memory {
         let entry = &mut self[origin];
         entry.stale_below =
             if entry.kind == Kind::Vacant { 0 } else { entry.base + entry.size + 1 };
+        entry.is_packed = false;
         (entry.base, entry.size, entry.kind, entry.state) = (base, size, kind, State::Unloaded);
         Ok(Word { origin, ..Word::of(base) })
     }

@@ -26,6 +26,8 @@ pub struct Outcome {
     /// The first thousand choices. With none, and no latitude, there is no other behaviour.
     pub choices: Vec<Choice>,
     pub latitude: BTreeSet<Latitude>,
+    /// The first misaligned access into a packed struct. Only a whole program goes on after one.
+    pub misaligned: Option<Site>,
     /// The blocks of the called function that were entered.
     pub reached: BTreeSet<Block>,
     /// Its edges that were taken, in recursive calls too.
@@ -201,7 +203,7 @@ impl fmt::Display for Undefined {
             OutOfBounds { offset, bytes, size } => {
                 return write!(
                     out,
-                    "a {bytes}-byte access at offset {offset} is outside its {size}-byte allocation"
+                    "the {bytes}-byte access at offset {offset} is outside its {size}-byte allocation"
                 );
             }
             Dangling => "the memory was freed, or its lifetime is over",

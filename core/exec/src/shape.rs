@@ -146,6 +146,19 @@ impl Leaf {
     }
 }
 
+/// `ty` must have a size, which bounds the search.
+pub(crate) fn has_packed_struct(context: &Context, ty: Type) -> bool {
+    let mut pending = vec![ty];
+    while let Some(ty) = pending.pop() {
+        match context.struct_body(ty) {
+            Some(body) if body.packed => return true,
+            Some(body) => pending.extend(&body.fields),
+            None => pending.extend(context.member_type(ty, 0)),
+        }
+    }
+    false
+}
+
 /// `None` for a number or pointer.
 pub(crate) fn member_count(context: &Context, ty: Type) -> Option<u64> {
     match *context.compound(ty)? {

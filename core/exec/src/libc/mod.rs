@@ -46,6 +46,14 @@ pub(crate) enum Builtin {
     Search,
 }
 
+impl Builtin {
+    /// A `log` that takes no float is someone's own, not the one in `<math.h>`.
+    pub fn suits(self, arguments: &[Register]) -> bool {
+        let takes_float = || arguments.first().is_some_and(|first| first.shape.ty.is_float());
+        !matches!(self, Builtin::Math(_)) || takes_float()
+    }
+}
+
 pub(crate) fn find(name: &str) -> Option<Builtin> {
     let name =
         ["__isoc99_", "__isoc23_"].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
