@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
+use phiscope_exec::Limits;
 
 /// Shows LLVM's passes at work, one rewrite at a time.
 #[derive(Parser)]
@@ -52,6 +53,17 @@ pub enum Command {
         #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
         base: String,
     },
+    /// Run main, with its output and exit status; or with -f, call a function and print its result
+    Run {
+        #[command(flatten)]
+        common: Common,
+        /// Stop after about this many instructions
+        #[arg(long, value_name = "N", default_value_t = Limits::PROGRAM.fuel)]
+        fuel: u64,
+        /// The function's arguments, or those of the program
+        #[arg(last = true, value_name = "ARG")]
+        arguments: Vec<String>,
+    },
 }
 
 #[derive(Args)]
@@ -95,6 +107,7 @@ impl Command {
         | Command::Steps { common, .. }
         | Command::Why { common, .. }
         | Command::Draw { common, .. }
+        | Command::Run { common, .. }
         | Command::Link { common, .. }) = self;
         common
     }

@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod input;
 mod output;
+mod run;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -25,7 +26,7 @@ fn main() -> ExitCode {
     };
     let mut notes = Vec::new();
     let status = match run(&command, &mut notes) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         // Whoever was reading, such as `head`, has had enough.
         Err(error) if is_closed_pipe(&error) => return ExitCode::SUCCESS,
         Err(error) => {
@@ -37,9 +38,10 @@ fn main() -> ExitCode {
     status
 }
 
-fn run(command: &Command, notes: &mut Vec<String>) -> Result<()> {
+fn run(command: &Command, notes: &mut Vec<String>) -> Result<ExitCode> {
     let mut input = Input::open(command.common())?;
     let mut output = Output::new(command.common().output.as_deref());
+    let mut status = ExitCode::SUCCESS;
     let done = match command {
         Command::Opt { .. } => commands::opt(&mut input, &mut output),
         Command::Steps { json, .. } => commands::steps(&mut input, *json, &mut output),
@@ -48,10 +50,13 @@ fn run(command: &Command, notes: &mut Vec<String>) -> Result<()> {
             commands::draw(&mut input, *step, *format, &mut output)
         }
         Command::Link { step, base, .. } => commands::link(&mut input, *step, base, &mut output),
+        Command::Run { common, fuel, arguments } => {
+            run::run(&mut input, common, *fuel, arguments, &mut output).map(|own| status = own)
+        }
     };
     *notes = input.notes();
     done?;
-    output.finish()
+    output.flush().map(|()| status)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

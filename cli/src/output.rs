@@ -22,10 +22,14 @@ impl<'a> Output<'a> {
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
-        self.with_writer(|writer| writer.write_all(text.as_bytes()))
+        self.write_bytes(text.as_bytes())
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.with_writer(|writer| writer.write_all(bytes))
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
         self.with_writer(|writer| writer.flush())
     }
 

@@ -155,3 +155,24 @@ fn why_gives_the_nearest_miss_and_the_pipeline_that_fixes_it() {
     });
     assert_eq!(nearest, expected);
 }
+
+const PROGRAM: &str = "
+define i32 @half(i32 %n) { call void @log(i32 %n) %r = sdiv i32 84, %n ret i32 %r }
+define i32 @main(i32 %count) { call i32 @putchar(i32 65) %r = call i32 @half(i32 %count) ret i32 %r }";
+
+#[test]
+fn run_gives_the_output_and_status_of_main() {
+    let (status, out, errors) = finish(start("run - -p mem2reg -- argument"), PROGRAM);
+    assert_eq!((status, &*out), (42, "A"));
+    assert!(errors.contains("@log(2) has no body here"), "{errors}");
+}
+
+#[test]
+fn run_calls_a_function_and_says_why_it_stopped() {
+    assert_eq!(finish(start("run - -f half -- -4"), PROGRAM).1, "-21\n");
+    let message = "division by zero\n  in @half, block %0: %r = sdiv i32 84, %n\n";
+    assert!(failure("run - -f half -- 0", PROGRAM).contains(message));
+    assert!(failure("run - -f half -- x", PROGRAM).contains("argument 1: expected a whole number"));
+    assert!(failure("run - -f half --fuel 2 -- 1", PROGRAM).contains("2 units of fuel"));
+    assert!(failure("run -", TWO).contains("there is no @main"));
+}
