@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::order::{Link, Links};
-use crate::{Arg, Block, Context, Inst, InstData, Md, Name, Op, Signature, Symbol, Type, Value};
+use crate::{
+    Arg, Block, Context, Inst, InstData, Md, Name, Op, Origin, Signature, Symbol, Type, Value,
+};
 
 /// Index it with an [`Inst`] to get the contents, even after the instruction is removed.
 #[derive(Clone, Serialize, Deserialize)]
@@ -72,6 +74,7 @@ pub(crate) struct BlockNode {
     pub users: Users,
     /// Whether the `position` of each instruction here is up to date.
     pub numbered: Cell<bool>,
+    pub origin: Option<Origin>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -80,11 +83,21 @@ pub(crate) struct InstNode {
     pub block: Option<Block>,
     pub users: Users,
     pub position: Cell<u32>,
+    pub origin: Option<Origin>,
+    /// Whether it is the `unreachable` that ends a block while that is being lowered.
+    pub is_placeholder: bool,
 }
 
 impl InstNode {
     pub fn new(data: InstData) -> InstNode {
-        InstNode { data, block: None, users: Users::new(), position: Cell::new(0) }
+        InstNode {
+            data,
+            block: None,
+            users: Users::new(),
+            position: Cell::new(0),
+            origin: None,
+            is_placeholder: false,
+        }
     }
 }
 

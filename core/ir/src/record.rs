@@ -52,6 +52,11 @@ impl Record {
         self.inverses.is_empty()
     }
 
+    /// The step that goes the other way, which is not yet done.
+    pub(crate) fn reversed(self, provenance: Vec<Provenance>) -> Record {
+        Record { provenance, undone: true, ..self }
+    }
+
     pub fn undo(&mut self, func: &mut Function) {
         assert!(!self.undone, "the step is already undone");
         self.cross(func);

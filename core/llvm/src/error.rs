@@ -3,9 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) type Span = Range<usize>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReadError {
     pub message: String,
     /// From 1. It is 0 where the fault is in the input as a whole, such as bitcode.
@@ -45,7 +47,13 @@ impl Fault {
 }
 
 impl ReadError {
-    pub(crate) fn whole(message: impl Into<String>) -> ReadError {
+    /// A fault in the bytes `span` of `text`.
+    pub fn at(text: &str, span: Range<usize>, message: impl Into<String>) -> ReadError {
+        Fault::new(span, message).locate(text)
+    }
+
+    /// A fault in the input as a whole.
+    pub fn whole(message: impl Into<String>) -> ReadError {
         let message = message.into();
         ReadError { message, line: 0, column: 0, span: 0..0, source_line: String::new() }
     }

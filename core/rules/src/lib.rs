@@ -17,6 +17,7 @@ mod support;
 pub mod codegenprepare;
 pub mod instsimplify;
 pub mod jump_threading;
+pub mod lower;
 pub mod mem2reg;
 pub mod out_of_ssa;
 pub mod simplifycfg;

@@ -108,6 +108,8 @@ pub struct BlockBox {
     pub rect: Rect,
     pub rows: Vec<Rc<Row>>,
     pub unreachable: bool,
+    /// It is still being lowered, and its last row is a placeholder.
+    pub open: bool,
     /// The step that led here made this block.
     pub changed: bool,
 }

@@ -1,11 +1,11 @@
 //! A function with its history.
 
 use phiscope_analysis::Target;
-use phiscope_ir::Function;
+use phiscope_ir::{Function, Lowering, Span};
 use phiscope_llvm::{print_block, print_value};
 use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, Walkthrough};
 use phiscope_rules::{
-    BY_HAND, ConditionKind, Driver, Entity, Pass, Rule, Site, Step, rule_named, rules,
+    BY_HAND, ConditionKind, Driver, Entity, Pass, Rule, Site, Step, lower, rule_named, rules,
 };
 
 use crate::why::misses_of;
@@ -19,14 +19,38 @@ pub struct Trace {
     steps: Vec<Step>,
     position: usize,
     complete: bool,
+    /// The C behind each of the first steps, which lower it.
+    lowered: Vec<Span>,
 }
 
 impl Trace {
     /// Runs `pipeline` to its end. The trace is left at the last state.
     pub fn record(func: Function, pipeline: &Pipeline) -> Trace {
-        let mut trace = Trace { func, steps: Vec::new(), position: 0, complete: true };
+        let mut trace = Trace { func, steps: Vec::new(), position: 0, complete: true, lowered: Vec::new() };
         trace.resume(pipeline);
         trace
+    }
+
+    /// As [`Trace::record`], for a function just read from the text that `lowering` describes.
+    /// It is linked to its source. If the pipeline begins with `lower`, so do the steps.
+    pub fn record_lowered(func: Function, lowering: &Lowering, pipeline: &Pipeline) -> Trace {
+        let mut trace = Trace::of_lowering(func, lowering, pipeline);
+        trace.resume(pipeline);
+        trace
+    }
+
+    /// The part of [`Trace::record_lowered`] before any pass runs, at its first state.
+    pub fn of_lowering(mut func: Function, lowering: &Lowering, pipeline: &Pipeline) -> Trace {
+        func.link_to_source(lowering);
+        let shown = if pipeline.shows_lowering() { &lowering.steps[..] } else { &[] };
+        let steps = if shown.is_empty() { Vec::new() } else { lower::steps(&mut func, lowering) };
+        let lowered = shown.iter().map(|step| step.span).collect();
+        Trace { func, steps, position: 0, complete: true, lowered }
+    }
+
+    /// The C that each of the first steps lowers. The state after them is the whole function.
+    pub fn lowered_spans(&self) -> &[Span] {
+        &self.lowered
     }
 
     /// Opens `steps()[index]` into its walkthrough, if it promotes a stack slot. The notes go
@@ -35,7 +59,7 @@ impl Trace {
         let Site::Inst(slot) = self.steps.get(index)?.site else { return None };
         self.seek(index);
         let Walkthrough { func, steps, notes } = Walkthrough::of(self.func.clone(), slot, flavour)?;
-        let mut trace = Trace { func, position: steps.len(), steps, complete: true };
+        let mut trace = Trace { func, position: steps.len(), steps, complete: true, lowered: Vec::new() };
         trace.seek(0);
         Some((trace, notes))
     }
@@ -43,11 +67,14 @@ impl Trace {
     /// Forgets the steps after the current state.
     pub fn cut(&mut self) {
         self.steps.truncate(self.position);
+        self.lowered.truncate(self.position);
     }
 
     /// Runs `pipeline`, from its first pass, on the current state. Its steps replace any that
     /// followed, and the trace is left at the last.
     pub fn resume(&mut self, pipeline: &Pipeline) {
+        // A pass would take a placeholder for a real `unreachable`.
+        self.seek(self.position.max(self.lowered.len()));
         self.cut();
         self.complete =
             pipeline.run_explained(&mut self.func, &mut |_, step| self.steps.push(step)).is_ok();
@@ -58,7 +85,7 @@ impl Trace {
     /// it is made even if the rule refuses, where it can be. If it cannot, nothing changes.
     pub fn apply(&mut self, choice: Choice, pipeline: &Pipeline, force: bool) -> bool {
         let mut made = None;
-        if choice.site.exists(&self.func) {
+        if self.position >= self.lowered.len() && choice.site.exists(&self.func) {
             let options = pipeline.options_for(choice.rule);
             Driver::new(&mut self.func, Some(&mut |_, step| made = Some(step))).run_by_hand(
                 choice.rule,
@@ -90,6 +117,9 @@ impl Trace {
         pipeline: &Pipeline,
         about: Option<Entity>,
     ) -> Vec<Miss> {
+        if self.position < self.lowered.len() {
+            return Vec::new();
+        }
         let next = self.steps.get(self.position);
         // After a step by hand the passes are waiting, not finished.
         let is_waiting = self.steps.last().is_some_and(|step| step.pass == BY_HAND);
@@ -98,6 +128,9 @@ impl Trace {
 
     /// The `opt` command that shows where the pass of `steps()[index]` ends.
     pub fn opt_command(&self, pipeline: &Pipeline, index: usize) -> Result<String, NoCommand> {
+        if index < self.lowered.len() {
+            return Err("opt starts from IR, so it does not lower C.".into());
+        }
         if self.steps[..=index].iter().any(|step| step.pass == BY_HAND) {
             return Err("opt cannot make steps that were picked by hand.".into());
         }
@@ -116,6 +149,10 @@ impl Trace {
     /// The function in the current state.
     pub fn function(&self) -> &Function {
         &self.func
+    }
+
+    pub fn into_function(self) -> Function {
+        self.func
     }
 
     pub fn position(&self) -> usize {

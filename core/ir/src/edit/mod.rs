@@ -19,6 +19,8 @@ pub use edges::Phis;
 pub struct Editor<'f> {
     func: &'f mut Function,
     record: Record,
+    /// Instructions from this id on were made in this step.
+    first_new: Inst,
 }
 
 /// Where an instruction goes.
@@ -43,7 +45,7 @@ impl Deref for Editor<'_> {
 
 impl<'f> Editor<'f> {
     pub fn new(func: &'f mut Function) -> Editor<'f> {
-        Editor { func, record: Record::default() }
+        Editor { first_new: func.next_inst_id(), func, record: Record::default() }
     }
 
     pub fn finish(self) -> Record {
@@ -61,10 +63,34 @@ impl<'f> Editor<'f> {
     }
 
     fn note(&mut self, provenance: Provenance) {
+        match provenance {
+            Provenance::Copied { original: old, copy: new }
+            | Provenance::Replaced { old, new: Value::Inst(new) } => self.inherit_origin(new, old),
+            Provenance::Split { block, origin } => {
+                self.func.blocks[block].origin = self.block_origin(origin);
+            }
+            _ => {}
+        }
         self.record.provenance.push(provenance);
     }
 
+    /// Only what is new in this step changes its origin, so there is nothing to undo.
+    fn inherit_origin(&mut self, new: Inst, old: Inst) {
+        if new >= self.first_new
+            && let origin @ Some(_) = self.origin(old)
+        {
+            self.func.insts[new].origin = origin;
+        }
+    }
+
     fn change(&mut self, change: Change) {
+        if let Change::PlaceInst(inst, Some((block, next))) = change
+            && inst >= self.first_new
+            && self.origin(inst).is_none()
+        {
+            self.func.insts[inst].origin =
+                next.and_then(|next| self.origin(next)).or(self.func.blocks[block].origin);
+        }
         let inverse = self.func.apply(change);
         self.record.inverses.push(inverse);
     }

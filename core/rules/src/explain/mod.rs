@@ -23,6 +23,8 @@ pub enum Mention {
     Number(u64),
     Int(Int),
     Words(&'static str),
+    /// Program text that names nothing in the graph.
+    Code(String),
     /// "a, b and c". A long one is cut short.
     List(Vec<Mention>),
     Phrase(Sentence),

@@ -92,6 +92,7 @@ impl Writer<'_> {
             Mention::Number(number) => self.prose(&number.to_string()),
             Mention::Int(ref int) => self.code(int.to_string(), None),
             Mention::Words(words) => self.prose(words),
+            Mention::Code(ref text) => self.code(text.clone(), None),
             Mention::Phrase(ref phrase) => self.sentence(phrase),
             Mention::List(ref items) => self.list(items),
         }

@@ -13,6 +13,7 @@ pub struct BlockActor {
     name: String,
     pub rects: [Rect; 2],
     unreachable: [bool; 2],
+    open: [bool; 2],
     pub part: Part,
     /// The rows that keep to this block.
     rows: Vec<RowActor>,
@@ -25,6 +26,7 @@ pub struct BlockSprite<'a> {
     pub opacity: f64,
     pub marks: Marks,
     pub unreachable: bool,
+    pub open: bool,
     /// Placed from the block's corner.
     pub rows: Vec<RowSprite<'a>>,
 }
@@ -54,7 +56,8 @@ pub fn cast(
         let changed = [old.changed && fate.is_there_before(), new.changed && fate.is_there_after()];
         let part = Part { fate, is_spotlit, shade: if is_bright { 0.0 } else { 1.0 }, changed };
         let unreachable = [old.unreachable, new.unreachable];
-        BlockActor { id: new.id, name: new.name.clone(), rects, unreachable, part, rows }
+        let open = [old.open, new.open];
+        BlockActor { id: new.id, name: new.name.clone(), rects, unreachable, open, part, rows }
     };
 
     // Those that leave come first, so that they slide under those that stay.
@@ -108,6 +111,7 @@ impl BlockActor {
             rect,
             opacity: self.part.opacity(clock)?,
             marks: self.part.marks(clock),
+            open: self.open[usize::from(clock.travel >= 0.5)],
             unreachable: self.unreachable[usize::from(clock.travel >= 0.5)],
             rows,
         })

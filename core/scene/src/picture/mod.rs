@@ -54,7 +54,12 @@ pub fn draw(frame: &Frame, detail: Detail) -> Element {
 
 fn block(sprite: &BlockSprite, detail: Detail) -> Element {
     let frame = Rect { x: 0.0, y: 0.0, ..sprite.rect };
-    let class = if sprite.unreachable { "block unreachable" } else { "block" };
+    let class = match (sprite.unreachable, sprite.open) {
+        (false, false) => "block",
+        (false, true) => "block open",
+        (true, false) => "block unreachable",
+        (true, true) => "block unreachable open",
+    };
     let mut block = Element::new("g", class)
         .keyed(sprite.id.into())
         .with("data-block", metrics::visible(sprite.name))

@@ -26,6 +26,7 @@ pub fn list(func: &Function, order: &Order) -> Scene {
         id: block.as_u32(),
         name: bare_name(&func.context, func.block_name(block)).into(),
         rows: func.insts(block).map(|inst| Rc::new(row(func, inst, &numbers))).collect(),
+        open: func.is_open(block),
         ..BlockBox::default()
     };
     Scene {
@@ -118,6 +119,10 @@ fn row(func: &Function, inst: Inst, numbers: &EntryNumbers) -> Row {
             |token: &Printed| token.class == Class::Punctuation && token.text.contains('[');
         set(&mut setter, printed.split(opens_entry).next().unwrap_or_default(), op);
         set_entries(&mut setter, func, inst, numbers);
+    } else if op == Op::Unreachable && func.is_open(func.block_of(inst)) {
+        setter.word("unreachable", TokenKind::Keyword, None);
+        setter.punctuation(" ");
+        setter.word("; for now", TokenKind::Keyword, None);
     } else {
         set(&mut setter, &printed, op);
     }

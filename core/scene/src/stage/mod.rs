@@ -31,9 +31,11 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(trace: &mut Trace) -> Self {
-        trace.seek(0);
+        // While C is lowered, each block appears on the side where it will end up.
+        let whole = trace.lowered_spans().len();
+        trace.seek(whole);
         let first = listing::list(trace.function(), &Order::default());
-        let provenance = trace.steps().iter().flat_map(|step| step.record.provenance());
+        let provenance = trace.steps()[whole..].iter().flat_map(|step| step.record.provenance());
         let additions = provenance.filter_map(|fact| match *fact {
             Provenance::Split { block, origin } => Some((block.as_u32(), origin.as_u32())),
             _ => None,

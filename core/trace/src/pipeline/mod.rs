@@ -15,6 +15,7 @@ pub use settings::{PRESETS, Preset};
 
 #[derive(Clone, Default)]
 pub struct Pipeline {
+    lowers: bool,
     stages: Vec<Stage>,
 }
 
@@ -41,6 +42,11 @@ impl std::error::Error for TooManySteps {}
 impl Pipeline {
     pub fn is_empty(&self) -> bool {
         self.stages.is_empty()
+    }
+
+    /// Whether it begins with `lower`, which asks to see the steps that lowered C.
+    pub fn shows_lowering(&self) -> bool {
+        self.lowers
     }
 
     /// Runs the passes without explaining anything.

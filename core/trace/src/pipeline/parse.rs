@@ -6,7 +6,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use phiscope_rules::{Options, PASSES, Pass, Rule, rules};
+use phiscope_rules::{Options, PASSES, Pass, Rule, lower, rules};
 
 use super::{Pipeline, Stage};
 
@@ -81,7 +81,7 @@ impl Pipeline {
     /// An empty text is a pipeline that does nothing.
     pub fn parse(text: &str) -> Result<Pipeline, PipelineError> {
         let mut parser = Parser { text, at: 0 };
-        let mut stages = Vec::new();
+        let (mut lowers, mut stages) = (false, Vec::new());
         // `function(…)` and `module(…)` only group passes, so it is enough to count them.
         let mut open = 0;
         while !parser.rest().is_empty() {
@@ -90,7 +90,12 @@ impl Pipeline {
                 open += 1;
                 continue;
             }
-            stages.extend(parser.stage(name)?);
+            if &text[name.clone()] != lower::PASS_NAME {
+                stages.extend(parser.stage(name)?);
+            } else if std::mem::replace(&mut lowers, true) || !stages.is_empty() {
+                let message = "`lower` turns C into IR, so it can only come first".to_owned();
+                return Err(PipelineError { message, span: name });
+            }
             while open > 0 && parser.eat(')') {
                 open -= 1;
             }
@@ -101,7 +106,7 @@ impl Pipeline {
         if open > 0 {
             return Err(parser.expected("`)`"));
         }
-        Ok(Pipeline { stages })
+        Ok(Pipeline { lowers, stages })
     }
 }
 
