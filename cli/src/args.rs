@@ -68,8 +68,17 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Common {
-    /// LLVM IR as text, or - for standard input
+    /// C or LLVM IR as text, or - for standard input
     pub file: PathBuf,
+    /// What FILE holds [default: c if it ends in .c, or else ir]
+    #[arg(short = 'x', value_name = "LANGUAGE", ignore_case = true)]
+    pub language: Option<Language>,
+    /// For C: look for headers here too
+    #[arg(short = 'I', value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+    /// For C: define a macro, as 1 if it has no value
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    pub define: Vec<String>,
     /// Passes and rules as opt takes them, such as mem2reg,simplifycfg
     #[arg(short, long, value_name = "PIPELINE")]
     pub passes: Option<String>,
@@ -79,6 +88,13 @@ pub struct Common {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Language {
+    C,
+    #[value(alias = "ll", alias = "llvm")]
+    Ir,
 }
 
 #[derive(Clone, Copy)]

@@ -3,19 +3,19 @@
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use phiscope_ir::Function;
-use phiscope_link::{Link, StepName};
+use phiscope_link::{Language, Link, StepName};
 use phiscope_llvm::{bare_name, print_block};
 use phiscope_scene::{Stage, export};
 use phiscope_trace::{Step, Trace, place_name, why_not};
 use serde::Serialize;
 
 use crate::args::{Format, States};
-use crate::input::{Input, NO_FUNCTION, mention, unfinished};
+use crate::input::{Input, mention, unfinished};
 use crate::output::Output;
 
 pub fn opt(input: &mut Input, output: &mut Output) -> Result<()> {
     if input.chosen.is_empty() {
-        input.remarks.push(NO_FUNCTION.to_owned());
+        input.remarks.push(input.no_function().to_owned());
     }
     for index in input.chosen.clone() {
         let mut func = input.function(index)?;
@@ -31,17 +31,25 @@ pub fn steps(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
     for index in input.chosen.clone() {
         let mut func = input.function(index)?;
         let name = mention(&func);
-        let mut print = |func: &Function, step: Step| {
+        let mut print = |func: &Function, step: &Step| {
             if json {
-                output.write(&step_as_json(input, index, func, &step)?)
+                output.write(&step_as_json(input, index, func, step)?)
             } else {
                 output.write(&format!("{name}  {}  {}\n", step.rule.id, step.reason.text(func)))
             }
         };
+        if let Some(lowering) = input.lowering(index) {
+            let mut trace = Trace::of_lowering(func, lowering, &input.pipeline);
+            for step in 0..trace.steps().len() {
+                trace.seek(step + 1);
+                print(trace.function(), &trace.steps()[step])?;
+            }
+            func = trace.into_function();
+        }
         let mut printed = Ok(());
         let finished = input.pipeline.run_explained(&mut func, &mut |func, step| {
             if printed.is_ok() {
-                printed = print(func, step);
+                printed = print(func, &step);
             }
         });
         printed?;
@@ -152,8 +160,16 @@ pub fn link(input: &mut Input, step: usize, base: &str, output: &mut Output) -> 
     let (func, steps) = (trace.function(), &trace.steps()[..step]);
     let places: Vec<String> = steps.iter().map(|step| place_name(func, step)).collect();
     let names: Vec<_> = steps.iter().zip(&places).map(|(step, at)| (step.rule.id, &**at)).collect();
+    let (source, language) = match &input.c {
+        Some(c) if let Some(header) = &c.header => {
+            bail!("a link holds one file, so it cannot bring {header}. Paste that into the source")
+        }
+        Some(c) => (c.text.clone(), Language::C),
+        None => (input.module.text().to_owned(), Language::Llvm),
+    };
     let link = Link {
-        source: input.module.text().to_owned(),
+        source,
+        language,
         pipeline: input.pipeline_text.clone(),
         function: Some(bare_name(&func.context, func.name).into_owned()),
         step: StepName::of(step, &names),

@@ -6,18 +6,19 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
-use phiscope_ir::Function;
+use phiscope_ir::{Function, Lowering};
 use phiscope_llvm::{MAX_INPUT, Module, ReadError, spell_name};
 use phiscope_trace::{Pipeline, TooManySteps, Trace};
 
-use crate::args::Common;
-
-pub const NO_FUNCTION: &str = "there is no function here. One starts with `define`";
+use crate::args::{Command, Language};
+use crate::c;
 
 pub struct Input {
     /// What messages call the file.
     label: String,
     pub module: Module,
+    /// Set if the module was lowered from C.
+    pub c: Option<c::Source>,
     pub pipeline: Pipeline,
     pub pipeline_text: String,
     /// The indices of the functions to work on.
@@ -27,7 +28,8 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn open(args: &Common) -> Result<Input> {
+    pub fn open(command: &Command) -> Result<Input> {
+        let args = command.common();
         let pipeline_text = args.passes.clone().unwrap_or_default();
         let pipeline = Pipeline::parse(&pipeline_text).context("in the pipeline")?;
         let is_stdin = args.file == Path::new("-");
@@ -37,13 +39,31 @@ impl Input {
         } else {
             File::open(&args.file).and_then(read_limited)
         };
-        let text = phiscope_llvm::decode(&bytes.with_context(|| format!("cannot read {label}"))?);
+        let bytes = bytes.with_context(|| format!("cannot read {label}"))?;
+        let is_named_c = args.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("c"));
+        let mut remarks = Vec::new();
+        let (text, c) = if args.language.map_or(is_named_c, |it| it == Language::C) {
+            let shows_steps = matches!(
+                command,
+                Command::Steps { .. } | Command::Draw { .. } | Command::Link { .. }
+            );
+            let (text, source) =
+                c::lower(&bytes, &label, args, shows_steps && pipeline.shows_lowering())?;
+            (Ok(text), Some(source))
+        } else {
+            if pipeline.shows_lowering() {
+                remarks
+                    .push("`lower` has no steps here, since this is read as IR and not C.".into());
+            }
+            (phiscope_llvm::decode(&bytes), None)
+        };
+        let label = if c.is_some() { format!("the IR of {label}") } else { label };
         let module = text.and_then(phiscope_llvm::read).map_err(|error| located(&label, error))?;
         let chosen = match &args.function {
             Some(name) => module.find(name).map(|index| index..index + 1).map_err(Error::msg)?,
             None => 0..module.functions().len(),
         };
-        Ok(Input { label, module, pipeline, pipeline_text, chosen, remarks: Vec::new() })
+        Ok(Input { label, module, c, pipeline, pipeline_text, chosen, remarks })
     }
 
     pub fn locate(&self, error: ReadError) -> Error {
@@ -54,9 +74,20 @@ impl Input {
         self.module.function(index).map_err(|error| self.locate(error))
     }
 
+    pub fn lowering(&self, index: usize) -> Option<&Lowering> {
+        Some(&self.c.as_ref()?.functions[index])
+    }
+
+    pub fn no_function(&self) -> &'static str {
+        match self.c {
+            Some(_) => "there is no function with a body here",
+            None => "there is no function here. One starts with `define`",
+        }
+    }
+
     pub fn require_function(&self) -> Result<()> {
         if self.chosen.is_empty() {
-            bail!("{}: {NO_FUNCTION}", self.label);
+            bail!("{}: {}", self.label, self.no_function());
         }
         Ok(())
     }
@@ -72,7 +103,10 @@ impl Input {
                 .push(format!("{name} is the first of {end} functions; -f chooses another."));
             self.chosen = start..start + 1;
         }
-        let trace = Trace::record(func, &self.pipeline);
+        let trace = match self.lowering(start) {
+            Some(lowering) => Trace::record_lowered(func, lowering, &self.pipeline),
+            None => Trace::record(func, &self.pipeline),
+        };
         if !trace.is_complete() {
             return Err(unfinished(trace.function(), TooManySteps));
         }
@@ -96,7 +130,7 @@ pub fn unfinished(func: &Function, error: TooManySteps) -> Error {
 }
 
 /// Stops just past the limit, so that endless input is refused and not waited for.
-fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
+pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

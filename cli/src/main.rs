@@ -1,6 +1,7 @@
 //! The `phiscope` command: the page's core, with files and pipes around it.
 
 mod args;
+mod c;
 mod commands;
 mod input;
 mod output;
@@ -39,7 +40,7 @@ fn main() -> ExitCode {
 }
 
 fn run(command: &Command, notes: &mut Vec<String>) -> Result<ExitCode> {
-    let mut input = Input::open(command.common())?;
+    let mut input = Input::open(command)?;
     let mut output = Output::new(command.common().output.as_deref());
     let mut status = ExitCode::SUCCESS;
     let done = match command {

@@ -176,3 +176,44 @@ fn run_calls_a_function_and_says_why_it_stopped() {
     assert!(failure("run - -f half --fuel 2 -- 1", PROGRAM).contains("2 units of fuel"));
     assert!(failure("run -", TWO).contains("there is no @main"));
 }
+
+const ABSOLUTE: &str = "int absolute(int n) { if (n < LEAST) return -n; return n; }";
+
+#[test]
+fn lowering_is_shown_only_where_the_pipeline_begins_with_it() {
+    let passes = |pipeline: &str| {
+        let args = format!("steps - -x c -DLEAST=0 --json -p {pipeline}");
+        let lines = finish(start(&args), ABSOLUTE).1;
+        let pass = |line| serde_json::from_str::<Value>(line).unwrap()["pass"].to_string();
+        let mut passes: Vec<String> = lines.lines().map(pass).collect();
+        passes.dedup();
+        passes.join(" ")
+    };
+    assert_eq!(passes("lower,mem2reg"), r#""lower" "mem2reg""#);
+    assert_eq!(passes("mem2reg"), r#""mem2reg""#);
+    assert!(failure("steps - -x c -p mem2reg,lower", ABSOLUTE).contains("only come first"));
+}
+
+#[test]
+fn a_link_to_c_holds_its_definitions() {
+    let url = finish(start("link - -x c -D LEAST -p lower --step 2"), ABSOLUTE).1;
+    let link = Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap();
+    assert_eq!(link.source, format!("#define LEAST 1\n{ABSOLUTE}"));
+    assert_eq!(
+        (link.language, &*link.step.unwrap().rule),
+        (phiscope_link::Language::C, "lower-if")
+    );
+}
+
+#[test]
+fn headers_are_sought_beside_the_file_and_in_given_folders() {
+    let root = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("headers");
+    std::fs::create_dir_all(root.join("more")).unwrap();
+    let write = |name: &str, text: &str| std::fs::write(root.join(name), text).unwrap();
+    write("MAIN.C", "#include \"near.h\"\n#include <far.h>\nint sum(void) { return NEAR + FAR; }");
+    write("near.h", "#pragma once\nenum { NEAR = 40 };");
+    write("more/far.h", "#include \"../near.h\"\n#define FAR 2");
+    assert!(printed("opt headers/MAIN.C -I headers/more").contains("ret i32 42"));
+    assert!(failure("opt headers/MAIN.C", "").contains("headers/MAIN.C:2:1: cannot find <far.h>"));
+    assert!(failure("link headers/MAIN.C -Iheaders/more", "").contains("near.h"));
+}

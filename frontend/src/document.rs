@@ -67,7 +67,7 @@ impl Document {
     }
 
     pub fn link(fragment: &str) -> Result<Document, LinkError> {
-        let Link { source, pipeline, function, step, by_hand, overlay, phi_sources } =
+        let Link { source, pipeline, function, step, by_hand, overlay, phi_sources, .. } =
             Link::from_fragment(fragment)?;
         let input = Input { text: source.into(), pipeline, function, by_hand, phi_sources };
         Ok(Document { origin: Origin::Link, input, step, overlay })
@@ -129,6 +129,7 @@ impl Document {
             by_hand,
             overlay: self.overlay.clone(),
             phi_sources,
+            ..Link::default()
         };
         link.to_url(base).map_err(|error| error.to_string())
     }

@@ -1,11 +1,14 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use phiscope_link::{HandStep, Link, LinkError, MAX_CONTENT, OverlayName, Script, StepName};
+use phiscope_link::{
+    HandStep, Language, Link, LinkError, MAX_CONTENT, OverlayName, Script, StepName,
+};
 
 fn sample() -> Link {
     Link {
         source: "; φ \"quoted\" \\ <b>\r\ndefine void @f() {\n  ret void\n}\n".into(),
+        language: Language::Llvm,
         pipeline: "mem2reg,simplifycfg<hoist-common-insts>".into(),
         function: Some("f".into()),
         step: Some(StepName {
@@ -53,6 +56,14 @@ fn a_stored_link_with_an_overlay_opens_whole() {
     let stored = "v1.eJw9jEEKgDAMwL4iPYsP8DOitWKxrKXbBBn7uxuCxySQAlGzI8E8AIwDGBsJh5_1Jpf1aVggqTH2IKoWe91E8ermUJ9Qww61P05evmtsLXmm-gJjPyCi";
     let overlay = OverlayName { topic: "loops".into(), block: Some("for.cond".into()) };
     let link = Link { overlay: Some(overlay), phi_sources: true, ..Link::default() };
+    assert_eq!(Link::from_fragment(stored), Ok(link));
+}
+
+#[test]
+fn stored_links_of_format_2_open_whole() {
+    let (source, pipeline) = ("int x;".into(), "lower".into());
+    let link = Link { source, language: Language::C, pipeline, ..Link::default() };
+    let stored = "v2.eNqrVirOLy1KTlWyUsrMK1GosFbSUcpJzEsvTUwHiSUDuQWZBak5mXkgbk5-eWqRUi0A1HERbA";
     assert_eq!(Link::from_fragment(stored), Ok(link));
 }
 

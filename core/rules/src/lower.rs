@@ -119,6 +119,7 @@ pub fn steps(func: &mut Function, lowering: &Lowering) -> Vec<Step> {
         let block = extended.last().copied().unwrap_or(entry);
         Step {
             pass: PASS_NAME,
+            stage: 0,
             rule,
             site: Site::Block(block),
             place: vec![block.into()],

@@ -26,7 +26,8 @@ pub struct Trace {
 impl Trace {
     /// Runs `pipeline` to its end. The trace is left at the last state.
     pub fn record(func: Function, pipeline: &Pipeline) -> Trace {
-        let mut trace = Trace { func, steps: Vec::new(), position: 0, complete: true, lowered: Vec::new() };
+        let mut trace =
+            Trace { func, steps: Vec::new(), position: 0, complete: true, lowered: Vec::new() };
         trace.resume(pipeline);
         trace
     }
@@ -59,7 +60,8 @@ impl Trace {
         let Site::Inst(slot) = self.steps.get(index)?.site else { return None };
         self.seek(index);
         let Walkthrough { func, steps, notes } = Walkthrough::of(self.func.clone(), slot, flavour)?;
-        let mut trace = Trace { func, position: steps.len(), steps, complete: true, lowered: Vec::new() };
+        let mut trace =
+            Trace { func, position: steps.len(), steps, complete: true, lowered: Vec::new() };
         trace.seek(0);
         Some((trace, notes))
     }

@@ -159,6 +159,8 @@ impl fmt::Display for Stage {
 
 impl fmt::Display for Pipeline {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.stages.iter().map(Stage::to_string).collect::<Vec<_>>().join(","))
+        let lower = self.lowers.then(|| phiscope_rules::lower::PASS_NAME.to_owned());
+        let stages = lower.into_iter().chain(self.stages.iter().map(Stage::to_string));
+        out.write_str(&stages.collect::<Vec<_>>().join(","))
     }
 }

@@ -1,0 +1,16 @@
+#ifndef _STDIO_H
+#define _STDIO_H
+
+typedef struct { long __position, __state; } fpos_t;
+typedef long ssize_t;
+
+int fgetpos(FILE *, fpos_t *);
+int fsetpos(FILE *, const fpos_t *);
+int vscanf(const char *, va_list);
+int vfscanf(FILE *, const char *, va_list);
+int vsscanf(const char *, const char *, va_list);
+int fileno(FILE *);
+FILE *fdopen(int, const char *);
+ssize_t getline(char **, size_t *, FILE *);
+
+#endif

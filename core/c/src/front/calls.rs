@@ -1,0 +1,119 @@
+//! Calls, and the few built-in functions that the prelude cannot write in C.
+
+use std::rc::Rc;
+
+use cinrs_core::ast;
+use phiscope_ir::Span;
+
+use super::checker::{Checker, Meaning, size_of};
+use super::conversions::{cast, decay, promote_argument};
+use super::expressions::int;
+use super::{headers, span};
+use crate::sources::{Checked, fail};
+use crate::tree::{Expr, ExprKind};
+use crate::types::{Kind, Signature, Type};
+
+impl Checker<'_> {
+    pub fn call(&mut self, callee: &ast::Expr, args: &[ast::Expr], at: Span) -> Checked<Expr> {
+        let callee = match &callee.kind {
+            ast::ExprKind::Ident(name) if self.meaning(&name.name).is_none() => {
+                match self.built_in(&name.name, args, at)? {
+                    Some(result) => return Ok(result),
+                    None => decay(self.undeclared(name)?),
+                }
+            }
+            _ => self.value(callee)?,
+        };
+        let Some(signature) = callee.ty.pointee().and_then(Type::signature).cloned() else {
+            return fail(callee.span, format!("this is `{}`, not a function", callee.ty));
+        };
+        let params = signature.params.as_deref().unwrap_or_default();
+        let takes_more = signature.is_variadic || signature.params.is_none();
+        if args.len() < params.len() || (args.len() > params.len() && !takes_more) {
+            let (wanted, given) = (params.len(), args.len());
+            let (least, plural) = (["", "at least "][usize::from(takes_more)], wanted != 1);
+            let noun = if plural { "arguments" } else { "argument" };
+            return fail(at, format!("this function takes {least}{wanted} {noun}, not {given}"));
+        }
+        let mut values = Vec::new();
+        for (index, arg) in args.iter().enumerate() {
+            let value = self.value(arg)?;
+            let value = match params.get(index) {
+                Some(param) => cast(value, param)?,
+                None => promote_argument(value),
+            };
+            size_of(&value.ty, value.span)?;
+            values.push(value);
+        }
+        if !signature.result.is_void() {
+            size_of(&signature.result, at)?;
+        }
+        Ok(ExprKind::Call(callee.into(), values).typed(signature.result.clone(), at))
+    }
+
+    fn built_in(&mut self, name: &str, args: &[ast::Expr], at: Span) -> Checked<Option<Expr>> {
+        Ok(Some(match (name, args) {
+            ("__builtin_unreachable", []) => ExprKind::Unreachable.typed(Type::VOID, at),
+            ("__builtin_constant_p", [operand]) => {
+                let is_string = matches!(operand.kind, ast::ExprKind::Str(_));
+                let value = self.constantly(|checker| checker.value(operand))?;
+                int((is_string || value.is_number()).into(), at)
+            }
+            ("__builtin_alloca" | "alloca", [bytes]) => {
+                let bytes = cast(self.value(bytes)?, &Type::SIZE)?;
+                ExprKind::Alloca(bytes.into()).typed(Type::VOID.pointer(), at)
+            }
+            ("__builtin_va_start", [list, ..]) => {
+                let function = self.current.and_then(|it| self.program.globals[it].ty.signature());
+                if !function.is_some_and(|signature| signature.is_variadic) {
+                    return fail(at, "`va_start` needs a function whose parameters end in `...`");
+                }
+                let start = decay(self.name("__llvm_va_start", at)?);
+                ExprKind::Call(start.into(), vec![self.va_list(list)?]).typed(Type::VOID, at)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Old C takes a function that is not declared to return `int`. Compilers know better for
+    /// those of the standard library.
+    fn undeclared(&mut self, name: &ast::Ident) -> Checked<Expr> {
+        let (at, word) = (span(name.range), &*name.name);
+        let built_in = format!("__builtin_{word}");
+        if self.meaning(&built_in).is_some() {
+            return self.name(&built_in, at);
+        }
+        if ["__builtin_", "__sync_", "__atomic_", "__c11_"].iter().any(|it| word.starts_with(it)) {
+            return fail(at, format!("`{word}` is not supported"));
+        }
+        let global = match (self.linked.get(word), headers::declaring(word)) {
+            (Some(&global), _) => global,
+            (None, Some(header)) => {
+                return fail(at, format!("`{word}` is not declared. Add `#include <{header}>`"));
+            }
+            (None, None) => {
+                let signature = Signature { result: Type::INT, params: None, is_variadic: false };
+                self.link(name, Kind::Function(Rc::new(signature)).into(), false)?
+            }
+        };
+        self.bind(name, Meaning::Global(global))?;
+        self.name(word, at)
+    }
+
+    pub fn va_arg(&mut self, list: &ast::Expr, ty: &ast::TypeName, at: Span) -> Checked<Expr> {
+        let (list, (ty, lengths)) = (self.va_list(list)?, self.type_name(ty)?);
+        size_of(&ty, at)?;
+        if let Kind::Array(..) = ty.kind {
+            return fail(at, "an array cannot be an argument");
+        }
+        Ok(lengths.before(ExprKind::VaArg(list.into()).typed(ty.unqualified(), at)))
+    }
+
+    fn va_list(&mut self, written: &ast::Expr) -> Checked<Expr> {
+        let list = self.value(written)?;
+        match list.ty.pointee().map(|pointee| &pointee.kind) {
+            Some(Kind::Record(record)) if record.name == "struct.__va_list_tag" => Ok(list),
+            _ => fail(list.span, format!("expected a `va_list`, not `{}`", list.ty)),
+        }
+    }
+}

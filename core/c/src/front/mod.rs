@@ -1,0 +1,70 @@
+//! From source to a checked [`Program`]. Only this module knows of `cinrs_core`.
+//!
+//! It lexes, preprocesses and parses for us. The checking is ours, because its own makes
+//! `long double` a `double`, forgets `volatile`, and keeps no tree of a function that jumps.
+
+mod calls;
+mod checker;
+mod conversions;
+mod declarations;
+mod expressions;
+mod headers;
+mod includes;
+mod initializers;
+mod literals;
+mod operators;
+mod records;
+mod specifiers;
+mod statements;
+mod tokens;
+
+use cinrs_core::pp::PackMap;
+use cinrs_core::{Diagnostics, Level, SourceRange, Standard, TargetModel};
+use phiscope_ir::Span;
+
+use crate::Options;
+use crate::sources::{Checked, Sources, fail};
+use crate::tree::Program;
+
+pub fn read(sources: &mut Sources, options: &Options) -> Checked<Program> {
+    let preprocessed = includes::preprocess(sources, options)?;
+    tokens::refuse_unsupported(&preprocessed.tokens)?;
+    tokens::refuse_deep(preprocessed.tokens.iter().map(|it| (&it.kind, it.range)))?;
+
+    // The GNU dialect of C89 takes everything newer, and old-style declarations as well.
+    let (settings, mut diagnostics) = (settings(Standard::C89), Diagnostics::new());
+    let (tokens, packing) = (preprocessed.tokens, PackMap::new(preprocessed.pack_events));
+    let unit = cinrs_core::parse::parse(
+        &tokens,
+        SourceRange::at(0),
+        &packing,
+        &settings,
+        &mut diagnostics,
+    );
+    drop(tokens);
+    first_error(&diagnostics)?;
+    checker::check(&unit)
+}
+
+fn settings(standard: Standard) -> cinrs_core::Options {
+    let target =
+        TargetModel::from_triple("x86_64-unknown-linux-gnu").expect("it is a known target");
+    cinrs_core::Options::gnu(standard).for_target(target)
+}
+
+fn span(range: SourceRange) -> Span {
+    Span { start: range.start, end: range.end }
+}
+
+fn first_error(diagnostics: &Diagnostics) -> Checked<()> {
+    let Some(error) = diagnostics.items().iter().find(|it| it.level == Level::Error) else {
+        return Ok(());
+    };
+    // The library was written to translate C to Rust, and gives its reasons in those terms.
+    let message = match error.message.split_once(" is not supported:") {
+        Some((what, _)) => format!("{what} is not supported"),
+        None if error.message.contains("complex") => "complex numbers are not supported".to_owned(),
+        None => error.message.replace(" for cinrs", ""),
+    };
+    fail(span(error.range), message)
+}

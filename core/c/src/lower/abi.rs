@@ -1,0 +1,202 @@
+//! How arguments and results travel, by the x86-64 System V ABI (section 3.2.3).
+//!
+//! LLVM does this for scalars. For structs it is the front end's job: a small one is cut into
+//! eight-byte parts that go in registers, and any other goes through memory.
+
+use std::fmt;
+
+use super::spelling::{Types, register};
+use crate::float::Float;
+use crate::types::{Kind, Length, Rank, Type};
+
+const INTEGER_REGISTERS: usize = 6;
+const FLOAT_REGISTERS: usize = 8;
+
+pub enum Passing {
+    /// A scalar, or `void`.
+    Direct,
+    /// The offset and type of each.
+    Parts(Vec<(u64, String)>),
+    Memory,
+}
+
+/// A parameter or a result of an LLVM function.
+#[derive(Clone)]
+pub struct Param {
+    pub ty: String,
+    pub attributes: String,
+}
+
+pub struct Convention {
+    pub returned: Passing,
+    result: Param,
+    /// Where the caller wants a result that goes through memory.
+    pub destination: Option<Param>,
+    /// For each argument in C.
+    pub args: Vec<(Passing, Vec<Param>)>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Class {
+    Padding,
+    Float,
+    Integer,
+}
+
+impl Convention {
+    pub fn new<'t>(
+        result: &Type,
+        args: impl IntoIterator<Item = &'t Type>,
+        types: &mut Types,
+    ) -> Convention {
+        let plain = |ty: &str| Param { ty: ty.to_owned(), attributes: String::new() };
+        let mut pointer = |attribute: &str, ty: &Type, align: u64| Param {
+            ty: "ptr".to_owned(),
+            attributes: format!(" {attribute}({}) align {align}", types.memory(ty)),
+        };
+        let returned = match is_lone_extended(result) {
+            true => Passing::Parts(vec![(0, "x86_fp80".to_owned())]),
+            false => classify(result),
+        };
+        let is_indirect = matches!(returned, Passing::Memory);
+        let destination = is_indirect.then(|| pointer("sret", result, result.align()));
+        let mut free = [INTEGER_REGISTERS - usize::from(is_indirect), FLOAT_REGISTERS];
+        let args = args.into_iter().map(|ty| {
+            let passing = classify(ty);
+            let needed = registers(ty, &passing);
+            let fits = needed[0] <= free[0] && needed[1] <= free[1];
+            if fits {
+                free = [free[0] - needed[0], free[1] - needed[1]];
+            }
+            match passing {
+                Passing::Direct => (passing, vec![scalar(ty)]),
+                Passing::Parts(ref parts) if fits => {
+                    let params = parts.iter().map(|(_, ty)| plain(ty)).collect();
+                    (passing, params)
+                }
+                _ => (Passing::Memory, vec![pointer("byval", ty, ty.own_align().max(8))]),
+            }
+        });
+        let args = args.collect();
+        let result = match &returned {
+            Passing::Direct => scalar(result),
+            Passing::Parts(parts) if let [(_, only)] = &parts[..] => plain(only),
+            Passing::Parts(parts) if let [(_, low), (_, high)] = &parts[..] => {
+                plain(&format!("{{ {low}, {high} }}"))
+            }
+            _ => plain("void"),
+        };
+        Convention { returned, result, destination, args }
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = &Param> {
+        self.destination.iter().chain(self.args.iter().flat_map(|(_, params)| params))
+    }
+
+    pub fn result_type(&self) -> &str {
+        &self.result.ty
+    }
+
+    /// With its attributes, which come first.
+    pub fn result(&self) -> String {
+        format!("{} {}", self.result.attributes, self.result.ty).trim_start().to_owned()
+    }
+}
+
+impl fmt::Display for Param {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}", self.ty, self.attributes)
+    }
+}
+
+fn scalar(ty: &Type) -> Param {
+    let attributes = match ty.int().filter(|int| int.rank < Rank::Int) {
+        Some(int) if int.is_signed => " signext",
+        Some(_) => " zeroext",
+        None => "",
+    };
+    Param { ty: register(ty).to_owned(), attributes: attributes.to_owned() }
+}
+
+/// How many integer and floating registers it takes.
+pub fn registers(ty: &Type, passing: &Passing) -> [usize; 2] {
+    match (passing, ty.float()) {
+        (Passing::Parts(parts), _) => {
+            let integers = parts.iter().filter(|(_, ty)| ty.starts_with('i')).count();
+            [integers, parts.len() - integers]
+        }
+        (Passing::Memory, _) | (_, Some(Float::Extended)) => [0, 0],
+        (_, Some(_)) => [0, 1],
+        (_, None) => [ty.size().unwrap_or(0).div_ceil(8) as usize, 0],
+    }
+}
+
+/// How it travels if there are registers to spare.
+pub fn classify(ty: &Type) -> Passing {
+    let size = ty.size().unwrap_or(0);
+    let mut classes = [Class::Padding; 2];
+    if !ty.is_aggregate() {
+        return Passing::Direct;
+    } else if size > 16 || mark(ty, 0, &mut classes).is_none() {
+        return Passing::Memory;
+    }
+    let parts = [0, 8].into_iter().zip(classes).filter_map(|(offset, class)| {
+        let ty = match (class, size.saturating_sub(offset).min(8)) {
+            (Class::Padding, _) => return None,
+            (Class::Float, 8) => "double".to_owned(),
+            (Class::Float, _) => "float".to_owned(),
+            (Class::Integer, bytes) => format!("i{}", bytes * 8),
+        };
+        Some((offset, ty))
+    });
+    Passing::Parts(parts.collect())
+}
+
+/// Notes what each half holds. `None` if something in `ty` cannot be in a register.
+fn mark(ty: &Type, offset: u64, classes: &mut [Class; 2]) -> Option<()> {
+    let note = |classes: &mut [Class; 2], first: u64, last: u64, class: Class| {
+        for half in &mut classes[first as usize / 8..=last as usize / 8] {
+            *half = if class > *half { class } else { *half };
+        }
+    };
+    // A flexible array member has no size, and sends the struct to memory.
+    let size = ty.size()?;
+    match &ty.kind {
+        _ if size == 0 => {}
+        Kind::Array(element, _) => {
+            let mut offsets = (offset..offset + size).step_by(element.size()? as usize);
+            offsets.try_for_each(|at| mark(element, at, classes))?;
+        }
+        Kind::Record(_) => {
+            for field in &ty.layout()?.fields {
+                let start = offset + field.offset;
+                match field.bits {
+                    Some(bits) => {
+                        let last = start + u64::from(bits.shift + bits.width - 1) / 8;
+                        note(classes, start, last, Class::Integer);
+                    }
+                    None if !start.is_multiple_of(field.ty.align()) => return None,
+                    None => mark(&field.ty, start, classes)?,
+                }
+            }
+        }
+        Kind::Float(Float::Extended) => return None,
+        Kind::Float(_) => note(classes, offset, offset + size - 1, Class::Float),
+        _ => note(classes, offset, offset + size - 1, Class::Integer),
+    }
+    Some(())
+}
+
+/// A struct of one `long double` is returned as that.
+fn is_lone_extended(ty: &Type) -> bool {
+    let holds = |inner: &Type| inner.float() == Some(Float::Extended) || is_lone_extended(inner);
+    match (&ty.kind, ty.layout()) {
+        (Kind::Array(element, Length::Fixed(1)), _) => holds(element),
+        (_, Some(layout)) => {
+            layout.size == 16
+                && !layout.fields.is_empty()
+                && layout.fields.iter().all(|it| holds(&it.ty))
+        }
+        _ => false,
+    }
+}

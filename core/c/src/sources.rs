@@ -1,0 +1,98 @@
+//! The source and its headers, laid end to end so that one offset names a place in any of them.
+
+use phiscope_ir::Span;
+use phiscope_llvm::ReadError;
+
+use crate::Error;
+
+/// How much source a sentence quotes, in characters.
+const QUOTED: usize = 48;
+
+/// An error that has not been given its file and line yet. Boxed, so that results stay small.
+#[derive(Debug)]
+pub struct Fault(Box<(Span, String)>);
+
+pub type Checked<T> = Result<T, Fault>;
+
+pub fn fail<T>(span: Span, message: impl Into<String>) -> Checked<T> {
+    Err(Fault(Box::new((span, message.into()))))
+}
+
+pub struct Sources {
+    pub text: String,
+    /// The source itself comes first.
+    files: Vec<File>,
+}
+
+struct File {
+    path: String,
+    span: Span,
+    /// The `#include` in the source that leads here.
+    included_at: Span,
+}
+
+impl Sources {
+    pub fn new(path: &str, source: &str) -> Sources {
+        let span = Span { start: 0, end: source.len() as u32 };
+        let files = vec![File { path: path.to_owned(), span, included_at: span }];
+        Sources { text: source.to_owned(), files }
+    }
+
+    pub fn forget_headers(&mut self) {
+        self.files.truncate(1);
+        self.text.truncate(self.files[0].span.end as usize);
+    }
+
+    /// Adds a header on a line of its own, and returns where it starts.
+    pub fn add(&mut self, path: &str, text: &str, included_at: Span) -> u32 {
+        self.text.push_str("\n\n");
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        let span = Span { start, end: self.text.len() as u32 };
+        let included_at = self.in_source(included_at);
+        self.files.push(File { path: path.to_owned(), span, included_at });
+        start
+    }
+
+    pub fn is_in_header(&self, span: Span) -> bool {
+        span.start > self.files[0].span.end
+    }
+
+    /// The part of the source that stands for `span`.
+    pub fn in_source(&self, span: Span) -> Span {
+        match self.is_in_header(span) {
+            true => self.file(span).included_at,
+            false => self.within(&self.files[0], span),
+        }
+    }
+
+    /// The text of `span` on one line, cut short if it is long.
+    pub fn quote(&self, span: Span) -> String {
+        let text = &self.text[self.within(self.file(span), span).range()];
+        let words = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+        let mut quote: Vec<char> = words.take(QUOTED + 2).collect();
+        if quote.len() > QUOTED + 1 {
+            quote.splice(QUOTED - 1.., ['…']);
+        }
+        String::from_iter(quote).trim_end_matches([' ', ';']).to_owned()
+    }
+
+    pub fn locate(&self, fault: Fault) -> Error {
+        let (span, message) = *fault.0;
+        let file = self.file(span);
+        let Span { start, end } = self.within(file, span);
+        let local = Span { start: start - file.span.start, end: end - file.span.start };
+        let fault = ReadError::at(&self.text[file.span.range()], local.range(), message).into();
+        Error { path: file.path.clone(), fault, span: self.in_source(span) }
+    }
+
+    fn file(&self, span: Span) -> &File {
+        &self.files[self.files.partition_point(|file| file.span.start <= span.start) - 1]
+    }
+
+    /// A construct can start in one file and end in another.
+    fn within(&self, file: &File, span: Span) -> Span {
+        let clamp = |at: u32| self.text.floor_char_boundary(at.min(file.span.end) as usize) as u32;
+        Span { start: clamp(span.start), end: clamp(span.end.max(span.start)) }
+    }
+}

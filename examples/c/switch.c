@@ -1,0 +1,14 @@
+// Case 2 falls through into case 1.
+int postage(int zone) {
+    int cents = 100;
+    switch (zone) {
+    case 2:
+        cents += 150;
+    case 1:
+        cents += 50;
+        break;
+    default:
+        cents = 0;
+    }
+    return cents;
+}
