@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_scene::{Name, Scene, Show};
+use phiscope_scene::{Name, Scene, Selection, Show};
 use phiscope_session::questions::{Ask, Explore, Findings, Flavour, Topic, WalkThrough, WhyHere};
 use phiscope_session::{Frame, Outline, Piece, Query, Request, Response, Session, decode, encode};
 
@@ -148,4 +148,31 @@ fn each_edge_has_one_copy_which_follows_a_merge() {
         step.after.edges.iter().map(|it| it.entry).filter(Option::is_some).collect();
     assert_eq!(Vec::from_iter(after.iter().map(|it| it.1)), numbers);
     assert!(step.replacements.contains(&(before[0].0, Some(Name::Inst(after[0].0)))));
+}
+
+#[test]
+fn every_mark_is_on_something_that_is_drawn() {
+    let folders = ["awkward", "ssa"].map(|it| format!("../../examples/{it}"));
+    for file in folders.iter().flat_map(|folder| std::fs::read_dir(folder).unwrap()) {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let mut page = Page::open(&text, "mem2reg,simplifycfg,out-of-ssa", true);
+        for step in 0..=page.outline.steps.len() {
+            let scene = page.frame(step).scene().clone();
+            for Selection { block, phi } in Selection::all(&scene) {
+                let all = match phi {
+                    Some(phi) => vec![page.ask(step, WhyHere { phi })],
+                    None => Topic::ALL
+                        .map(|topic| page.ask(step, Explore { topic, block: Some(block) }))
+                        .into(),
+                };
+                for found in all {
+                    assert!(!found.facts.is_empty());
+                    assert!(
+                        found.marks.iter().all(|mark| mark.part.rect(&scene).is_some()),
+                        "{found:?}"
+                    );
+                }
+            }
+        }
+    }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::element::Element;
 use super::row::phi_mark;
-use super::{BLOCK_RADIUS, edge};
+use super::{BLOCK_RADIUS, badge, edge};
 use crate::annotation::{Annotation, Part, Selection, Tone};
 use crate::geometry::{Point, Rect};
 use crate::metrics::{LABEL_HEIGHT, LINE, fitted, label_width};
@@ -67,7 +67,15 @@ pub fn annotations(scene: &Scene, annotations: &[Annotation], area: Option<Rect>
             });
         }
     }
-    // A tinted block's frame would run through its φ marks, so they are drawn again over it.
+    // A tint would run through an edge's label and badge, or a block's φ marks, so those are drawn
+    // again over it.
+    let is_tinted = |it: &&Edge| {
+        by_part.contains_key(&Part::Edge { from: it.from, to: it.to }) && is_drawn(it.bounds())
+    };
+    for it in scene.edges.iter().filter(is_tinted) {
+        tints.extend((!it.label.is_empty()).then(|| edge::label(&it.label, it.label_at)));
+        tints.extend(it.entry.map(|_| badge(it.entry, it.badge_at)));
+    }
     let is_framed = |it: &&BlockBox| by_part.contains_key(&Part::Block(it.id)) && is_drawn(it.rect);
     let rows = scene.blocks.iter().filter(is_framed).flat_map(BlockBox::placed_rows);
     let phi_marks = rows
@@ -111,7 +119,7 @@ fn label(tone: Tone, text: &str, start: Point) -> Element {
     ])
 }
 
-/// After the block's last row if that covers nothing, and otherwise under it.
+/// After the block's last row if that covers nothing, and otherwise under a free corner.
 fn at_foot(scene: &Scene, block: &BlockBox, width: f64) -> Point {
     let flush = block.rect.right() - LABEL_GAP - width;
     let after_text = block.placed_rows().last().map(|(row, rect)| {
@@ -124,7 +132,16 @@ fn at_foot(scene: &Scene, block: &BlockBox, width: f64) -> Point {
     };
     match after_text.filter(is_free) {
         Some(place) => Point::new(place.x, place.centre().y),
-        None => Point::new(flush, block.rect.bottom() + LABEL_GAP),
+        None => {
+            let covers_label = |x: f64| {
+                scene.edges.iter().filter(|edge| edge.from == block.id).any(|edge| {
+                    let reach = (width + label_width(&edge.label)) / 2.0;
+                    (edge.label_at.x - x - width / 2.0).abs() < reach
+                })
+            };
+            let corner = [flush, block.rect.x + LABEL_GAP].into_iter().find(|&x| !covers_label(x));
+            Point::new(corner.unwrap_or(flush), block.rect.bottom() + LABEL_GAP)
+        }
     }
 }
 

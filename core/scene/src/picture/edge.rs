@@ -30,17 +30,19 @@ pub fn line(sprite: &EdgeSprite, detail: Detail) -> Element {
 
 /// Drawn apart from the lines, so that no other edge runs over them.
 pub fn marks(sprite: &EdgeSprite) -> Option<Element> {
-    let label = sprite.label.map(|(at, opacity)| {
-        let (text, width) = (&sprite.edge.label, label_width(&sprite.edge.label));
-        let pill = Rect::new(-width / 2.0, -LABEL_HEIGHT / 2.0, width, LABEL_HEIGHT);
-        Element::new("g", "label").moved(at).opacity(opacity).children([
-            Element::rect("", pill, 5.0),
-            Element::new("text", "").at(Point::new(0.0, 4.2)).text(text),
-        ])
-    });
+    let label = sprite.label.map(|(at, opacity)| label(&sprite.edge.label, at).opacity(opacity));
     let badge = sprite.badge.map(|(at, opacity)| badge(sprite.edge.entry, at).opacity(opacity));
     let marks = Element::new("g", "").keyed(key(sprite)).opacity(sprite.opacity);
     (label.is_some() || badge.is_some()).then(|| marks.children(label).children(badge))
+}
+
+pub fn label(text: &str, centre: Point) -> Element {
+    let width = label_width(text);
+    let pill = Rect::new(-width / 2.0, -LABEL_HEIGHT / 2.0, width, LABEL_HEIGHT);
+    Element::new("g", "label").moved(centre).children([
+        Element::rect("", pill, 5.0),
+        Element::new("text", "").at(Point::new(0.0, 4.2)).text(text),
+    ])
 }
 
 /// Always the same commands, so that any two paths can be interpolated.
