@@ -3,7 +3,7 @@
 //! A module is a file in `src/bin` that exports a `Core`, as `engine.rs` does, and a line in
 //! index.html. It is downloaded when its first thread starts.
 
-use gloo::events::EventListener;
+use gloo::events::{EventListener, EventListenerOptions};
 use js_sys::{Array, JsString, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, MessageEvent};
@@ -27,7 +27,10 @@ impl Thread {
             answers.emit(Uint8Array::new(&data).to_vec());
         });
         let failures = signals.reform(Signal::Failed);
-        let on_error = EventListener::new(&handle, "error", move |event| {
+        let options = EventListenerOptions::enable_prevent_default();
+        let on_error = EventListener::new_with_options(&handle, "error", options, move |event| {
+            // It is handled here, so the browser need not report it as uncaught.
+            event.prevent_default();
             let thrown = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message);
             failures.emit(thrown.unwrap_or_else(|| "it could not be downloaded".to_owned()));
         });

@@ -204,9 +204,11 @@ test("stepping goes on while a question is stuck, and the next question replaces
   const started = page.waitForEvent("worker");
   await app.tab("Why not").click();
   await expect(app.panel.locator("[aria-busy=false]")).toBeVisible();
-  await (await started).evaluate(() => void (self.onmessage = null));
+  const worker = await started;
+  await worker.evaluate("void (self.swallowed = new Promise((done) => (onmessage = () => done())))");
   await app.press("ArrowRight");
   await app.expectStep(1);
+  await worker.evaluate("swallowed");
   await expect(app.panel.locator("[aria-busy=true]")).toBeVisible();
 
   await app.press("ArrowRight");

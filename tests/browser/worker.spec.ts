@@ -15,8 +15,6 @@ const ENDLESS = "for (;;);";
 
 test("a panic is reported, and a new worker takes over with the text intact", async ({ app, page }) => {
   await openWithFault(app, `throw new WebAssembly.RuntimeError("unreachable")`);
-  // Otherwise the browser reports it on the page too, which would fail the test.
-  await page.evaluate(() => addEventListener("error", (event) => event.preventDefault()));
   await app.paste(await fixture("student.ll"));
   await expect(app.alert).toContainText("unreachable");
   await expect(app.block("join")).toBeVisible();
