@@ -1,4 +1,5 @@
-// Three returns meet in one exit block.
+// Returns meet in a phi
+// All three jump to one exit block.
 int clamp(int x, int low, int high) {
     if (x < low)
         return low;

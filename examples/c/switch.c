@@ -1,4 +1,5 @@
-// Case 2 falls through into case 1.
+// A switch that falls through
+// Case 2 runs on into case 1.
 int postage(int zone) {
     int cents = 100;
     switch (zone) {

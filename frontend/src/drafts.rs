@@ -1,7 +1,7 @@
 //! The visitor's own texts, kept in this browser until they delete them.
 
 use js_sys::{Array, Date, JsString, Math};
-use phiscope_link::Script;
+use phiscope_link::{Language, Script};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -15,6 +15,8 @@ pub struct Label {
     pub id: String,
     /// Milliseconds since 1970.
     pub saved: f64,
+    #[serde(default)]
+    pub language: Language,
     pub pipeline: String,
     pub function: Option<String>,
     #[serde(default)]
@@ -30,6 +32,7 @@ pub fn save(id: &str, input: &Input) -> impl Future<Output = bool> + use<> {
     let label = Label {
         id: id.to_owned(),
         saved: Date::now(),
+        language: input.language,
         pipeline: input.pipeline.clone(),
         function: input.function.clone(),
         by_hand: input.by_hand.clone(),

@@ -3,12 +3,15 @@
 //! One request is under way at a time, so a burst of typing becomes one request for the newest
 //! text. The worker holds nothing that the page cannot give it again, so it can be ended at will.
 
+use std::rc::Rc;
+
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use phiscope_link::{Script, StepName};
-use phiscope_session::{Frame, Opened, Request, Response, decode};
+use phiscope_link::{Language, Script, StepName};
+use phiscope_session::{Frame, Opened, Request, Response, decode, with_lowering};
 use yew::Callback;
 
+use crate::lowerer::Lowerer;
 use crate::worker::Worker;
 
 /// After this long, the page says that it is working and offers to cancel.
@@ -19,11 +22,28 @@ pub const SLOW_MS: u32 = 700;
 pub struct Input {
     /// Left in JavaScript's heap, where passing megabytes along costs nothing.
     pub text: JsString,
+    pub language: Language,
+    /// What C is lowered to. The engine fills this in.
+    pub lowered: Option<Rc<[u8]>>,
     pub pipeline: String,
     pub function: Option<String>,
     pub by_hand: Script,
     /// Whether its scenes show the inputs of phis as copies.
     pub phi_sources: bool,
+}
+
+impl Input {
+    /// C shows its lowering until the user takes that out of the pipeline.
+    pub fn set_language(&mut self, language: Language) {
+        if language != self.language {
+            self.language = language;
+            self.pipeline = with_lowering(&self.pipeline, language == Language::C);
+        }
+    }
+
+    fn is_ready(&self) -> bool {
+        self.language == Language::Llvm || self.lowered.is_some()
+    }
 }
 
 /// Something that happened to the worker. Hand it to [`Engine::receive`].
@@ -63,6 +83,7 @@ enum Job {
 pub struct Engine {
     signals: Callback<Signal>,
     worker: Option<Tracer>,
+    pub lowerer: Lowerer,
     status: Status,
     /// Why the newest input has no trace, if the worker was ended while making it.
     unfinished: Option<Status>,
@@ -78,10 +99,11 @@ struct Tracer {
 }
 
 impl Engine {
-    pub fn new(signals: Callback<Signal>) -> Engine {
+    pub fn new(signals: Callback<Signal>, lowerer: Lowerer) -> Engine {
         Engine {
             signals,
             worker: None,
+            lowerer,
             status: Status::Fine,
             unfinished: None,
             waiting: None,
@@ -90,6 +112,9 @@ impl Engine {
     }
 
     pub fn status(&self) -> &Status {
+        if self.waiting.as_ref().is_some_and(|(input, _)| !input.is_ready()) {
+            return &self.lowerer.status;
+        }
         self.unfinished.as_ref().filter(|_| self.status == Status::Fine).unwrap_or(&self.status)
     }
 
@@ -100,10 +125,12 @@ impl Engine {
         }
         self.status = Status::Fine;
         self.unfinished = None;
+        self.lowerer.resume();
         self.waiting = Some((input, step));
     }
 
     pub fn cancel(&mut self) {
+        self.lowerer.cancel();
         self.stop(Status::Cancelled);
     }
 
@@ -119,6 +146,9 @@ impl Engine {
         if self.status != Status::Fine {
             return;
         }
+        if let Some((input, _)) = self.waiting.as_mut().filter(|(input, _)| !input.is_ready()) {
+            input.lowered = self.lowerer.lowered(&input.text);
+        }
         let worker = self.worker.get_or_insert_with(|| Tracer {
             thread: Worker::start(&self.signals),
             job: None,
@@ -127,7 +157,7 @@ impl Engine {
         if worker.job.is_some() {
             return;
         }
-        let job = if let Some((input, step)) = self.waiting.take() {
+        let job = if let Some((input, step)) = self.waiting.take_if(|it| it.0.is_ready()) {
             worker.thread.open(&input, step);
             Job::Open(input)
         } else if let (Some(step), Some(input)) = (missing_frame, &self.last_good) {
@@ -150,7 +180,7 @@ impl Engine {
             Signal::Answered(bytes) => return self.finish_job(&bytes),
             Signal::Failed(why) => self.fail(why),
             // What is taking so long is no longer wanted.
-            Signal::Slow if self.waiting.is_some() => self.worker = None,
+            Signal::Slow if self.has_newer_input() => self.worker = None,
             Signal::Slow => self.status = Status::Slow,
         }
         None
@@ -179,9 +209,16 @@ impl Engine {
         None
     }
 
+    /// C whose lowering was stopped waits for the user, and so does not count.
+    fn has_newer_input(&self) -> bool {
+        self.waiting.as_ref().is_some_and(|(input, _)| {
+            input.is_ready() || matches!(self.lowerer.status, Status::Fine | Status::Slow)
+        })
+    }
+
     fn fail(&mut self, why: String) {
         // A failure on older input is no reason to hold up newer input.
-        self.stop(if self.waiting.is_some() { Status::Fine } else { Status::Failed(why) });
+        self.stop(if self.has_newer_input() { Status::Fine } else { Status::Failed(why) });
     }
 
     fn stop(&mut self, status: Status) {

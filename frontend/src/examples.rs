@@ -1,6 +1,8 @@
 //! The examples in the menu. Each file opens with a comment: its title, then what it teaches.
 //! A line before those may name the pipeline that it opens with.
 
+use phiscope_link::Language;
+
 #[derive(PartialEq)]
 pub struct Example {
     pub id: &'static str,
@@ -8,12 +10,16 @@ pub struct Example {
 }
 
 macro_rules! examples {
-    ($($id:literal),*) => {
-        &[$(Example { id: $id, text: include_str!(concat!("../../examples/", $id, ".ll")) }),*]
+    ($($id:literal),*) => { examples![".ll": $($id),*] };
+    ($extension:literal: $($id:literal),*) => {
+        &[$(Example { id: $id, text: include_str!(concat!("../../examples/", $id, $extension)) }),*]
     };
 }
 
 /// A new visitor sees the first.
+pub const C_EXAMPLES: &[Example] =
+    examples![".c": "c/if-else", "c/loop-and", "c/conditional", "c/early-returns", "c/switch"];
+
 pub const EXAMPLES: &[Example] = examples![
     "if-to-select",
     "loop",
@@ -42,7 +48,18 @@ pub const GROUPS: &[(&str, &[Example])] = &[
 impl Example {
     pub fn with_id(id: &str) -> Option<&'static Example> {
         let grouped = GROUPS.iter().flat_map(|group| group.1);
-        EXAMPLES.iter().chain(grouped).find(|example| example.id == id)
+        C_EXAMPLES.iter().chain(EXAMPLES).chain(grouped).find(|example| example.id == id)
+    }
+
+    pub fn first(language: Language) -> &'static Example {
+        match language {
+            Language::C => &C_EXAMPLES[0],
+            Language::Llvm => &EXAMPLES[0],
+        }
+    }
+
+    pub fn language(&self) -> Language {
+        if self.id.starts_with("c/") { Language::C } else { Language::Llvm }
     }
 
     pub fn pipeline(&self) -> Option<&'static str> {
@@ -66,6 +83,6 @@ impl Example {
     }
 
     fn first_paragraph(&self) -> impl Iterator<Item = &'static str> {
-        self.source().lines().map_while(|line| line.strip_prefix("; "))
+        self.source().lines().map_while(|line| line.strip_prefix("; ").or(line.strip_prefix("// ")))
     }
 }

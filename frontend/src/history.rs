@@ -4,7 +4,7 @@
 //! that entry, so Back leads to the previous document, at the step where it was left.
 
 use gloo::utils::{history, window};
-use phiscope_link::{LinkError, OverlayName, Script, StepName};
+use phiscope_link::{Language, LinkError, OverlayName, Script, StepName};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -20,6 +20,8 @@ const MAX_FOLLOWED_TEXT: u32 = 100_000;
 #[derive(Serialize, Deserialize)]
 struct Entry {
     origin: Origin,
+    #[serde(default)]
+    language: Language,
     pipeline: String,
     function: Option<String>,
     #[serde(default)]
@@ -67,7 +69,7 @@ pub async fn visit() -> Visit {
 
 async fn remembered(fragment: &str) -> Option<Document> {
     let state = history().state().ok()?.as_string()?;
-    let Entry { origin, pipeline, function, by_hand, step, overlay, phi_sources } =
+    let Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources } =
         serde_json::from_str(&state).ok()?;
     let text = match &origin {
         Origin::Example(id) => Example::with_id(id)?.source().into(),
@@ -76,7 +78,7 @@ async fn remembered(fragment: &str) -> Option<Document> {
     };
     Some(Document {
         origin,
-        input: Input { text, pipeline, function, by_hand, phi_sources },
+        input: Input { text, language, lowered: None, pipeline, function, by_hand, phi_sources },
         step,
         overlay,
     })
@@ -113,10 +115,10 @@ pub fn show_link(document: &Document, url: &str) {
 fn state(document: &Document) -> JsValue {
     let Document {
         origin,
-        input: Input { pipeline, function, by_hand, phi_sources, .. },
+        input: Input { language, pipeline, function, by_hand, phi_sources, .. },
         step,
         overlay,
     } = document.clone();
-    let entry = Entry { origin, pipeline, function, by_hand, step, overlay, phi_sources };
+    let entry = Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources };
     serde_json::to_string(&entry).expect("an entry is plain data").into()
 }

@@ -13,7 +13,12 @@ extern "C" {
         parent: &Element,
         on_edit: &Closure<dyn Fn(JsString)>,
         on_run_out: &Closure<dyn Fn()>,
+        on_point: &Closure<dyn Fn(Option<u32>)>,
     ) -> Editor;
+    #[wasm_bindgen(method, js_name = setLanguage)]
+    pub fn set_language(this: &Editor, is_c: bool);
+    #[wasm_bindgen(method)]
+    pub fn light(this: &Editor, step: &[u32], pointed: &[u32]);
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, text: &JsString);
     #[wasm_bindgen(method)]
@@ -41,6 +46,9 @@ extern "C" {
 
     #[wasm_bindgen(catch, js_name = fetchText)]
     pub async fn fetch_text(path: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = loweredExample)]
+    pub fn lowered_example(text: &JsString) -> Option<Vec<u8>>;
 
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker(module: &str) -> Worker;

@@ -1,7 +1,7 @@
 //! A Web Worker that runs the core. Dropping it ends it.
 
 use js_sys::JsString;
-use phiscope_link::StepName;
+use phiscope_link::{Language, StepName};
 use phiscope_session::{Query, Request, encode};
 use yew::Callback;
 
@@ -10,8 +10,8 @@ use crate::thread::Thread;
 
 pub struct Worker {
     thread: Thread,
-    /// The text that it was last given.
-    text: Option<JsString>,
+    /// The text that it was last given, and how it read it.
+    text: Option<(JsString, Language)>,
 }
 
 impl Worker {
@@ -20,13 +20,18 @@ impl Worker {
     }
 
     pub fn open(&mut self, input: &Input, step: Option<StepName>) {
-        let Input { text, pipeline, function, by_hand, phi_sources } = input.clone();
-        let is_new = self.text.as_ref() != Some(&text);
-        self.post(
-            &Request::Open(Query { pipeline, function, by_hand, step, phi_sources }),
-            is_new.then_some(&text),
-        );
-        self.text = Some(text);
+        let Input { text, pipeline, function, by_hand, phi_sources, lowered, .. } = input.clone();
+        let query = Query { pipeline, function, by_hand, step, phi_sources };
+        let given = Some((text.clone(), input.language));
+        match lowered {
+            _ if given == self.text => self.post(&Request::Open(query), None),
+            None => self.post(&Request::Open(query), Some(&text)),
+            Some(lowered) => {
+                let (source, lowered) = (text.into(), lowered.to_vec());
+                self.post(&Request::OpenC { source, lowered, query }, None);
+            }
+        }
+        self.text = given;
     }
 
     pub fn post(&self, request: &Request, text: Option<&JsString>) {

@@ -1,31 +1,58 @@
 // The source editor: CodeMirror, behind the few calls that the page needs.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { EditorState, type Extension, type Line, StateEffect, StateField } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type Line, type Range, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 
+import { cColours } from "./c";
 import { llvmColours } from "./llvm";
+import { pointing } from "./pointing";
 
-const setUnderline = StateEffect.define<DecorationSet>();
+/** Marks that stay with their text until they are replaced. */
+class Marks {
+  private readonly effect = StateEffect.define<DecorationSet>();
 
-const underline = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (marks, change) =>
-    change.effects.find((effect) => effect.is(setUnderline))?.value ?? marks.map(change.changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+  readonly field = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update: (marks, change) =>
+      change.effects.find((effect) => effect.is(this.effect))?.value ?? marks.map(change.changes),
+    provide: (field) => EditorView.decorations.from(field),
+  });
+
+  set(marks: Range<Decoration>[]): StateEffect<DecorationSet> {
+    return this.effect.of(Decoration.set(marks, true));
+  }
+}
+
+const [underline, stepLights, pointedLights] = [new Marks(), new Marks(), new Marks()];
+
+function languageOf(name: string, hint: string, ...more: Extension[]): Extension {
+  return [placeholder(hint), EditorView.contentAttributes.of({ "aria-label": `${name} source` }), more];
+}
 
 /** Lines count from 1. Columns count from 0, in UTF-16 units. */
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
+  private readonly languages: Record<"c" | "llvm", Extension>;
+  private readonly languageSlot = new Compartment();
   private text = "";
+  private litStep = "";
 
   /**
    * `onRunOut` is called when → is pressed at the very end of the text. That is where a paste
    * leaves the cursor, so "paste, then press →" steps without a click in between.
    */
-  constructor(parent: HTMLElement, onEdit: (text: string) => void, onRunOut: () => void) {
+  constructor(
+    parent: HTMLElement,
+    onEdit: (text: string) => void,
+    onRunOut: () => void,
+    onPoint: (offset: number | undefined) => void,
+  ) {
+    this.languages = {
+      c: languageOf("C", "Type a C function here, such as\nint twice(int n) { return n + n; }", cColours, pointing(onPoint)),
+      llvm: languageOf("LLVM IR", "Paste LLVM IR here, such as the output of\nclang -O0 -S -emit-llvm file.c -o -", llvmColours),
+    };
     const leave = (view: EditorView): boolean => {
       view.contentDOM.blur();
       return true;
@@ -38,12 +65,10 @@ export class Editor {
     this.extensions = [
       lineNumbers(),
       history(),
-      llvmColours,
-      underline,
-      placeholder("Paste LLVM IR here, such as the output of\nclang -O0 -S -emit-llvm file.c -o -"),
+      [underline.field, stepLights.field, pointedLights.field],
       keymap.of([{ key: "Escape", run: leave }, { key: "ArrowRight", run: runOut }]),
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      EditorView.contentAttributes.of({ "aria-label": "LLVM IR source", tabindex: "0" }),
+      EditorView.contentAttributes.of({ tabindex: "0" }),
       // The page opens a dropped file; CodeMirror would insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of((update) => {
@@ -52,14 +77,35 @@ export class Editor {
         onEdit(this.text);
       }),
     ];
-    this.view = new EditorView({ parent, extensions: this.extensions });
+    this.view = new EditorView({ parent, extensions: [this.extensions, this.languageSlot.of([])] });
+  }
+
+  setLanguage(isC: boolean): void {
+    this.view.dispatch({ effects: this.languageSlot.reconfigure(this.languages[isC ? "c" : "llvm"]) });
+  }
+
+  /** Each list has a start and an end for each range. The first that has changed is brought into view. */
+  light(step: Uint32Array, pointed: Uint32Array): void {
+    const marks = (ends: Uint32Array, kind: string): Range<Decoration>[] =>
+      Array.from({ length: ends.length / 2 }, (_, n) => [ends[2 * n] ?? 0, ends[2 * n + 1] ?? 0] as const)
+        .filter(([from, to]) => from < to && to <= this.view.state.doc.length)
+        .map(([from, to]) => Decoration.mark({ class: kind }).range(from, to));
+    const [ofStep, ofPointer] = [marks(step, "lit-step"), marks(pointed, "lit-pointed")];
+    const effects: StateEffect<unknown>[] = [stepLights.set(ofStep), pointedLights.set(ofPointer)];
+    const shown = ofPointer[0] ?? (String(step) === this.litStep ? undefined : ofStep[0]);
+    this.litStep = String(step);
+    // The text stays still under someone who is typing in it or pointing at it.
+    const isInUse = this.view.hasFocus || (pointed.length > 0 && this.view.dom.matches(":hover"));
+    if (shown && !isInUse) effects.push(EditorView.scrollIntoView(shown.from, { yMargin: 48 }));
+    this.view.dispatch({ effects });
   }
 
   /** Starts afresh with `text`, unless it is what was just typed. */
   show(text: string): void {
     if (text === this.text) return;
     this.text = text;
-    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    const language = this.languageSlot.of(this.languageSlot.get(this.view.state) ?? []);
+    this.view.setState(EditorState.create({ doc: text, extensions: [this.extensions, language] }));
     this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
   }
 
@@ -70,11 +116,11 @@ export class Editor {
     const from = Math.max(line.from, Math.min(line.from + start, to - 1));
     const marks = [Decoration.line({ class: "error-line" }).range(line.from)];
     if (from < to) marks.push(Decoration.mark({ class: "error-mark" }).range(from, to));
-    this.view.dispatch({ effects: setUnderline.of(Decoration.set(marks, true)) });
+    this.view.dispatch({ effects: underline.set(marks) });
   }
 
   clearUnderline(): void {
-    this.view.dispatch({ effects: setUnderline.of(Decoration.none) });
+    this.view.dispatch({ effects: underline.set([]) });
   }
 
   /** Scrolls to a line, unless it is in view or the user is typing. */

@@ -25,6 +25,15 @@ export async function fetchText(path: string): Promise<string> {
   return response.text();
 }
 
+let examples: Map<string, number[]> | undefined;
+
+/** What prelower.ts made of `text`, if that is one of the C examples. */
+export function loweredExample(text: string): Uint8Array | undefined {
+  const json = (): string => document.getElementById("lowered-examples")?.textContent ?? "[]";
+  const bytes = (examples ??= new Map(JSON.parse(json()) as [string, number[]][])).get(text);
+  return bytes && Uint8Array.from(bytes);
+}
+
 const spawn = (module: string): Worker => new Worker("./worker.js", { name: module });
 
 // Started at once, so that the core downloads beside the page instead of after it.

@@ -66,7 +66,7 @@ test("the text enters the address only when shared, and leaves it when edited", 
 test("Back and Forward move between documents, each at the step where it was left", async ({ app, page }) => {
   await app.open();
   await app.press("ArrowRight", "ArrowRight");
-  await app.choose(/^A loop/);
+  await app.choose(/^A loop needs/);
   await expect(app.card).toContainText("@sum_below");
   await app.press("ArrowRight");
   await app.open(await studentLink());

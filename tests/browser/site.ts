@@ -33,14 +33,23 @@ export class Phiscope {
   get blocks() { return this.page.locator("[data-block]"); }
   get phis() { return this.page.locator("[data-phi]"); }
   get card() { return this.page.locator("[data-step]"); }
-  get editor() { return this.page.getByRole("textbox", { name: "LLVM IR source" }); }
+  get editor() { return this.page.getByRole("textbox", { name: /^(C|LLVM IR) source$/ }); }
   get pipeline() { return this.page.getByRole("textbox", { name: "Pipeline" }); }
   get picker() { return this.page.getByRole("combobox", { name: "Function" }); }
   get alert() { return this.page.getByRole("alert"); }
 
-  async open(fragment = "") {
+  /** Arrives as a visitor does. */
+  async visit(fragment = "") {
     await this.page.goto(this.site + fragment);
     await expect(this.blocks.first()).toBeVisible();
+  }
+
+  /** Opens a link, or else the first example in LLVM IR. */
+  async open(fragment = "") {
+    await this.visit(fragment);
+    if (fragment) return;
+    await this.button("LLVM IR").dispatchEvent("click");
+    await expect(this.card).toContainText("@distance");
   }
 
   /** Replaces the text through the clipboard, and leaves the keyboard in the editor. */

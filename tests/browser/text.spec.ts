@@ -67,7 +67,7 @@ test("a link, an example and another tab each leave the draft alone", async ({ a
   await app.open(fragmentOf({ source: TINY.replace("tiny", "linked"), pipeline: "" }));
   await app.expectFunction("linked");
   await app.editor.pressSequentially("; edited\n");
-  await app.choose(/^A loop/);
+  await app.choose(/^A loop needs/);
   await app.expectFunction("sum_below");
   await app.editor.pressSequentially("; edited\n");
   await page.reload();
@@ -87,7 +87,8 @@ test("New empties the page, and a later visit passes over the empty draft", asyn
 
   const later = await context.newPage();
   await later.goto(app.site);
-  await expect(later.locator("[data-block]")).toHaveCount(4);
+  await expect(later.locator("[data-block]")).toHaveCount(3);
+  await expect(later.getByRole("combobox")).toHaveValue("magnitude");
 });
 
 test("a draft can be deleted", async ({ app }) => {
@@ -108,7 +109,7 @@ test("a browser that stores nothing says so, and still keeps the text until it l
   await app.open();
   await app.paste(TINY);
   await expect(app.alert).toContainText("will not survive a reload");
-  await app.choose(/^A loop/);
+  await app.choose(/^A loop needs/);
   await app.choose(/^@tiny/);
   await app.expectFunction("tiny");
 });

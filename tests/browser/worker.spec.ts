@@ -2,7 +2,7 @@
 
 import { expect, fixture, type Phiscope, test } from "./site";
 
-/** Opens the first example, and makes the worker run `fault` on the next text that it is sent. */
+/** Opens an example, and makes the worker run `fault` on the next text that it is sent. */
 async function openWithFault(app: Phiscope, fault: string) {
   await app.open();
   await app.page.workers()[0].evaluate(`{
@@ -40,6 +40,6 @@ test("long work can be cancelled, and the graph on show still steps", async ({ a
 test("new text does not wait for long work on the old", async ({ app }) => {
   await openWithFault(app, ENDLESS);
   await app.paste(await fixture("student.ll"));
-  await app.choose(/^A loop/);
+  await app.choose(/^A loop needs/);
   await expect(app.card).toContainText("@sum_below");
 });

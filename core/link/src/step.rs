@@ -34,6 +34,10 @@ impl Landing {
 }
 
 impl StepName {
+    /// Step 0, for where no name would mean something else. A link says it by naming no step.
+    pub const START: StepName =
+        StepName { rule: String::new(), place: String::new(), occurrence: 0, index: 0 };
+
     /// Names step `index` of `trace`. Step 0, and a step past the end, have no name.
     pub fn of(index: usize, trace: &[(&str, &str)]) -> Option<StepName> {
         let (&(rule, place), earlier) = trace.get(..index)?.split_last()?;
@@ -44,6 +48,9 @@ impl StepName {
     /// The named step, or else the one most like it: at the same place if there is one, then by
     /// the same rule, then closest in number.
     pub fn find(&self, trace: &[(&str, &str)]) -> Landing {
+        if *self == StepName::START {
+            return Landing::Exact(0);
+        }
         let numbered = || trace.iter().zip(1..);
         let mut same = numbered().filter(|(step, _)| **step == (&*self.rule, &*self.place));
         if let Some((_, index)) = same.nth(self.occurrence) {

@@ -56,6 +56,14 @@ impl Part {
         }
     }
 
+    /// The row or the block's header at `point`.
+    pub fn at(scene: &Scene, point: Point) -> Option<Part> {
+        let block = scene.blocks.iter().find(|block| block.rect.contains(point))?;
+        let row = block.placed_rows().find(|(_, rect)| rect.contains(point));
+        let header = block.header_rect().contains(point).then_some(Part::Block(block.id));
+        row.map(|(row, _)| Part::Row(row.id)).or(header)
+    }
+
     /// Where it is, if `scene` has it.
     pub fn rect(self, scene: &Scene) -> Option<Rect> {
         match self {

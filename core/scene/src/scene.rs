@@ -144,13 +144,21 @@ pub struct Row {
     pub full_text: String,
     /// Whether the tokens leave some of it out.
     pub is_shortened: bool,
+    /// The line of source that its debug location names.
+    pub line: Option<u32>,
     /// The step that led here made, moved or rewrote this instruction.
     pub changed: bool,
 }
 
 impl Row {
     pub fn width(&self) -> f64 {
-        self.tokens.iter().map(|token| token.rect().right()).fold(0.0, f64::max) + PADDING
+        let note = self.line_note().map_or(0.0, |note| note.len() as f64 * CHARACTER);
+        self.tokens.iter().map(|token| token.rect().right()).fold(0.0, f64::max) + note + PADDING
+    }
+
+    /// Stands at the right side of the block, in smaller type.
+    pub fn line_note(&self) -> Option<String> {
+        self.line.map(|line| format!("line {line}"))
     }
 
     pub fn height(&self) -> f64 {

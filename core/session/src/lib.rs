@@ -2,20 +2,24 @@
 //! page's requests. The worker is a thin shell around a [`Session`].
 
 mod diff;
+mod language;
 mod protocol;
 pub mod questions;
 mod script;
 mod source;
+mod source_map;
 mod stepper;
 
 use phiscope_trace::Pipeline;
 
+pub use language::{guess_language, with_lowering};
 pub use protocol::{
     Card, DiffLine, Frame, FunctionEntry, Location, Opened, Outline, Piece, Problem, Query,
     Request, Response, StepEntry, Traced, decode, encode,
 };
 pub use questions::Question;
 use source::Source;
+pub use source_map::{SourceMap, TextRange};
 use stepper::Stepper;
 
 pub struct Session {
@@ -41,6 +45,10 @@ impl Session {
                 functions: self.source.as_ref().map_or(Vec::new(), |it| it.functions.clone()),
                 outcome: self.open(query),
             }),
+            Request::OpenC { source, lowered, query } => {
+                self.source = Source::of_c(&source, &lowered);
+                self.answer(Request::Open(query))
+            }
             Request::Frame(step) => {
                 Response::Frame(self.stepper.as_mut().and_then(|stepper| stepper.frame(step)))
             }

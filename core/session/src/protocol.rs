@@ -7,7 +7,7 @@ use phiscope_scene::{Name, Scene, Transition};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Question;
+use crate::{Question, SourceMap};
 
 /// A request or a response as it travels. As JSON, a large function's frame is several times the
 /// size. This format names no fields, so no type below may skip one.
@@ -23,6 +23,8 @@ pub fn decode<Message: DeserializeOwned>(bytes: &[u8]) -> Option<Message> {
 pub enum Request {
     /// Trace a function of the text that the session was last given.
     Open(Query),
+    /// The same for new C. `lowered` is the encoded result of [`phiscope_c::lower`].
+    OpenC { source: String, lowered: Vec<u8>, query: Query },
     /// Describe a step of the last trace that could be made.
     Frame(usize),
     /// Answer a question about a step of that trace.
@@ -35,6 +37,7 @@ pub struct Query {
     /// If the text has no such function, its first is taken.
     pub function: Option<String>,
     pub by_hand: Script,
+    /// The default is the whole function before any pass, so after any steps that lower it.
     pub step: Option<StepName>,
     pub phi_sources: bool,
 }
@@ -80,6 +83,7 @@ pub struct Outline {
     pub steps: Vec<StepEntry>,
     /// The steps by hand that were asked for, as far as they could be made.
     pub script: Script,
+    pub source: SourceMap,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +98,16 @@ impl Outline {
     /// How a link names step `index`.
     pub fn name_of(&self, index: usize) -> Option<StepName> {
         StepName::of(index, &self.rules_and_places())
+    }
+
+    /// How a [`Query`] asks for step `index`.
+    pub fn bookmark(&self, index: usize) -> StepName {
+        self.name_of(index).unwrap_or(StepName::START)
+    }
+
+    /// How many of the first steps lower C.
+    pub fn lowering_steps(&self) -> usize {
+        self.source.lowered.len()
     }
 
     pub(crate) fn find(&self, name: &StepName) -> Landing {

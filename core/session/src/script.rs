@@ -9,8 +9,8 @@ use crate::protocol::Outline;
 /// Plays `script` on a trace that `pipeline` has recorded. Returns the part that could be played.
 pub(crate) fn replay(trace: &mut Trace, pipeline: &Pipeline, script: &Script) -> Script {
     let mut played = Script::default();
-    // The state after the last step by hand.
-    let mut reached = 0;
+    // The state after the last step by hand, or before the first pass.
+    let mut reached = trace.lowered_spans().len();
     for step in &script.steps {
         if step.after.is_some() && !played.is_empty() {
             trace.resume(pipeline);
@@ -72,7 +72,8 @@ impl Outline {
         let name = StepName::of(step + 1, &earlier);
 
         let mut steps = self.script_until(step).steps;
-        let after = self.name_of(step).filter(|_| !self.is_by_hand(step));
+        let follows_passes = step > self.lowering_steps() && !self.is_by_hand(step);
+        let after = self.name_of(step).filter(|_| follows_passes);
         steps.push(HandStep { after, ..next });
         (Script { steps, resumed: false }, name)
     }

@@ -1,9 +1,13 @@
 //! A text that has been read, and its errors in the terms of an editor.
 
-use phiscope_ir::Function;
+use std::rc::Rc;
+
+use phiscope_c::Lowered;
+use phiscope_ir::{Function, Lowering};
 use phiscope_llvm::{Module, ReadError};
 
-use crate::protocol::{FunctionEntry, Location, Problem};
+use crate::protocol::{FunctionEntry, Location, Problem, decode};
+use crate::source_map::Offsets;
 
 /// A text up to this size has every function checked, so that a typing error is shown wherever it
 /// is. A longer one is a compiler's, and only the chosen function is read.
@@ -15,12 +19,15 @@ const QUOTED: usize = 200;
 pub(crate) struct Source {
     module: Module,
     pub functions: Vec<FunctionEntry>,
+    /// How each function was lowered, if the text is C.
+    c: Option<(Vec<Lowering>, Rc<Offsets>)>,
 }
 
 pub(crate) struct Chosen {
     pub name: String,
     pub function: Function,
     pub notes: Vec<String>,
+    pub c: Option<(Lowering, Rc<Offsets>)>,
 }
 
 impl Source {
@@ -41,7 +48,29 @@ impl Source {
         if module.text().len() <= CHECKED_WHOLE {
             (0..functions.len()).try_for_each(|index| module.function(index).map(drop))?;
         }
-        Ok(Source { module, functions })
+        Ok(Source { module, functions, c: None })
+    }
+
+    pub fn of_c(text: &str, lowered: &[u8]) -> Result<Source, Problem> {
+        let lowered: Result<Lowered, phiscope_c::Error> =
+            decode(lowered).expect("the C front end is of the same release");
+        let lowered = lowered.map_err(|error| match error.fault.line {
+            0 => *error.fault,
+            // The fault itself may be in a header.
+            _ => ReadError::at(text, error.span.range(), error.fault.message),
+        })?;
+        if lowered.functions.is_empty() {
+            let message = "there is no function with a body here".to_owned();
+            return Err(Problem::Source { message, at: None });
+        }
+        let module = phiscope_llvm::read(lowered.text)?;
+        let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let entries = module.functions().zip(&lowered.functions).map(|(outline, lowering)| {
+            let line = 1 + line_ends.partition_point(|&end| end < lowering.span.range().start);
+            FunctionEntry { name: outline.name, line }
+        });
+        let functions = entries.collect();
+        Ok(Source { module, functions, c: Some((lowered.functions, Offsets::new(text).into())) })
     }
 
     /// The function `name`, or else the first: a paste replaces the one that was chosen.
@@ -49,7 +78,8 @@ impl Source {
         let index = self.functions.iter().position(|it| Some(&*it.name) == name).unwrap_or(0);
         let function = self.module.function(index)?;
         let notes = self.module.notes([index]).iter().map(ToString::to_string).collect();
-        Ok(Chosen { name: self.functions[index].name.clone(), function, notes })
+        let c = self.c.as_ref().map(|(all, offsets)| (all[index].clone(), offsets.clone()));
+        Ok(Chosen { name: self.functions[index].name.clone(), function, notes, c })
     }
 }
 

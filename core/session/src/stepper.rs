@@ -13,6 +13,7 @@ use crate::protocol::{Card, Frame, Outline, Piece, StepEntry, Traced};
 use crate::questions::Walk;
 use crate::script::replay;
 use crate::source::Chosen;
+use crate::source_map::SourceMap;
 
 /// The rules that turn the loads of a stack slot into values.
 const PROMOTIONS: [&str; 3] = ["place-phis", "forward-single-store", "promote-single-block"];
@@ -27,11 +28,17 @@ pub(crate) struct Stepper {
 
 impl Stepper {
     pub fn new(
-        Chosen { name, function, mut notes }: Chosen,
+        Chosen { name, function, mut notes, c }: Chosen,
         pipeline: Pipeline,
         script: &Script,
     ) -> Stepper {
-        let mut trace = Trace::record(function, &pipeline);
+        let mut trace = match &c {
+            Some((lowering, _)) => Trace::record_lowered(function, lowering, &pipeline),
+            None => Trace::record(function, &pipeline),
+        };
+        if c.is_none() && pipeline.shows_lowering() {
+            notes.push("The pass lower has no steps here, since this is LLVM IR and not C.".into());
+        }
         let script = replay(&mut trace, &pipeline, script);
         if !trace.is_complete() {
             notes.push(format!("The passes were stopped at the limit of {MOST_STEPS} steps."));
@@ -42,13 +49,16 @@ impl Stepper {
             title: step.rule.title.to_owned(),
             place: place_name(trace.function(), step),
         });
-        let outline = Rc::new(Outline { function: name, notes, steps: steps.collect(), script });
+        let steps = steps.collect();
+        let source = c.map(|(_, offsets)| SourceMap::new(&mut trace, &offsets)).unwrap_or_default();
+        let outline = Rc::new(Outline { function: name, notes, steps, script, source });
         Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline, walk: None }
     }
 
     /// The trace, opened at the step that `name` stands for.
     pub fn land(&mut self, name: Option<&StepName>) -> Traced {
-        let landing = name.map_or(Landing::Exact(0), |name| self.outline.find(name));
+        let whole = Landing::Exact(self.outline.lowering_steps());
+        let landing = name.map_or(whole, |name| self.outline.find(name));
         let frame = self.frame(landing.step()).expect("a name leads to a step of the trace");
         Traced { outline: self.outline.clone(), landing, frame }
     }

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use phiscope_link::Script;
+use phiscope_link::{Language, Script};
 use phiscope_session::Traced;
 
 use super::{App, Msg};
 use crate::components::Choice;
-use crate::document::{Document, Origin};
+use crate::document::{Document, Origin, language_of};
 use crate::drafts;
 use crate::engine::Input;
+use crate::examples::Example;
 use crate::history::{self, Address, Visit};
 
 /// Browsers limit how often the history may be written. After this many writes in a row, as when
@@ -48,10 +49,11 @@ impl App {
             self.source.focus();
         }
         let ticket = self.next_ticket();
+        let language = self.document.as_ref().map_or(Language::C, |it| it.input.language);
         self.link.send_future(async move {
             let loaded = match choice {
                 Choice::Example(example) => Ok(Document::example(example)),
-                Choice::Blank => Ok(Document::new_draft("".into())),
+                Choice::Blank => Ok(Document::new_draft("".into(), language)),
                 Choice::File(file) => Document::file(file).await,
                 Choice::Draft(label) => {
                     Document::draft(label).await.ok_or("That draft has been deleted.".to_owned())
@@ -79,20 +81,33 @@ impl App {
 
     pub(super) fn edit(&mut self, text: JsString) {
         let Some(document) = &self.document else { return };
+        let old = &document.input;
+        let mut input = Input { text: text.clone(), by_hand: Script::default(), ..old.clone() };
+        // A key that leaves the guess as it was does not overrule the switch.
+        let is_key = text.length().abs_diff(old.text.length()) == 1;
+        let guess = language_of(&text).filter(|&it| !is_key || language_of(&old.text) != Some(it));
+        input.set_language(guess.unwrap_or(old.language));
         if matches!(document.origin, Origin::OwnDraft(_)) {
             self.address = Address::Plain;
-            self.change(|input| {
-                input.text = text;
-                input.by_hand = Script::default();
-            });
+            self.change(|old| *old = input);
         } else {
-            let input =
-                Input { text: text.clone(), by_hand: Script::default(), ..document.input.clone() };
-            self.open(Document { input, ..Document::new_draft(text) });
+            let draft = Document::new_draft(text, input.language);
+            self.open(Document { input, ..draft });
         }
     }
 
-    /// Changes what is traced. The old steps mean nothing then, so it starts again from step 0.
+    /// An example gives way to one in the other language. The user's own text is read anew.
+    pub(super) fn set_language(&mut self, language: Language) {
+        match self.document.as_ref().filter(|it| it.input.language != language) {
+            Some(Document { origin: Origin::Example(_), .. }) => {
+                self.choose(Choice::Example(Example::first(language)));
+            }
+            Some(_) => self.change(|input| input.set_language(language)),
+            None => {}
+        }
+    }
+
+    /// Changes what is traced. The old steps mean nothing then, so it starts before the passes.
     pub(super) fn change(&mut self, change: impl FnOnce(&mut Input)) {
         self.revise(|document| {
             change(&mut document.input);
@@ -113,10 +128,14 @@ impl App {
     pub(super) fn adopt(&mut self, Traced { outline, landing, .. }: &Traced) {
         let Some(document) = &mut self.document else { return };
         let function = Some(outline.function.clone());
-        document.step = outline.name_of(landing.step());
-        if document.input.function != function {
+        document.step = Some(outline.bookmark(landing.step()));
+        let is_another = document.input.function != function;
+        if is_another {
             document.input.function = function;
             self.save();
+        }
+        // A link in the address bar must name the end of lowering to open there.
+        if is_another || outline.lowering_steps() > 0 {
             self.remember();
         }
     }

@@ -1,6 +1,7 @@
 //! The page's state, and how each message changes it.
 
 mod documents;
+mod linking;
 mod listeners;
 mod ssa;
 mod tools;
@@ -11,7 +12,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use phiscope_link::{HandStep, Landing, OverlayName, Script};
+use phiscope_link::{HandStep, Landing, Language, OverlayName, Script};
 use phiscope_scene::{Name, Selection};
 use phiscope_session::questions::Topic;
 use phiscope_session::{FunctionEntry, Opened, Problem, Traced};
@@ -24,8 +25,10 @@ use crate::document::Document;
 use crate::engine::{Engine, Input, News, Signal};
 use crate::history::{Address, Visit};
 use crate::keys::Command;
+use crate::lowerer::Lowerer;
 use crate::panels::{Overlay, STEPS};
 use crate::player::{Move, Player};
+use linking::Pointer;
 pub use ssa::SsaMsg;
 
 /// How long playing rests on a step at normal speed, so that its card can be read.
@@ -61,6 +64,7 @@ pub struct App {
     reading: Option<Timeout>,
     speed: f64,
     highlight: Option<Name>,
+    pointer: Option<Pointer>,
     /// It may be missing from the step on show, and come back with another.
     selection: Option<Selection>,
     /// The label of the open tab, and what its panel puts on the graph.
@@ -95,6 +99,7 @@ enum Arrival {
 pub enum Msg {
     Command(Command),
     Worker(Signal),
+    Lowerer(Signal),
     Cancel,
     Retry,
 
@@ -104,6 +109,7 @@ pub enum Msg {
     Choose(Choice),
     Loaded(u32, Result<Document, String>),
     Edit(JsString),
+    SetLanguage(Language),
     SetPipeline(String),
     /// Changes the pipeline, and stays at the step on show or the one most like it.
     Retune(String),
@@ -119,6 +125,7 @@ pub enum Msg {
     PlayOn,
     SetSpeed(f64),
     Highlight(Option<Name>),
+    Point(Option<Pointer>),
     Select(Option<Selection>),
     ShowTab(&'static str),
     /// From the panel of this tab.
@@ -142,7 +149,10 @@ impl Component for App {
         let wide = gloo::utils::window().match_media(WIDE_WINDOW).ok().flatten();
         App {
             send: link.callback(|message| message),
-            engine: Engine::new(link.callback(Msg::Worker)),
+            engine: Engine::new(
+                link.callback(Msg::Worker),
+                Lowerer::new(link.callback(Msg::Lowerer)),
+            ),
             asker: Asker::default(),
             document: None,
             address: Address::Foreign,
@@ -159,6 +169,7 @@ impl Component for App {
             reading: None,
             speed: 1.0,
             highlight: None,
+            pointer: None,
             selection: None,
             tab: STEPS,
             overlay: Overlay::default(),
@@ -180,6 +191,7 @@ impl Component for App {
         match message {
             Msg::Command(command) => self.obey(command),
             Msg::Worker(signal) => self.hear(signal),
+            Msg::Lowerer(signal) => self.engine.lowerer.receive(signal),
             Msg::Cancel => self.engine.cancel(),
             Msg::Retry => self.trace(),
 
@@ -192,6 +204,7 @@ impl Component for App {
             },
             Msg::Visited(..) | Msg::Loaded(..) => {}
             Msg::Edit(text) => self.edit(text),
+            Msg::SetLanguage(language) => self.set_language(language),
             Msg::SetPipeline(pipeline) => {
                 self.notice = None;
                 self.change(|input| input.pipeline = pipeline);
@@ -211,6 +224,7 @@ impl Component for App {
             Msg::PlayOn => self.go(Move::Next),
             Msg::SetSpeed(speed) => self.speed = speed,
             Msg::Highlight(name) => self.highlight = name,
+            Msg::Point(pointer) => self.pointer = pointer,
             Msg::Select(selection) => self.select(selection),
             Msg::ShowTab(tab) => self.show_tab(tab),
             Msg::Overlay(tab, overlay) => self.set_overlay(tab, overlay),
@@ -262,7 +276,7 @@ impl App {
             self.engine.resume();
         }
         if let Some(document) = self.document.as_mut().filter(|_| self.is_current) {
-            document.step = player.outline.name_of(player.wanted);
+            document.step = Some(player.outline.bookmark(player.wanted));
             self.remember();
         }
     }

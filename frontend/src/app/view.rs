@@ -1,8 +1,11 @@
 //! Lays the components out and wires them to the state.
 
+use phiscope_link::Language;
+use phiscope_scene::Part;
 use phiscope_session::Problem;
 use yew::prelude::*;
 
+use super::linking::Pointer;
 use super::{App, Msg, SsaMsg};
 use crate::components::{
     FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Share, Source,
@@ -42,7 +45,7 @@ impl App {
                     <Help on_close={commands.reform(|()| Command::ToggleHelp)} />
                 }
                 if self.is_dragging_file {
-                    <div class="drop-zone"><p>{ "Drop a file of LLVM IR to open it" }</p></div>
+                    <div class="drop-zone"><p>{ "Drop a file of C or LLVM IR to open it" }</p></div>
                 }
             </div>
         }
@@ -78,6 +81,7 @@ impl App {
                     />
                     <PipelineField
                         pipeline={input.map(|input| input.pipeline.clone()).unwrap_or_default()}
+                        is_c={input.is_some_and(|input| input.language == Language::C)}
                         is_invalid={matches!(self.problem, Some(Problem::Pipeline { .. }))}
                         on_change={self.link.callback(Msg::SetPipeline)}
                     />
@@ -106,6 +110,10 @@ impl App {
             <Source
                 handle={self.source.clone()}
                 text={document.input.text.clone()}
+                language={document.input.language}
+                lights={self.source_lights()}
+                on_language={self.link.callback(Msg::SetLanguage)}
+                on_point={self.link.callback(|offset: Option<u32>| Msg::Point(offset.map(Pointer::Text)))}
                 {error}
                 function={chosen.cloned()}
                 on_edit={self.link.callback(Msg::Edit)}
@@ -129,7 +137,8 @@ impl App {
                 if let Some(player) = &self.player {
                     <Graph
                         show={self.on_show(player).clone()}
-                        annotations={self.overlay.annotations.clone()}
+                        annotations={self.annotations()}
+                        on_point={self.link.callback(|part: Option<Part>| Msg::Point(part.map(Pointer::Graph)))}
                         focus={self.overlay.focus}
                         selection={self.selection_in(player)}
                         on_select={self.link.callback(Msg::Select)}
@@ -175,6 +184,7 @@ impl App {
                         step={player.step}
                         card={player.frame.card().cloned()}
                         on_walk={self.link.callback(|_| Msg::Ssa(SsaMsg::EnterWalk))}
+                        on_go={self.link.callback(|movement| Msg::Command(Command::Go(movement)))}
                         on_rule={self.link.callback(|rule| Msg::ShowRule(Some(rule)))}
                         highlight={self.highlight}
                         on_hover={self.link.callback(Msg::Highlight)}

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_session::FunctionEntry;
+use phiscope_session::{FunctionEntry, with_lowering};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -70,15 +70,18 @@ fn Options(props: &OptionsProps) -> Html {
 pub struct PipelineFieldProps {
     pub pipeline: AttrValue,
     pub is_invalid: bool,
+    /// Whether the presets begin by lowering.
+    pub is_c: bool,
     pub on_change: Callback<String>,
 }
 
 #[component]
 pub fn PipelineField(
-    PipelineFieldProps { pipeline, is_invalid, on_change }: &PipelineFieldProps,
+    PipelineFieldProps { pipeline, is_invalid, is_c, on_change }: &PipelineFieldProps,
 ) -> Html {
     let oninput = on_change
         .reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
+    let lowers = *is_c;
     // Leaving the field gives the arrow keys back to the steps.
     let onkeydown = |event: KeyboardEvent| {
         if matches!(&*event.key(), "Enter" | "Escape") {
@@ -101,8 +104,8 @@ pub fn PipelineField(
             />
             <Menu class="presets" label="Presets" face={Html::from(Icon::Down)}>
                 for &(preset, summary) in PRESETS {
-                    <button class="item" onclick={on_change.reform(move |_| preset.to_owned())}>
-                        <code>{ preset }</code>
+                    <button class="item" onclick={on_change.reform(move |_| with_lowering(preset, lowers))}>
+                        <code>{ with_lowering(preset, lowers) }</code>
                         <small>{ summary }</small>
                     </button>
                 }

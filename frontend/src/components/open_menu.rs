@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::menu::Menu;
 use super::{Icon, IconButton};
 use crate::drafts::{self, Label};
-use crate::examples::{EXAMPLES, Example, GROUPS};
+use crate::examples::{C_EXAMPLES, EXAMPLES, Example, GROUPS};
 
 /// Something to open.
 #[derive(Clone, PartialEq)]
@@ -40,6 +40,9 @@ pub fn OpenMenu(Props { on_choose, on_gallery }: &Props) -> Html {
     };
     html! {
         <Menu class="examples" label="Examples" {face}>
+            <h2>{ "In C" }</h2>
+            { for C_EXAMPLES.iter().map(item) }
+            <h2>{ "In LLVM IR" }</h2>
             { for EXAMPLES.iter().map(item) }
             if let Some(onclick) = on_gallery {
                 <button class="item" {onclick}>

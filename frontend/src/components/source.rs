@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::JsString;
-use phiscope_session::{FunctionEntry, Location};
+use phiscope_link::Language;
+use phiscope_session::{FunctionEntry, Location, TextRange};
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
@@ -23,14 +24,27 @@ impl SourceHandle {
     }
 }
 
+/// What is lit in C.
+#[derive(Clone, Default, PartialEq)]
+pub struct Lights {
+    /// What the step on show is about.
+    pub step: Vec<TextRange>,
+    pub pointed: Option<TextRange>,
+}
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub handle: SourceHandle,
     pub text: JsString,
+    pub language: Language,
+    pub lights: Lights,
     pub error: Option<Location>,
     /// The function to bring into view.
     pub function: Option<FunctionEntry>,
     pub on_edit: Callback<JsString>,
+    pub on_language: Callback<Language>,
+    /// Called with the offset of the character of C that is pointed at.
+    pub on_point: Callback<Option<u32>>,
     pub on_run_out: Callback<()>,
     pub on_choose: Callback<Choice>,
 }
@@ -41,7 +55,10 @@ pub struct Source {
     editor: Option<Editor>,
     on_edit: Closure<dyn Fn(JsString)>,
     on_run_out: Closure<dyn Fn()>,
+    on_point: Closure<dyn Fn(Option<u32>)>,
     /// What the editor was last told.
+    language: Option<Language>,
+    lights: Lights,
     text: JsString,
     error: Option<Location>,
     function: Option<String>,
@@ -54,12 +71,16 @@ impl Component for Source {
     fn create(context: &Context<Self>) -> Self {
         let (on_edit, on_run_out) =
             (context.props().on_edit.clone(), context.props().on_run_out.clone());
+        let on_point = context.props().on_point.clone();
         Source {
             parent: NodeRef::default(),
             file_input: NodeRef::default(),
             editor: None,
             on_edit: Closure::new(move |text| on_edit.emit(text)),
             on_run_out: Closure::new(move || on_run_out.emit(())),
+            on_point: Closure::new(move |offset| on_point.emit(offset)),
+            language: None,
+            lights: Lights::default(),
             text: JsString::from(""),
             error: None,
             function: None,
@@ -83,10 +104,17 @@ impl Component for Source {
             // Otherwise choosing the same file again, after changing it, would go unnoticed.
             input.set_value("");
         };
+        let choice = |language: Language, name: &'static str| {
+            let pressed = (language == context.props().language).to_string();
+            let onclick = context.props().on_language.reform(move |_| language);
+            html! { <button aria-pressed={pressed} {onclick}>{ name }</button> }
+        };
         html! {
             <section class="source" aria-label="Source">
                 <header>
-                    <h2>{ "LLVM IR" }</h2>
+                    <div class="languages" role="group" aria-label="Language">
+                        { choice(Language::C, "C") }{ choice(Language::Llvm, "LLVM IR") }
+                    </div>
                     <button onclick={on_choose.reform(|_| Choice::Blank)}>{ "New" }</button>
                     <button onclick={browse}>{ "Open file…" }</button>
                     <input type="file" hidden=true ref={&self.file_input} {onchange} />
@@ -97,12 +125,16 @@ impl Component for Source {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        let Props { handle, text, error, function, .. } = context.props();
+        let Props { handle, text, language, lights, error, function, .. } = context.props();
         let Some(parent) = self.parent.cast::<Element>() else { return };
-        let editor = self
-            .editor
-            .get_or_insert_with(|| Editor::new(&parent, &self.on_edit, &self.on_run_out));
-        if *text != self.text || *error != self.error {
+        let editor = self.editor.get_or_insert_with(|| {
+            Editor::new(&parent, &self.on_edit, &self.on_run_out, &self.on_point)
+        });
+        if self.language.replace(*language) != Some(*language) {
+            editor.set_language(*language == Language::C);
+        }
+        let is_new_text = *text != self.text;
+        if is_new_text || *error != self.error {
             editor.show(text);
             match error {
                 Some(at) => editor.underline(at.line, at.start, at.end),
@@ -115,6 +147,12 @@ impl Component for Source {
         {
             editor.reveal(function.line);
             self.function = Some(function.name.clone());
+        }
+        if is_new_text || *lights != self.lights {
+            let ends = |range: &TextRange| [range.start, range.end];
+            let step: Vec<u32> = lights.step.iter().flat_map(ends).collect();
+            editor.light(&step, &lights.pointed.iter().flat_map(ends).collect::<Vec<_>>());
+            self.lights = lights.clone();
         }
         if handle.0.take() {
             let (line, column) = error.as_ref().map_or((1, 0), |at| (at.line, at.start));

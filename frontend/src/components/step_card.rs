@@ -7,8 +7,9 @@ use phiscope_session::{Card, DiffLine, Outline, Piece, StepEntry};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::Icon;
 use super::clipboard::ShellCommand;
+use super::{Icon, lowering};
+use crate::player::Move;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -17,6 +18,7 @@ pub struct Props {
     /// `None` before any step.
     pub card: Option<Rc<Card>>,
     pub highlight: Option<Name>,
+    pub on_go: Callback<Move>,
     pub on_hover: Callback<Option<Name>>,
     /// Called with the id of a rule that the user wants to know more about.
     pub on_rule: Callback<String>,
@@ -27,7 +29,8 @@ pub struct Props {
 pub fn StepCard(props: &Props) -> Html {
     let Props { outline, step, card, .. } = props;
     let entry = step.checked_sub(1).and_then(|index| outline.steps.get(index));
-    let shows_notes = *step == 0 || *step == outline.steps.len();
+    let whole = outline.lowering_steps();
+    let shows_notes = *step == whole || *step == outline.steps.len();
     // Each card is read from its top.
     let section = use_node_ref();
     use_effect_with((*step, section.clone()), |(_, section)| {
@@ -49,14 +52,31 @@ pub fn StepCard(props: &Props) -> Html {
                     <p class="eyebrow">
                         { format!("Step {step} of {} · {}", outline.steps.len(), entry.pass) }
                     </p>
-                    <h2>{ &entry.title }</h2>
+                    if *step == whole {
+                        { lowering::whole_graph(outline, &props.on_go) }
+                        <h3 class="lowered-last">{ format!("Lowered last: {}", entry.title) }</h3>
+                    } else {
+                        <h2>{ &entry.title }</h2>
+                    }
                     <p class="reason">{ sentence(&card.reason, props) }</p>
+                } else if whole > 0 {
+                    { lowering::bare_entry(outline) }
                 } else {
                     { introduction(outline) }
                 }
             </div>
+            if *step < whole {
+                { lowering::skip(outline, &props.on_go) }
+            }
             if let (Some(entry), Some(card)) = (entry, card) {
-                { details(entry, card, props) }
+                if *step > whole {
+                    { details(entry, card, props) }
+                } else if *step < whole {
+                    <p class="origin">{ "In clang: " }<code>{ &card.llvm_function }</code></p>
+                    { diff(&card.diff) }
+                } else {
+                    <p class="hint">{ "Edit the C, or paste your own C or LLVM IR over it." }</p>
+                }
             }
             if *step == outline.steps.len() && outline.is_by_hand(*step) && !outline.script.resumed {
                 <p class="hint">{ "The passes are waiting. Under By hand, pick a step or let them take over." }</p>
@@ -94,7 +114,7 @@ fn introduction(outline: &Outline) -> Html {
                 { format!(". The compiler is about to make {rewrites} to it.") }
             </p>
             <p class="reason">{ "Press " }<kbd>{ "→" }</kbd>{ " to see the first." }</p>
-            <p class="hint">{ "Paste your own LLVM IR over the source, or drop a file on the page." }</p>
+            <p class="hint">{ "Paste your own C or LLVM IR over the source, or drop a file on the page." }</p>
         </>
     }
 }

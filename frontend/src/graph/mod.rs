@@ -37,6 +37,9 @@ pub struct Props {
     /// A name that is pointed at somewhere on the page.
     pub highlight: Option<Name>,
     pub on_hover: Callback<Option<Name>>,
+    /// Called with the row or the block that the pointer is over.
+    #[prop_or_default]
+    pub on_point: Callback<Option<Part>>,
     /// Drawn while nothing moves, as the selection is.
     #[prop_or_default]
     pub annotations: Rc<[Annotation]>,
@@ -64,6 +67,7 @@ pub struct Graph {
     /// Where the pointer is, in the viewport, and the names under it.
     pointer: Option<Point>,
     pointed: Vec<Name>,
+    pointed_part: Option<Part>,
     /// The part of the scene that is drawn, which is somewhat more than is in view.
     drawn_area: Rect,
     canvas: NodeRef,
@@ -82,6 +86,7 @@ impl Component for Graph {
             lens: Lens::default(),
             pointer: None,
             pointed: Vec::new(),
+            pointed_part: None,
             drawn_area: Rect::default(),
             canvas: NodeRef::default(),
             next_frame: None,
@@ -200,6 +205,10 @@ impl Graph {
         if pointed != self.pointed {
             context.props().on_hover.emit(pointed.first().copied());
             self.pointed = pointed;
+        }
+        let part = point.and_then(|point| Part::at(self.playback.scene(), point));
+        if std::mem::replace(&mut self.pointed_part, part) != part {
+            context.props().on_point.emit(part);
         }
 
         if !self.playback.is_moving() && !self.lens.is_moving(&self.playback) {

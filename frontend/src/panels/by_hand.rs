@@ -101,6 +101,9 @@ pub fn ByHand(PanelProps { bench }: &PanelProps) -> Html {
 }
 
 fn invitation(bench: &Bench, count: usize) -> Html {
+    if bench.step < bench.outline.lowering_steps() {
+        return "Rules apply once all of the C is lowered.".into();
+    }
     let applies = match count {
         0 => "No rule applies".to_owned(),
         1 => "One rewrite applies".to_owned(),

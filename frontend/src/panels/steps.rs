@@ -53,7 +53,7 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
     };
     html! {
         <nav class="step-list" aria-label="All steps" ref={list}>
-            { button(0, html! { { "The input" } }) }
+            { button(0, html! { { if outline.lowering_steps() > 0 { "A bare entry block" } else { "The input" } } }) }
             if first > 1 {
                 { button(first - 1, html! { { "and earlier ones…" } }) }
             }

@@ -44,7 +44,9 @@ pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
         html! {
             <>
                 <ol class="items">{ for nearest.iter().enumerate().map(item) }</ol>
-                if nearest.is_empty() {
+                if bench.step < bench.outline.lowering_steps() {
+                    <p class="hint">{ "No rule is tried until all of the C is lowered." }</p>
+                } else if nearest.is_empty() {
                     <p class="hint">{ "No rule comes close here." }</p>
                 } else if *left_out > 0 {
                     <p class="hint">{ format!("And {left_out} more, further from applying.") }</p>

@@ -48,6 +48,9 @@ pub fn row(sprite: &RowSprite, detail: Detail) -> Option<Element> {
             None => Node::Row(sprite.row.clone()),
         });
         row = row.children(sprite.phi.map(phi_mark));
+        let right = Point::new(sprite.card_width.unwrap_or(sprite.rect.width) - PADDING, BASELINE);
+        let note = |note: String| Element::new("text", "line-note").at(right).text(note);
+        row = row.children(sprite.row.line_note().map(note));
     }
     Some(row)
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_ir::{Block, Function, Inst, Op, Value};
+use phiscope_ir::{Block, Function, Inst, Op, Origin, Value};
 use phiscope_llvm::{
     Class, Printer, Token as Printed, bare_name, inst_tokens, print_type, print_value, spell_name,
 };
@@ -143,6 +143,10 @@ fn row(func: &Function, inst: Inst, numbers: &EntryNumbers) -> Row {
         tokens,
         full_text,
         is_shortened,
+        line: match func.origin(inst) {
+            Some(Origin::Line(line)) => Some(line),
+            _ => None,
+        },
         changed: false,
     }
 }

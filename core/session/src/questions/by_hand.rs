@@ -45,7 +45,8 @@ pub struct Preview(pub HandStep);
 impl WhatApplies {
     pub(super) fn answer(self, stepper: &mut Stepper) -> Offers {
         let func = stepper.trace.function();
-        let all = opportunities(func, &stepper.pipeline);
+        let is_whole = stepper.trace.position() >= stepper.outline.lowering_steps();
+        let all = if is_whole { opportunities(func, &stepper.pipeline) } else { Vec::new() };
         let is_asked_for = |(_, it): &(usize, &Opportunity)| {
             self.about.is_none_or(|about| match it.choice.site {
                 Site::Edge { pred, .. } if pred.as_u32() == about.block => true,

@@ -4,6 +4,7 @@ use phiscope_trace::{Knob, PASSES, PRESETS, Pass, Pipeline, Preset, Rule, rule_n
 use serde::{Deserialize, Serialize};
 
 use crate::stepper::Stepper;
+use crate::with_lowering;
 
 /// The settings, once these changes are made to the trace's pipeline. A change that has been
 /// made already does nothing.
@@ -66,10 +67,13 @@ impl WithChanges {
         for change in &self.0 {
             change.make(&mut pipeline);
         }
+        let lowers = pipeline.shows_lowering();
         let preset = |&Preset { name, about, pipeline }: &Preset| PresetEntry {
             name: name.to_owned(),
             about: about.to_owned(),
-            pipeline: Pipeline::parse(pipeline).expect("a preset is well formed").to_string(),
+            pipeline: Pipeline::parse(&with_lowering(pipeline, lowers))
+                .expect("a preset is well formed")
+                .to_string(),
         };
         Settings {
             pipeline: pipeline.to_string(),

@@ -1,6 +1,6 @@
 //! The `opt` command that does what a pipeline does.
 
-use phiscope_ir::Function;
+use phiscope_ir::{Function, Origin};
 
 use super::Pipeline;
 use super::settings::{spell, with_params};
@@ -9,8 +9,8 @@ use super::settings::{spell, with_params};
 pub type NoCommand = String;
 
 impl Pipeline {
-    /// The command that runs the pipeline up to and including `stage` on `input.ll`. `opt` works
-    /// a whole pass at a time, so it shows where that pass ends.
+    /// The command that runs the pipeline up to and including `stage` on `input.ll` or `input.c`.
+    /// `opt` works a whole pass at a time, so it shows where that pass ends.
     pub fn opt_command(&self, func: &Function, stage: usize) -> Result<String, NoCommand> {
         let stages = &self.stages[..self.stages.len().min(stage + 1)];
         let (mut passes, mut flags) = (Vec::new(), Vec::new());
@@ -75,6 +75,11 @@ impl Pipeline {
             [] => passes.join(","),
             _ => format!("{},function({})", module_passes.join(","), passes.join(",")),
         };
-        Ok(format!("opt -S -passes='{passes}'{} input.ll", flags.concat()))
+        let opt = format!("opt -S -passes='{passes}'{}", flags.concat());
+        Ok(match func.block_origin(func.entry()) {
+            // clang would lower the C to other IR.
+            Some(Origin::Span(_)) => format!("phiscope opt input.c | {opt}"),
+            _ => format!("{opt} input.ll"),
+        })
     }
 }

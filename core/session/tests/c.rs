@@ -1,0 +1,116 @@
+//! C in a session: where it opens, and how its text and its graph are linked.
+
+use phiscope_link::{Language, StepName};
+use phiscope_scene::Part;
+use phiscope_session::questions::{Offers, Settings, WhatApplies, WithChanges};
+use phiscope_session::{
+    Problem, Query, Request, Response, Session, TextRange, Traced, decode, encode, guess_language,
+    with_lowering,
+};
+
+const SUM: &str = "// 𝛗 and é\r\nint sum(int n) {\r\n  int s = 0;\r\n  while (n > 0) s += n--;\r\n  return s;\r\n}";
+
+fn open(source: &str, step: Option<StepName>) -> (Session, Result<Traced, Problem>) {
+    let options = phiscope_c::Options { steps: true, ..Default::default() };
+    let lowered = encode(&phiscope_c::lower(source, &options));
+    let query = Query { pipeline: "lower,mem2reg".into(), step, ..Query::default() };
+    let mut session = Session::default();
+    match session.answer(Request::OpenC { source: source.into(), lowered, query }) {
+        Response::Opened(opened) => (session, opened.outcome),
+        other => panic!("{other:?}"),
+    }
+}
+
+/// The text as CodeMirror holds it.
+fn in_editor() -> Vec<u16> {
+    SUM.replace("\r\n", "\n").encode_utf16().collect()
+}
+
+fn quote(TextRange { start, end }: TextRange) -> String {
+    String::from_utf16(&in_editor()[start as usize..end as usize]).unwrap()
+}
+
+#[test]
+fn c_opens_whole_unless_its_start_is_asked_for() {
+    let whole = open(SUM, None).1.unwrap();
+    assert_eq!(whole.landing.step(), whole.outline.lowering_steps());
+    assert_eq!(whole.frame.scene().blocks.len(), 4);
+    let bare = open(SUM, Some(whole.outline.bookmark(0))).1.unwrap();
+    assert_eq!((bare.landing.step(), bare.frame.scene().blocks.len()), (0, 1));
+}
+
+#[test]
+fn text_and_rows_find_each_other_after_the_passes() {
+    let (mut session, traced) = open(SUM, None);
+    let outline = traced.unwrap().outline;
+    let Response::Frame(Some(frame)) = session.answer(Request::Frame(outline.steps.len())) else {
+        panic!("the last step has a frame")
+    };
+    let command = frame.card().unwrap().command.clone().unwrap();
+    assert_eq!(command, "phiscope opt input.c | opt -S -passes='mem2reg'");
+
+    let offset = in_editor().iter().position(|&unit| unit == u16::from(b'>')).unwrap();
+    let (range, rows) = outline.source.rows_at(offset as u32, frame.scene()).unwrap();
+    assert_eq!(quote(range), "n > 0");
+    let mut all = frame.scene().placed_rows();
+    let (compare, _) = all.find(|(row, _)| row.full_text.contains("icmp sgt")).unwrap();
+    assert!(rows.contains(&compare.id));
+    assert_eq!(outline.source.range_of(Part::Row(compare.id)), Some(range));
+}
+
+#[test]
+fn an_error_is_located_in_the_c() {
+    let Err(Problem::Source { at: Some(at), .. }) =
+        open("int f(void) {\n  return nope;\n}", None).1
+    else {
+        panic!("an unknown name is an error")
+    };
+    assert_eq!((at.line, &at.line_text[at.start..at.end]), (2, "nope"));
+}
+
+#[test]
+fn nothing_is_offered_by_hand_while_lowering_and_settings_keep_lower() {
+    let (mut session, traced) = open(SUM, None);
+    let whole = traced.unwrap().landing.step();
+    let mut ask = |step, question| match session.answer(Request::Ask(step, question)) {
+        Response::Answer(Some(answer)) => answer,
+        other => panic!("{other:?}"),
+    };
+    for (step, has_offers) in [(whole - 1, false), (whole, true)] {
+        let offers: Offers = decode(&ask(step, WhatApplies { about: None }.into())).unwrap();
+        assert_eq!(!offers.listed.is_empty(), has_offers);
+    }
+    let settings: Settings = decode(&ask(0, WithChanges::default().into())).unwrap();
+    assert_eq!(settings.pipeline, "lower,mem2reg");
+    assert!(settings.presets.iter().all(|preset| preset.pipeline.starts_with("lower,")));
+}
+
+#[test]
+fn the_first_telling_line_decides_the_language() {
+    for c in [
+        "#include <stdio.h>",
+        "/* @file\ndefine x */",
+        "int\nf(int a) { return a % 2; }",
+        "char *s = \"@\", *t;\nint x;",
+    ] {
+        assert_eq!(guess_language(c), Some(Language::C), "{c}");
+    }
+    for ir in [
+        "\n; ModuleID = 'a.c'",
+        "define i32 (",
+        "defin void @f() {",
+        "%s = type { i8 }",
+        "a: ; preds\n%x = add",
+    ] {
+        assert_eq!(guess_language(ir), Some(Language::Llvm), "{ir}");
+    }
+    assert_eq!(guess_language("int f"), None);
+}
+
+#[test]
+fn lower_is_added_once_and_taken_away() {
+    assert_eq!(with_lowering("lower, a<x>,b", true), "lower,a<x>,b");
+    assert_eq!(with_lowering("", true), "lower");
+    assert_eq!(with_lowering("lower", false), "");
+    assert_eq!(with_lowering("lower-switch,a", false), "lower-switch,a");
+}
