@@ -157,7 +157,6 @@ impl Document {
             by_hand,
             overlay: self.overlay.clone(),
             phi_sources,
-            ..Link::default()
         };
         link.to_url(base).map_err(|error| error.to_string())
     }

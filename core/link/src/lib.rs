@@ -1,6 +1,6 @@
 //! Permalinks: a moment in a trace, packed into the fragment of a URL.
 //!
-//! A fragment is `v2.` followed by a [`Link`] as JSON, compressed with zlib and written in
+//! A fragment is `v1.` followed by a [`Link`] as JSON, compressed with zlib and written in
 //! URL-safe Base64. Browsers never send a fragment to a server.
 //!
 //! Links must open in every later release. To add a field, give it a default, raise [`VERSION`]
@@ -24,7 +24,7 @@ pub use script::{HandStep, Script};
 pub use step::{Landing, StepName};
 
 /// The format that this release writes. It reads every format up to this one.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 1;
 
 /// The most that a link may hold once inflated, in bytes.
 pub const MAX_CONTENT: usize = 16 << 20;
@@ -42,7 +42,6 @@ const BASE64: GeneralPurpose =
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     pub source: String,
-    /// Since format 2.
     #[serde(default)]
     pub language: Language,
     /// In the syntax of `opt -passes`. Always written, since the page's default may change.

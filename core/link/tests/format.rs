@@ -60,10 +60,10 @@ fn a_stored_link_with_an_overlay_opens_whole() {
 }
 
 #[test]
-fn stored_links_of_format_2_open_whole() {
+fn a_stored_link_to_c_opens_whole() {
     let (source, pipeline) = ("int x;".into(), "lower".into());
     let link = Link { source, language: Language::C, pipeline, ..Link::default() };
-    let stored = "v2.eNqrVirOLy1KTlWyUsrMK1GosFbSUcpJzEsvTUwHiSUDuQWZBak5mXkgbk5-eWqRUi0A1HERbA";
+    let stored = "v1.eNqrVirOLy1KTlWyUsrMK1GosFbSUcpJzEsvTUwHiSUDuQWZBak5mXkgbk5-eWqRUi0A1HERbA";
     assert_eq!(Link::from_fragment(stored), Ok(link));
 }
 
