@@ -56,6 +56,7 @@ test("a typed loop with && grows from a bare entry block to simplified SSA", asy
   await expect(app.editor).toBeFocused();
   await page.keyboard.type(LOOP);
   await expect(app.block("while.body")).toContainText("add nsw");
+  await expect(app.block("and.rhs")).toBeVisible();
   await expect(app.blocks.filter({ hasText: "ret i32" })).toHaveCount(1);
   await expect(app.alert).toHaveCount(0);
   await app.button("Watch it grow from the C").click();
@@ -80,7 +81,7 @@ test("a typed loop with && grows from a bare entry block to simplified SSA", asy
   await settled(app);
   await expect(app.phis).toHaveCount(1);
   await expect(app.blocks.filter({ hasText: /alloca|load|store/ })).toHaveCount(0);
-  await expect(app.block("land.rhs")).toHaveCount(0);
+  await expect(app.block("and.rhs")).toHaveCount(0);
 
   const row = page.locator(".row", { hasText: "icmp ne" });
   await row.locator(".opcode").hover({ force: true });
@@ -110,11 +111,13 @@ test("a paste or a file brings its language, which a reload and a link keep", as
   await expect(friend.block("while.end")).toContainText("ret");
   await friend.page.close();
 
+  await app.choose(/^An if becomes/);
+  await app.expectFunction("distance");
+  await app.choose(/^@count/);
+  await expect(app.block("while.cond")).toBeVisible();
   await app.paste(await fixture("student.ll"));
   await app.expectFunction("larger");
   await expect(app.pipeline).toHaveValue("mem2reg,instsimplify,simplifycfg");
-  await app.choose(/^@count/);
-  await expect(app.block("while.cond")).toBeVisible();
 
   const buffer = Buffer.from(`\uFEFF; /* café 𝛗 */\n${LOOP}`.replace("count", "saved").replaceAll("\n", "\r\n"));
   await page.locator("input[type=file]").setInputFiles({ name: "SAVED.C", mimeType: "", buffer });
@@ -147,7 +150,6 @@ test("the switch changes the example, and reads the visitor's own text anew", as
 for (const [what, fault] of [["panics", `throw new Error("unreachable")`], ["is cancelled", "for (;;);"]]) {
   test(`a C worker that ${what} is started again with the text intact`, async ({ app, page }) => {
     await app.visit();
-    await page.evaluate(() => addEventListener("error", (event) => event.preventDefault()));
     await app.paste(LOOP);
     await expect(app.picker).toHaveValue("count");
     await page.workers()[1].evaluate(`onmessage = () => { ${fault} }; 0`);

@@ -50,7 +50,7 @@ impl SourceMap {
         match part {
             Part::Row(row) => self.rows.get(&row).copied(),
             Part::Block(block) => self.blocks.get(&block).copied(),
-            Part::Edge { .. } => None,
+            Part::Edge { .. } | Part::Head(_) | Part::Foot(_) => None,
         }
     }
 
