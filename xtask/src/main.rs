@@ -1,10 +1,12 @@
 //! `cargo xtask`: builds, serves and tests Phiscope, installing what that takes.
 
 mod checks;
+mod conform;
 mod install;
 mod shell;
 mod site;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -35,6 +37,14 @@ enum Task {
         #[command(flatten)]
         build: Build,
     },
+    /// Score the command line against LLVM 22
+    Conform {
+        /// More .ll files to score. Those in a subfolder named after a pass go through that pass
+        inputs: Option<PathBuf>,
+        /// How many csmith programs to run
+        #[arg(long, default_value_t = 300)]
+        seeds: u32,
+    },
 }
 
 fn main() -> ExitCode {
@@ -42,6 +52,7 @@ fn main() -> ExitCode {
         Task::Serve { port, build } => site::serve(port, build),
         Task::Package { build } => site::package(build),
         Task::Test { part, build } => checks::run(part, build),
+        Task::Conform { inputs, seeds } => conform::run(inputs.as_deref(), seeds),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

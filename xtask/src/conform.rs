@@ -1,0 +1,81 @@
+//! The comparison with LLVM 22 whose figures are in docs/conformance.md.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::install;
+use crate::shell::{Run, announce, command, find, root};
+
+const DEFAULT: &str = "mem2reg,simplifycfg";
+const EVERYTHING: &str = "mem2reg,simplifycfg,jump-threading,simplifycfg<hoist-common-insts;\
+    sink-common-insts;switch-range-to-icmp;forward-switch-cond;switch-to-lookup;no-keep-loops>,\
+    codegenprepare";
+
+/// Each pass, with the percentage of functions in its folder that must end in LLVM's shape.
+const FLOORS: &[(&str, &str)] =
+    &[("mem2reg", "99"), ("simplifycfg", "85"), ("jump-threading", "70"), ("codegenprepare", "70")];
+
+pub fn run(inputs: Option<&Path>, seeds: u32) -> Result<()> {
+    for tool in ["opt-22", "lli-22", "clang-22", "csmith", "python3"] {
+        ensure!(
+            find(tool).is_some(),
+            "{tool} is not on PATH. On Debian: apt-get install llvm-22 clang-22 csmith libcsmith-dev python3"
+        );
+    }
+    let inputs = inputs.map(Path::canonicalize).transpose()?;
+    announce("Building phiscope");
+    command("cargo", &["build", "--locked", "--release", "--bin", "phiscope"]).run()?;
+    let real = real_programs()?;
+    let (lua, sqlite) = (real.join("lua.ll"), real.join("sqlite.ll"));
+    let seeds = PathBuf::from(format!("1-{seeds}"));
+
+    let mut failures = 0;
+    let mut check = |kind: &str, input: &Path, options: &[&str]| {
+        announce(&format!("conform {kind} {} {}", input.display(), options.join(" ")));
+        let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+        let mut conform = command("python3", &["tools/conform", kind]);
+        conform
+            .arg(input)
+            .args(options)
+            .env("PHISCOPE", root().join(target).join("release/phiscope"));
+        // Carry on, so that one run gives every figure.
+        failures += usize::from(conform.run().is_err());
+    };
+
+    for folder in [Path::new("examples"), &real].into_iter().chain(inputs.as_deref()) {
+        check("read", folder, &[]);
+    }
+    check("rules", Path::new("examples/rules"), &[]);
+    for &(pass, floor) in FLOORS {
+        if let Some(folder) = inputs.as_ref().map(|it| it.join(pass)).filter(|it| it.is_dir()) {
+            check("shape", &folder, &["-p", pass, "--least", floor]);
+        }
+    }
+    check("shape", &lua, &["-p", "mem2reg", "--least", "99"]);
+    for program in [&lua, &sqlite] {
+        check("shape", program, &["-p", DEFAULT, "--least", "95"]);
+    }
+    for passes in ["mem2reg,jump-threading", "mem2reg,codegenprepare", EVERYTHING] {
+        check("shape", &lua, &["-p", passes, "--least", "70"]);
+    }
+    for drawn in [Path::new("examples/awkward"), &lua] {
+        check("draw", drawn, &[]);
+    }
+    for passes in [DEFAULT, EVERYTHING, "mem2reg,simplifycfg,out-of-ssa"] {
+        check("behave", &seeds, &["-p", passes]);
+    }
+    ensure!(failures == 0, "{failures} of the checks failed");
+    Ok(())
+}
+
+/// Lua, SQLite and some C++ and Rust as LLVM IR, made once and then kept.
+fn real_programs() -> Result<PathBuf> {
+    let folder = install::cache()?.join("real-ir");
+    // The script writes this file last.
+    if !folder.join("rust.ll").exists() {
+        announce("Compiling Lua and SQLite to LLVM IR");
+        command("bash", &["tools/real-ir"]).arg(&folder).run()?;
+    }
+    Ok(folder)
+}
