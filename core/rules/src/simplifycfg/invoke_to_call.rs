@@ -48,10 +48,11 @@ impl Rewrite for NoThrow {
     fn explain(&self, func: &Function) -> Explanation {
         let invoke = func.terminator(self.0);
         Explanation::new(say!(
-            "{invoke} is `nounwind`: it cannot throw, so the edge to {pad} is never taken and a plain call will do.",
-            invoke,
+            "{callee} cannot throw here, so the edge to {pad} is never taken and a plain call will do.",
+            callee = func[invoke].operands.last().copied(),
             pad = func[invoke].blocks[1]
         ))
+        .lighting([invoke])
     }
 
     fn apply(&self, edit: &mut Editor) {
