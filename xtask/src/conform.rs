@@ -65,6 +65,9 @@ pub fn run(inputs: Option<&Path>, seeds: u32) -> Result<()> {
     for passes in [DEFAULT, EVERYTHING, "mem2reg,simplifycfg,out-of-ssa"] {
         check("behave", &seeds, &["-p", passes]);
     }
+    check("c", &seeds, &["--least", "95"]);
+    check("c", Path::new("core/c/tests/programs"), &[]);
+    check("run", &seeds, &[]);
     ensure!(failures == 0, "{failures} of the checks failed");
     Ok(())
 }
