@@ -1,5 +1,7 @@
 //! The visitor's own texts, kept in this browser until they delete them.
 
+use std::cell::RefCell;
+
 use js_sys::{Array, Date, JsString, Math};
 use phiscope_link::{Language, Script};
 use serde::{Deserialize, Serialize};
@@ -23,8 +25,20 @@ pub struct Label {
     pub by_hand: Script,
 }
 
+thread_local! {
+    static STARTED_HERE: RefCell<Vec<String>> = RefCell::default();
+}
+
 pub fn new_id() -> String {
-    format!("{:x}-{:x}", Date::now() as u64, (Math::random() * f64::from(u32::MAX)) as u32)
+    let id =
+        format!("{:x}-{:x}", Date::now() as u64, (Math::random() * f64::from(u32::MAX)) as u32);
+    STARTED_HERE.with_borrow_mut(|ids| ids.push(id.clone()));
+    id
+}
+
+/// Whether this page made `id` since it was loaded.
+pub fn was_started_here(id: &String) -> bool {
+    STARTED_HERE.with_borrow(|ids| ids.contains(id))
 }
 
 /// Starts saving at once. The future tells whether the browser stored the draft.

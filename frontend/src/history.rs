@@ -71,6 +71,11 @@ async fn remembered(fragment: &str) -> Option<Document> {
     let state = history().state().ok()?.as_string()?;
     let Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources } =
         serde_json::from_str(&state).ok()?;
+    let origin = match origin {
+        // A duplicated tab has the history of another, which may still be writing to the draft.
+        Origin::OwnDraft(id) if !drafts::was_started_here(&id) => Origin::Draft(id),
+        other => other,
+    };
     let text = match &origin {
         Origin::Example(id) => Example::with_id(id)?.source().into(),
         Origin::Link => Document::link(fragment).ok()?.input.text,

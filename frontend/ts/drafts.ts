@@ -28,6 +28,19 @@ function database(): Promise<IDBPDatabase<Schema>> {
       fresh.createObjectStore("labels");
       fresh.createObjectStore("texts");
     },
+    // A later release, in another tab, is waiting to migrate the stores.
+    blocking() {
+      void opening?.then((open) => {
+        open.close();
+      });
+      opening = undefined;
+    },
+    terminated() {
+      opening = undefined;
+    },
+  }).catch((error: unknown) => {
+    opening = undefined;
+    throw error;
   }));
 }
 

@@ -17,6 +17,24 @@ test("the text survives an immediate reload, and a later visit", async ({ app, p
   await expect(later.getByRole("textbox", { name: "LLVM IR source" })).toContainText("; the last words");
 });
 
+test("a duplicated tab does not write over the first one's draft", async ({ app, page, context }) => {
+  await app.open();
+  await app.paste(TINY);
+  await app.expectFunction("tiny");
+  await expect.poll(() => page.evaluate(() => history.state)).toContain("OwnDraft");
+
+  const twin = await context.newPage();
+  await twin.goto(app.site);
+  await expect(twin.getByRole("combobox", { name: "Function" })).toHaveValue("tiny");
+  await twin.evaluate((state) => history.replaceState(state, ""), await page.evaluate(() => history.state));
+  await twin.reload();
+  await twin.locator(".cm-content").fill(TINY.replace("tiny", "twin"));
+  await expect(twin.getByRole("combobox", { name: "Function" })).toHaveValue("twin");
+
+  await page.reload();
+  await app.expectFunction("tiny");
+});
+
 test("a reload keeps the function, the pipeline and the step", async ({ app, page }) => {
   await app.open();
   await app.paste(await fixture("student.ll"));

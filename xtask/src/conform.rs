@@ -62,7 +62,9 @@ pub fn run(inputs: Option<&Path>, seeds: u32) -> Result<()> {
     for drawn in [Path::new("examples/awkward"), &lua] {
         check("draw", drawn, &[]);
     }
-    for passes in [DEFAULT, EVERYTHING, "mem2reg,simplifycfg,out-of-ssa"] {
+    for passes in
+        [DEFAULT, EVERYTHING, "mem2reg,instsimplify,simplifycfg", "mem2reg,simplifycfg,out-of-ssa"]
+    {
         check("behave", &seeds, &["-p", passes]);
     }
     check("c", &seeds, &["--least", "95"]);

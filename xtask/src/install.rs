@@ -74,7 +74,7 @@ impl Tool<'_> {
             }
         }
         installed()
-            .with_context(|| format!("could not install {program} {version}; put it on PATH"))
+            .with_context(|| format!("could not install {program} {version}: put it on PATH, or provide micromamba or python3 with its venv module"))
     }
 
     fn is_at(&self, path: &Path) -> bool {

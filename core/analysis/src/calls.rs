@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use phiscope_ir::{
-    Attrs, Call, ConstKind, Function, Global, Inst, InstData, Name, Signature, TailKind, Value,
+    Attrs, Call, ConstKind, EntityRef, Function, Global, Inst, InstData, Name, Op, Signature,
+    TailKind, Value,
 };
 
 use crate::intrinsics;
@@ -92,8 +93,7 @@ impl<'f> CallSite<'f> {
 
     fn is_assembly_that_cannot_throw(&self) -> bool {
         let keywords = self.assembly().and_then(|text| text.split('"').next());
-        matches!(self.data.op, phiscope_ir::Op::Invoke(_))
-            && keywords.is_some_and(|it| !it.contains("unwind"))
+        matches!(self.data.op, Op::Invoke(_)) && keywords.is_some_and(|it| !it.contains("unwind"))
     }
 
     pub fn result_attribute(&self, name: &str) -> Option<&'f str> {
@@ -146,4 +146,20 @@ pub fn is_intrinsic(func: &Function, inst: Inst, family: &str) -> bool {
 /// Whether `inst` is a call with the function attribute `name`.
 pub fn call_has(func: &Function, inst: Inst, name: &str) -> bool {
     CallSite::of(func, inst).is_some_and(|call| call.has(name))
+}
+
+/// Whether `inst` is a call that must stay the only one of its kind, such as a GPU barrier.
+pub fn must_not_be_copied(func: &Function, inst: Inst) -> bool {
+    CallSite::of(func, inst).is_some_and(|call| call.has("noduplicate") || call.has("convergent"))
+}
+
+/// Whether `value` is a `swifterror` slot, which stands for a register and can pass through no phi.
+pub fn is_swift_error(func: &Function, value: Value) -> bool {
+    match value {
+        Value::Inst(inst) => matches!(func[inst].op, Op::Alloca { swift_error: true, .. }),
+        Value::Arg(arg) => {
+            func.context.has_attribute(func.signature.param_attrs[arg.index()], "swifterror")
+        }
+        Value::Const(_) => false,
+    }
 }

@@ -47,3 +47,8 @@ pub fn is_expensive(func: &Function, inst: Inst) -> bool {
     let divides = op == Op::Binary(phiscope_ir::BinaryOp::FDiv);
     cost(func, inst) >= EXPENSIVE || (divides && Target::of(func) == Target::X86_64)
 }
+
+/// Whether the function was compiled with `-Os` or `-Oz`.
+pub fn is_optimised_for_size(func: &Function) -> bool {
+    func.has_attribute("optsize") || func.has_attribute("minsize")
+}

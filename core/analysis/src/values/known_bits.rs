@@ -42,10 +42,6 @@ impl KnownBits {
         self.mask().is_zero()
     }
 
-    pub fn as_constant(&self) -> Option<&Int> {
-        self.mask().is_all_ones().then_some(&self.ones)
-    }
-
     /// Whether `value` has these bits.
     pub fn allows(&self, value: &Int) -> bool {
         value & &self.mask() == self.ones

@@ -9,6 +9,7 @@
 //! ```
 
 use phiscope_analysis::Lowering;
+use phiscope_analysis::is_optimised_for_size;
 use phiscope_analysis::values::{Query, known_bits};
 use phiscope_ir::{
     BinaryOp, CastOp, Editor, Flags, Function, Inst, InstData, Int, IntPredicate, Op, Position,
@@ -76,9 +77,8 @@ fn high_half(func: &Function) -> Value {
 fn find(search: &mut Search, division: Inst) -> Option<Bypass> {
     let func = search.func;
     let (signed, _) = kind(func, division)?;
-    let for_size = func.has_attribute("optsize") || func.has_attribute("minsize");
     if !Lowering::of(func).slow_long_division
-        || for_size
+        || is_optimised_for_size(func)
         || func.is_unused(division)
         || is_slow_path(func, division)
     {
@@ -180,7 +180,14 @@ impl Rewrite for Bypass {
         }
 
         // A poison divisor was undefined behaviour already, but a poison dividend was not.
-        let dividend = frozen(edit, dividend, first);
+        let dividend = match frozen(edit, dividend, first) {
+            // Frozen poison may be any number, and what follows relies on a short one.
+            any if any != dividend && self.sizes[0] == Size::Short => {
+                let low_half = edit.context.int(Int::low_bits(64, 32));
+                above(edit, first).binary(BinaryOp::And, any, low_half, "low")
+            }
+            safe => safe,
+        };
         // A short dividend is either less than the divisor, or shows that to be short too.
         let never_slow = self.sizes[0] == Size::Short && kind(edit, first).is_some_and(|it| !it.0);
         let (mask, mut build) = (high_half(edit), above(edit, first));

@@ -6,6 +6,7 @@
 //!                                                       end:   %r = phi [ %mean, %sink ], [ 0.0, … ]
 //! ```
 
+use phiscope_analysis::is_optimised_for_size;
 use phiscope_analysis::{Lowering, is_expensive, speculation_hazard};
 use phiscope_ir::{Editor, Flags, Function, Inst, Op, Position, Type, Value};
 
@@ -20,6 +21,7 @@ pub static RULE: Rule = Rule {
     title: "Turn a select into a branch",
     llvm: "optimizeSelectInst",
     conditions: &[
+        &SKEWED,
         &ONE_CONDITION,
         &BRANCHES_PAY,
         &OWN_COMPARISON,
@@ -29,6 +31,12 @@ pub static RULE: Rule = Rule {
     finders: &[Finder::Inst(|search, select| found(find(search, select)))],
 };
 
+static SKEWED: Condition = Condition::profitable(
+    "skewed",
+    "Branch weights say that {select} nearly always makes the same choice",
+    "Neither side of {select} is slow, and its weights are not lopsided enough for a branch to pay",
+)
+.set_by(&PREDICTABLE);
 static ONE_CONDITION: Condition = Condition::possible(
     "one-condition",
     "{select} makes a single choice",
@@ -69,9 +77,9 @@ fn find(search: &mut Search, select: Inst) -> Option<ToBranch> {
     if func.insts_before(select).next().is_some_and(|it| is_sibling(&it)) {
         return None;
     }
-    let is_skewed = weights::of_branch(func, select).is_some_and(|[a, b]| {
-        a.max(b) * 100 > (a + b) * u64::from(search.options.get(&PREDICTABLE))
-    });
+    let odds = weights::of_branch(func, select);
+    let threshold = u64::from(search.options.get(&PREDICTABLE));
+    let is_skewed = odds.is_some_and(|[a, b]| a.max(b) * 100 > (a + b).saturating_mul(threshold));
     let slow_arm = |select: Inst, arm: usize| {
         let inst =
             func[select].operands[arm].as_inst().filter(|&it| func.only_user(it).is_some())?;
@@ -80,8 +88,9 @@ fn find(search: &mut Search, select: Inst) -> Option<ToBranch> {
         (is_movable && speculation_hazard(func, inst).is_none() && is_expensive(func, inst))
             .then_some(inst)
     };
-    if !is_skewed && slow_arm(select, 1).or(slow_arm(select, 2)).is_none() {
-        return None;
+    if slow_arm(select, 1).or(slow_arm(select, 2)).is_none() {
+        odds?;
+        check!(search, SKEWED, is_skewed, select);
     }
 
     check!(search, ONE_CONDITION, func.type_of(condition) == Type::BOOL, select);
@@ -90,7 +99,7 @@ fn find(search: &mut Search, select: Inst) -> Option<ToBranch> {
         check!(search, OWN_COMPARISON, own_comparison(func, condition).is_some(), condition);
     }
     check!(search, NOT_UNPREDICTABLE, func.metadata(select, "unpredictable").is_none(), select);
-    check!(search, NOT_FOR_SIZE, !func.has_attribute("optsize") && !func.has_attribute("minsize"));
+    check!(search, NOT_FOR_SIZE, !is_optimised_for_size(func));
     let selects: Vec<Inst> =
         std::iter::once(select).chain(func.insts_after(select).take_while(is_sibling)).collect();
     let slow = [1, 2].map(|arm| selects.iter().filter_map(|&it| slow_arm(it, arm)).collect());

@@ -7,7 +7,7 @@
 //! A copy can go as soon as no other still needs the variable that it overwrites. If none can,
 //! what is left are cycles, and one value of a cycle waits in a temporary.
 
-use phiscope_ir::{Block, Editor, Function, Inst, Op, Position, Value};
+use phiscope_ir::{Access, Block, Editor, Function, Inst, InstData, Op, Position, Value};
 use rustc_hash::FxHashMap;
 
 use super::place_parallel_copies::{new_variable, store};
@@ -135,13 +135,21 @@ impl Rewrite for Sequence {
         let mut placed = Vec::new();
         // A load moves to its first reader, and any other reader gets a copy of it.
         let mut read = |edit: &mut Editor, load: Inst, from: Value| {
+            let mut reader = load;
             if placed.contains(&load) {
-                return edit.copy(load, end, |_| from);
+                reader = edit.copy(load, end, |_| from);
+            } else {
+                placed.push(load);
+                edit.move_inst(load, end);
+                edit.set_operand(load, 0, from);
             }
-            placed.push(load);
-            edit.move_inst(load, end);
-            edit.set_operand(load, 0, from);
-            load
+            // A temporary is not aligned like the variable that it stands in for.
+            if let Some(&InstData { op: Op::Alloca { align, .. }, .. }) = edit.definition(from) {
+                edit.amend(reader, |data| {
+                    data.op = Op::Load(Access { align, ..Access::default() })
+                });
+            }
+            reader
         };
         for step in &self.moves {
             match *step {

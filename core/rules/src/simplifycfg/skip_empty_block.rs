@@ -7,12 +7,14 @@
 //! ```
 
 use phiscope_analysis::distinct;
+use phiscope_analysis::values::{Query, is_never_poison};
 use phiscope_ir::{Block, Editor, Function, Inst, Metadata, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::params::KEEP_LOOPS;
 use crate::rule::found;
 use crate::support::build::jump_target;
+use crate::support::fork::freeze;
 use crate::support::metadata::copy_metadata;
 use crate::support::uses::is_edge_use;
 use crate::{Condition, Explanation, Finder, Knob, Mention, Rewrite, Rule, Search};
@@ -64,6 +66,9 @@ pub struct Skip {
     succ: Block,
     /// The one predecessor that must keep going through the block.
     except: Option<Block>,
+    /// The phi entries that take over from `undef` and may be poison, which is worse. LLVM 22
+    /// overlooks this. Freezing them gives its graph without changing what the program does.
+    to_freeze: Vec<(Inst, Block, Value)>,
 }
 
 fn find(search: &mut Search, block: Block) -> Option<Skip> {
@@ -117,7 +122,14 @@ pub fn find_anywhere(search: &mut Search, block: Block) -> Option<Skip> {
             block
         );
     }
-    Some(Skip { block, succ, except: pred })
+    let merged = shared
+        .iter()
+        .filter(|&&it| Some(it) != pred)
+        .flat_map(|&it| func.phis(succ).map(move |phi| (phi, it)));
+    let to_freeze = merged
+        .filter_map(|(phi, pred)| Some((phi, pred, risky_stand_in(func, phi, block, pred)?)))
+        .collect();
+    Some(Skip { block, succ, except: pred, to_freeze })
 }
 
 /// The blocks that lead both to `block` and straight to `succ`, if phis there could care.
@@ -136,14 +148,29 @@ fn inner_phi(func: &Function, phi: Inst, block: Block) -> Option<Inst> {
 
 /// A phi of `succ` that takes one value straight from `pred` and another by way of `block`.
 fn conflicting_phi(func: &Function, block: Block, succ: Block, pred: Block) -> Option<Inst> {
-    let is_undefined =
-        |value: Option<Value>| value.is_some_and(|it| func.context.is_undef_or_poison(it));
+    let is_undefined = |&value: &Value| func.context.is_undef_or_poison(value);
     func.phis(succ).find(|&phi| {
-        let direct = func[phi].incoming(pred);
-        let indirect = inner_phi(func, phi, block)
-            .map_or(func[phi].incoming(block), |it| func[it].incoming(pred));
-        direct != indirect && !is_undefined(direct) && !is_undefined(indirect)
+        let ways @ [direct, indirect] = both_ways(func, phi, block, pred);
+        // The result of an `asm goto` comes too late to be frozen.
+        direct != indirect
+            && (!ways.iter().any(is_undefined) || ways.contains(&func.terminator(pred).into()))
     })
+}
+
+/// What `phi` takes straight from `pred`, and what it takes from `pred` by way of `block`.
+fn both_ways(func: &Function, phi: Inst, block: Block, pred: Block) -> [Value; 2] {
+    let indirect =
+        inner_phi(func, phi, block).map_or(func[phi].incoming(block), |it| func[it].incoming(pred));
+    [func[phi].incoming(pred), indirect]
+        .map(|value| value.expect("a phi has an entry for each edge"))
+}
+
+/// The value that would replace an `undef` of `phi` from `pred`, if it may be poison.
+fn risky_stand_in(func: &Function, phi: Inst, block: Block, pred: Block) -> Option<Value> {
+    let (context, ways) = (&func.context, both_ways(func, phi, block, pred));
+    ways.iter().find(|&&it| context.is_undef_or_poison(it) && !context.is_poison(it))?;
+    let query = Query::new(func).at(func.terminator(pred));
+    ways.into_iter().find(|&it| !context.is_undef_or_poison(it) && !is_never_poison(query, it))
 }
 
 /// Whether the `!llvm.loop` of `block` holds more than itself and source locations.
@@ -172,7 +199,10 @@ impl Rewrite for Skip {
             (None, false, false) => say!(""),
         };
         Explanation::new(say!(
-            "{block} does nothing but jump to {succ}{preds||, so |, so }{preds}{preds|| can go straight there| can go straight there}.{phis}",
+            "{block} does nothing but jump to {succ}{preds||, so |, so }{preds}{preds|| can go straight there| can go straight there}.{phis}\
+             {frozen|| Where an `undef` gives way to | Where an `undef` gives way to }{frozen}\
+             {frozen||, a `freeze` keeps poison out.|, a `freeze` keeps poison out.}",
+            frozen = Mention::list(self.to_freeze.iter().map(|it| it.2)),
             block = self.block,
             succ = self.succ,
             preds = Mention::list(preds.iter().copied()),
@@ -190,6 +220,10 @@ impl Rewrite for Skip {
                     &["llvm.loop"],
                 );
             }
+        }
+        for &(phi, pred, value) in &self.to_freeze {
+            let frozen = freeze(edit, value, edit.terminator(pred));
+            edit.set_incoming(phi, pred, frozen);
         }
         edit.bypass_block(self.block, self.succ, self.except);
     }

@@ -7,6 +7,7 @@ mod near_misses;
 mod out_of_ssa;
 mod overlays;
 mod pipelines;
+mod pitfalls;
 mod properties;
 mod random_ir;
 mod switches;

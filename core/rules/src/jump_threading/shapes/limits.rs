@@ -1,6 +1,7 @@
 //! The conditions under which a block may be copied.
 
 use phiscope_analysis::{CallSite, cost};
+use phiscope_analysis::{is_intrinsic, is_swift_error, must_not_be_copied};
 use phiscope_ir::{Block, Function, Inst, Op, Type};
 
 use crate::{Condition, Knob, Search};
@@ -17,8 +18,8 @@ pub static REDIRECTABLE: Condition = Condition::possible(
 );
 pub static NO_TOKEN: Condition = Condition::possible(
     "no-token",
-    "No token needs a phi",
-    "{culprit} is a token, which no phi can merge with its copy",
+    "Every value that needs a phi may have one",
+    "{culprit} is a token, or a stack slot that its users must name directly, so no phi can merge it with its copy",
 );
 pub static COPYABLE: Condition = Condition::correct(
     "copyable",
@@ -78,17 +79,20 @@ pub fn check_copyable(search: &mut Search, ends: &[Inst]) -> Option<()> {
     let blocks: Vec<Block> = ends.iter().map(|&end| func.block_of(end)).collect();
     let code = || ends.iter().flat_map(|&end| func.insts_before(end));
     let is_tied = |&inst: &Inst| {
-        let escapes = || func.users(inst).any(|it| func.block_of(it) != func.block_of(inst));
-        func[inst].ty == Type::Token && (func[inst].op.is_pad() || escapes())
+        let mut outside = func.users(inst).filter(|&it| func.block_of(it) != func.block_of(inst));
+        let is_token = func[inst].ty == Type::Token;
+        (is_token && func[inst].op.is_pad())
+            || outside.any(|user| {
+                is_token
+                    || is_swift_error(func, inst.into())
+                    || is_intrinsic(func, user, "lifetime")
+            })
     };
     if let Some(culprit) = code().find(is_tied) {
         check!(search, NO_TOKEN, false, culprit);
     }
-    let is_unique = |&inst: &Inst| {
-        CallSite::of(func, inst).is_some_and(|it| it.has("noduplicate") || it.has("convergent"))
-    };
     if code().any(|inst| func[inst].op.call().is_some()) {
-        check_none!(search, COPYABLE, code().find(is_unique));
+        check_none!(search, COPYABLE, code().find(|&inst| must_not_be_copied(func, inst)));
     }
     let phis = blocks.iter().map(|&block| func.phis(block).count()).max().unwrap_or(0);
     if phis > search.options.get(&MOST_PHIS) as usize {

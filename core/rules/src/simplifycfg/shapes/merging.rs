@@ -1,6 +1,6 @@
 //! For the rules that let one instruction stand for several whose operands differ.
 
-use phiscope_analysis::CallSite;
+use phiscope_analysis::{CallSite, is_swift_error};
 use phiscope_ir::{Function, Inst, Op, Type};
 
 /// Whether `inst` may be merged with another at all.
@@ -24,11 +24,9 @@ pub fn differing_operands(func: &Function, insts: &[Inst]) -> Vec<usize> {
 pub fn may_vary(func: &Function, inst: Inst, index: usize) -> bool {
     let (context, data) = (&func.context, &func[inst]);
     let operand = data.operands[index];
-    let is_swift_error = matches!(
-        func.definition(operand).map(|it| it.op),
-        Some(Op::Alloca { swift_error: true, .. })
-    );
-    if matches!(func.type_of(operand), Type::Token | Type::Metadata) || is_swift_error {
+    if matches!(func.type_of(operand), Type::Token | Type::Metadata)
+        || is_swift_error(func, operand)
+    {
         return false;
     }
     if let Some(call) = CallSite::of(func, inst) {

@@ -10,7 +10,7 @@
 //! ```
 
 use phiscope_analysis::values::{Query, simplify_data};
-use phiscope_analysis::{CallSite, has_side_effects};
+use phiscope_analysis::{has_side_effects, must_not_be_copied};
 use phiscope_ir::{Block, Editor, Function, Inst, Op, Phis, Position, Value};
 use rustc_hash::FxHashMap;
 
@@ -110,10 +110,7 @@ impl Thread {
         if search.memory.loop_headers.contains(block) {
             check!(search, NOT_A_HEADER, !is_kept_header(search, block), block);
         }
-        let is_unique = |&inst: &Inst| {
-            CallSite::of(func, inst).is_some_and(|it| it.has("noduplicate") || it.has("convergent"))
-        };
-        if let Some(culprit) = func.body(block).find(is_unique) {
+        if let Some(culprit) = func.body(block).find(|&inst| must_not_be_copied(func, inst)) {
             check!(search, COPYABLE, false, culprit, block);
         }
         let free = assumptions_in(func, block);

@@ -1,0 +1,78 @@
+//! Inputs on which the obvious rewrite, and in most cases LLVM 22's, is wrong or invalid.
+
+use phiscope_llvm::print_function;
+use phiscope_trace::Pipeline;
+
+use crate::{checked_trace, functions};
+
+fn after(passes: &str, text: &str) -> String {
+    print_function(
+        checked_trace(functions(text).remove(0), &Pipeline::parse(passes).unwrap()).function(),
+    )
+}
+
+#[test]
+fn undef_gives_way_only_to_what_cannot_be_poison() {
+    let text = "define i32 @f(i1 %c, i32 ATTRIBUTE %x) {
+        entry: br i1 %c, label %join, label %hop
+        hop: br label %join
+        join: %p = phi i32 [ undef, %entry ], [ %x, %hop ]
+        ret i32 %p }";
+    let risky = after("skip-empty-block", &text.replace("ATTRIBUTE", ""));
+    assert!(risky.contains("[ %x.fr, %entry ], [ %x.fr, %entry ]"), "{risky}");
+    let safe = after("skip-empty-block", &text.replace("ATTRIBUTE", "noundef"));
+    assert!(safe.contains("[ %x, %entry ], [ %x, %entry ]"), "{safe}");
+}
+
+#[test]
+fn a_slot_that_must_be_named_directly_gets_no_phi() {
+    for (slot, user) in [
+        ("alloca i32", "call void @llvm.lifetime.start.p0(ptr %s)"),
+        ("alloca swifterror ptr", "store ptr null, ptr %s"),
+    ] {
+        let text = format!(
+            "define void @f(i1 %c, i1 %d) {{
+            entry: br i1 %d, label %test, label %other
+            other: call void @g()
+            br label %test
+            test: %p = phi i1 [ true, %entry ], [ %c, %other ]
+            %s = {slot}
+            br i1 %p, label %yes, label %no
+            yes: {user}
+            ret void
+            no: ret void }}"
+        );
+        assert!(!after("jump-threading", &text).contains("phi ptr"), "{slot}");
+    }
+    let text = "define void @f(i1 %c, ptr swifterror %s, ptr %q) {
+        entry: br i1 %c, label %a, label %b
+        a: store ptr null, ptr %s
+        br label %join
+        b: store ptr null, ptr %q
+        br label %join
+        join: ret void }";
+    assert!(!after("sink-common-code", text).contains("phi ptr"));
+}
+
+#[test]
+fn a_frozen_dividend_is_made_short_again() {
+    let text = r#"target triple = "nvptx64-nvidia-cuda"
+        define i64 @f(i32 %x, i64 %b) "tune-cpu"="generic" {
+        %a = zext i32 %x to i64
+        %d = udiv i64 %a, %b
+        ret i64 %d }"#;
+    assert!(after("bypass-slow-division", text).contains("and i64 %a.fr, 4294967295"));
+}
+
+#[test]
+fn a_temporary_is_not_read_as_if_it_were_aligned() {
+    let text = "define void @f() {
+        %a = alloca i32, align 64
+        %b = alloca i32, align 64
+        %x = load i32, ptr %a, align 64
+        %y = load i32, ptr %b, align 64
+        store i32 %y, ptr %a
+        store i32 %x, ptr %b
+        ret void }";
+    assert!(after("sequence-copies", text).contains("load i32, ptr %tmp\n"));
+}
