@@ -1,5 +1,6 @@
 //! What can be typed after `phiscope`. The comments here are the text of `--help`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
@@ -126,5 +127,13 @@ impl Command {
         | Command::Run { common, .. }
         | Command::Link { common, .. }) = self;
         common
+    }
+}
+
+/// `opt` spells it `-passes=…`, which would otherwise be read as `-p asses=…`.
+pub fn accept_opt_spelling(arg: OsString) -> OsString {
+    match arg.to_str() {
+        Some(text) if text.starts_with("-passes=") => format!("-{text}").into(),
+        _ => arg,
     }
 }

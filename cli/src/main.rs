@@ -18,7 +18,8 @@ use input::Input;
 use output::Output;
 
 fn main() -> ExitCode {
-    let command = match Command::try_parse() {
+    let command = match Command::try_parse_from(std::env::args_os().map(args::accept_opt_spelling))
+    {
         Ok(command) => command,
         Err(usage) => {
             _ = usage.print();

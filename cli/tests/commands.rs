@@ -48,6 +48,7 @@ fn opt_without_passes_changes_nothing() {
 #[test]
 fn opt_runs_the_passes_on_every_function_or_on_one() {
     assert!(!printed("opt - -p mem2reg").contains("alloca"));
+    assert_eq!(printed("opt - -passes=mem2reg"), printed("opt - -p mem2reg"));
     let one = printed(&format!("opt - --passes=mem2reg -f {SECOND}"));
     assert!(one.contains("%y = load") && one.contains("phi i32"));
 }

@@ -27,6 +27,14 @@ pub struct Key {
 pub const KEYS: &[Key] = &[
     Key { code: "ArrowRight", cap: "→", help: "Step forward", command: Command::Go(Move::Next) },
     Key { code: "ArrowLeft", cap: "←", help: "Step back", command: Command::Go(Move::Previous) },
+    // A presenter's clicker sends these two.
+    Key {
+        code: "PageDown",
+        cap: "Page Down",
+        help: "Also forward",
+        command: Command::Go(Move::Next),
+    },
+    Key { code: "PageUp", cap: "Page Up", help: "Also back", command: Command::Go(Move::Previous) },
     Key { code: "Home", cap: "Home", help: "Go to the start", command: Command::Go(Move::First) },
     Key { code: "End", cap: "End", help: "Go to the end", command: Command::Go(Move::Last) },
     Key { code: " ", cap: "Space", help: "Play or pause", command: Command::TogglePlay },

@@ -27,6 +27,8 @@ pub(crate) struct Chosen {
     pub name: String,
     pub function: Function,
     pub notes: Vec<String>,
+    /// Whether it uses declarations or metadata that the text left behind.
+    pub is_fragment: bool,
     pub c: Option<(Lowering, Rc<Offsets>)>,
 }
 
@@ -77,9 +79,11 @@ impl Source {
     pub fn choose(&self, name: Option<&str>) -> Result<Chosen, Problem> {
         let index = self.functions.iter().position(|it| Some(&*it.name) == name).unwrap_or(0);
         let function = self.module.function(index)?;
-        let notes = self.module.notes([index]).iter().map(ToString::to_string).collect();
+        let notes = self.module.notes([index]);
+        let is_fragment = notes.iter().any(|note| !matches!(note, phiscope_llvm::Note::OptNone));
+        let notes = notes.iter().map(ToString::to_string).collect();
         let c = self.c.as_ref().map(|(all, offsets)| (all[index].clone(), offsets.clone()));
-        Ok(Chosen { name: self.functions[index].name.clone(), function, notes, c })
+        Ok(Chosen { name: self.functions[index].name.clone(), function, notes, is_fragment, c })
     }
 }
 

@@ -24,11 +24,12 @@ pub(crate) struct Stepper {
     pub stage: Stage,
     pub outline: Rc<Outline>,
     pub walk: Option<Walk>,
+    is_fragment: bool,
 }
 
 impl Stepper {
     pub fn new(
-        Chosen { name, function, mut notes, c }: Chosen,
+        Chosen { name, function, mut notes, is_fragment, c }: Chosen,
         pipeline: Pipeline,
         script: &Script,
     ) -> Stepper {
@@ -52,7 +53,7 @@ impl Stepper {
         let steps = steps.collect();
         let source = c.map(|(_, offsets)| SourceMap::new(&mut trace, &offsets)).unwrap_or_default();
         let outline = Rc::new(Outline { function: name, notes, steps, script, source });
-        Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline, walk: None }
+        Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline, walk: None, is_fragment }
     }
 
     /// The trace, opened at the step that `name` stands for.
@@ -69,10 +70,14 @@ impl Stepper {
             _ if step > self.trace.steps().len() => None,
             _ => {
                 let transition = self.stage.transition(&mut self.trace, step);
-                Some(Frame::Step(
-                    card(&mut self.trace, &self.pipeline, step).into(),
-                    transition.into(),
-                ))
+                let mut card = card(&mut self.trace, &self.pipeline, step);
+                // `opt` refuses a text with parts missing, so our export fills them in first.
+                if let (true, Ok(command)) = (self.is_fragment, &mut card.command)
+                    && let Some(opt) = command.strip_suffix(" input.ll")
+                {
+                    *command = format!("phiscope opt input.ll | {opt}");
+                }
+                Some(Frame::Step(card.into(), transition.into()))
             }
         }
     }

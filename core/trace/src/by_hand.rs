@@ -3,6 +3,7 @@
 use phiscope_analysis::GraphCache;
 use phiscope_ir::Function;
 use phiscope_rules::{Explanation, Finding, Memory, Rule, Search, Site, rules};
+use rustc_hash::FxHashSet;
 
 use crate::Pipeline;
 use crate::trace::name_of_place;
@@ -38,6 +39,11 @@ pub fn opportunities(func: &Function, pipeline: &Pipeline) -> Vec<Opportunity> {
             }
         }
     }
+    // mem2reg's rules are one rewrite for ever more general slots, so the first that fits will do.
+    let is_promotion =
+        |rule: &Rule| phiscope_rules::mem2reg::PASS.rules.iter().any(|it| it.id == rule.id);
+    let mut promoted = FxHashSet::default();
+    found.retain(|it| !is_promotion(it.choice.rule) || promoted.insert(it.choice.site));
     found.sort_by_key(|it| !pipeline.includes(it.choice.rule));
     found
 }

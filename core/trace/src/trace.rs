@@ -7,6 +7,7 @@ use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, Walkthrough};
 use phiscope_rules::{
     BY_HAND, ConditionKind, Driver, Entity, Pass, Rule, Site, Step, lower, rule_named, rules,
 };
+use rustc_hash::FxHashMap;
 
 use crate::why::misses_of;
 use crate::{Choice, Miss, NoCommand, Pipeline};
@@ -125,7 +126,18 @@ impl Trace {
         let next = self.steps.get(self.position);
         // After a step by hand the passes are waiting, not finished.
         let is_waiting = self.steps.last().is_some_and(|step| step.pass == BY_HAND);
-        misses_of(rules, &self.func, pipeline, next, next.is_none() && !is_waiting, about)
+        let mut misses =
+            misses_of(rules, &self.func, pipeline, next, next.is_none() && !is_waiting, about);
+        let mut coming = FxHashMap::default();
+        for (index, step) in self.steps.iter().enumerate().skip(self.position).rev() {
+            coming.insert((step.rule.id, step.site), index + 1);
+        }
+        for miss in &mut misses {
+            if let Some(&number) = coming.get(&(miss.rule.id, miss.site)) {
+                miss.happens_at(number);
+            }
+        }
+        misses
     }
 
     /// The `opt` command that shows where the pass of `steps()[index]` ends.

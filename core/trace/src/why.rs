@@ -29,6 +29,20 @@ pub struct Miss {
     distance: (usize, u8),
 }
 
+impl Miss {
+    /// Says that the trace goes on to make this very rewrite, at step `number`, so that there is
+    /// nothing to fix.
+    pub(crate) fn happens_at(&mut self, number: usize) {
+        let sentence = |template| Sentence::new(template, vec![("number", Mention::from(number))]);
+        if self.distance.0 == 0 {
+            self.obstacles = vec![sentence("Nothing stops this: it happens at step {number}")];
+        } else {
+            self.obstacles.push(sentence("That is only for now: it happens at step {number}"));
+            self.fix = None;
+        }
+    }
+}
+
 /// A change of settings that removes every obstacle.
 pub struct Fix {
     pub label: String,
@@ -116,8 +130,12 @@ impl Asker<'_> {
                 miss
             }
             Finding::Refused { checks, forced } => {
+                let is_hopeless = !checks[0].held && forced.is_none();
                 let failed: Vec<Check> = checks.into_iter().filter(|check| !check.held).collect();
                 let mut miss = self.refused(site, failed, forced.is_some());
+                // Having no edit to make from the very first condition is further off than
+                // failing a second one.
+                miss.distance.0 += 2 * usize::from(is_hopeless);
                 miss.involves = forced.map_or(Vec::new(), |it| it.explain(self.func).spotlight);
                 // A budget is overrun by all that would change, and by nothing in particular.
                 if miss.culprits.is_empty() {
@@ -195,7 +213,7 @@ impl Asker<'_> {
                 0,
             )
         } else {
-            ("Nothing stops this at {place}, but {pass} is not there at this step", None, 0)
+            ("Nothing stops this at {place}, but {pass} is not looking there at this step", None, 0)
         };
         let place = match site.place(self.func).pop().unwrap_or(self.func.entry().into()) {
             Entity::Block(block) => Mention::Block(block),

@@ -195,7 +195,10 @@ impl Component for App {
             Msg::Cancel => self.engine.cancel(),
             Msg::Retry => self.trace(),
 
-            Msg::Navigated => self.navigate(),
+            Msg::Navigated => {
+                self.gallery = None;
+                self.navigate();
+            }
             Msg::Visited(ticket, visit) if ticket == self.ticket => self.arrive(visit),
             Msg::Choose(choice) => self.choose(choice),
             Msg::Loaded(ticket, loaded) if ticket == self.ticket => match loaded {

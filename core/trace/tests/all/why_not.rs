@@ -84,3 +84,16 @@ fn every_offered_knob_makes_its_rule_match() {
     }
     assert!(offers > 5, "only {offers} fixes were offered");
 }
+
+#[test]
+fn a_rewrite_that_is_still_to_come_says_when() {
+    let pipeline = Pipeline::parse("simplifycfg").unwrap();
+    let func = function_in("rules/simplifycfg/two-entry-phi-to-select.ll", "step");
+    let mut trace = Trace::record(func, &pipeline);
+    trace.seek(0);
+    let nearest = trace.why_not(&pipeline, None).remove(0);
+    assert_eq!(
+        nearest.obstacles[0].text(trace.function()),
+        "Nothing stops this: it happens at step 1"
+    );
+}
