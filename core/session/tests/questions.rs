@@ -233,3 +233,13 @@ fn every_rule_has_an_entry_whose_links_open_its_step_and_its_near_misses() {
     }
     assert_eq!(unexplained, []);
 }
+
+#[test]
+fn the_command_for_a_lone_function_completes_it_first() {
+    let text =
+        "define void @lone() {\n  %slot = alloca i32\n  call void @elsewhere()\n  ret void\n}";
+    assert_eq!(
+        Page::of(text, "lone", "mem2reg").frame(1).card().unwrap().command.as_deref(),
+        Ok("phiscope opt input.ll | opt -S -passes='mem2reg'")
+    );
+}
