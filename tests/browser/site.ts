@@ -48,7 +48,8 @@ export class Phiscope {
   async open(fragment = "") {
     await this.visit(fragment);
     if (fragment) return;
-    await this.button("LLVM IR").dispatchEvent("click");
+    // On a phone the switch is folded away with the source.
+    await this.page.locator(".languages").getByText("LLVM IR").dispatchEvent("click");
     await expect(this.card).toContainText("@distance");
   }
 
