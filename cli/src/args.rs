@@ -32,6 +32,14 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Give a verdict on each step or, without passes, on whether @tgt may replace @src
+    Check {
+        #[command(flatten)]
+        common: Common,
+        /// Print an object a line
+        #[arg(long)]
+        json: bool,
+    },
     /// Draw a function's control-flow graph
     Draw {
         #[command(flatten)]
@@ -123,6 +131,7 @@ impl Command {
         let (Command::Opt { common }
         | Command::Steps { common, .. }
         | Command::Why { common, .. }
+        | Command::Check { common, .. }
         | Command::Draw { common, .. }
         | Command::Run { common, .. }
         | Command::Link { common, .. }) = self;

@@ -2,6 +2,7 @@
 
 mod args;
 mod c;
+mod check;
 mod commands;
 mod input;
 mod output;
@@ -48,6 +49,7 @@ fn run(command: &Command, notes: &mut Vec<String>) -> Result<ExitCode> {
         Command::Opt { .. } => commands::opt(&mut input, &mut output),
         Command::Steps { json, .. } => commands::steps(&mut input, *json, &mut output),
         Command::Why { json, .. } => commands::why(&mut input, *json, &mut output),
+        Command::Check { json, .. } => check::check(&mut input, *json, &mut output),
         Command::Draw { step, format, .. } => {
             commands::draw(&mut input, *step, *format, &mut output)
         }

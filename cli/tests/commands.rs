@@ -218,3 +218,27 @@ fn headers_are_sought_beside_the_file_and_in_given_folders() {
     assert!(failure("opt headers/MAIN.C", "").contains("headers/MAIN.C:2:1: cannot find <far.h>"));
     assert!(failure("link headers/MAIN.C -Iheaders/more", "").contains("near.h"));
 }
+
+#[test]
+fn check_gives_a_verdict_on_each_step() {
+    let verdicts = objects("check - -p mem2reg,simplifycfg --json");
+    let steps = objects("steps - -p mem2reg,simplifycfg --json");
+    assert_eq!(verdicts.len(), steps.len());
+    for (line, step) in verdicts.iter().zip(&steps) {
+        assert_eq!((&line["function"], &line["rule"]), (&step["function"], &step["rule"]));
+        assert_eq!(line["verdict"], "proved");
+    }
+}
+
+#[test]
+fn check_judges_a_pair() {
+    let check = |target: &str| {
+        let define = |name, body| format!("define i8 @{name}(i8 %x) {{ %r = {body} ret i8 %r }}");
+        let text = define("src", "udiv i8 %x, 2") + &define("tgt", target);
+        let (status, out, _) = finish(start("check - --json"), &text);
+        (status, serde_json::from_str::<Value>(&out).unwrap()["verdict"].clone())
+    };
+    assert_eq!(check("lshr i8 %x, 1"), (0, "proved".into()));
+    assert_eq!(check("ashr i8 %x, 1"), (1, "wrong".into()));
+    assert!(failure("check -", TWO).contains("define @src and @tgt"));
+}

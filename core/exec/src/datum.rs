@@ -70,7 +70,7 @@ pub struct Region {
 }
 
 /// What a function is called with.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Input {
     pub arguments: Vec<Datum>,
     /// Fresh, writable memory. Any number of pointers may lead into one buffer.

@@ -1,0 +1,77 @@
+//! Floats. Signs and comparisons are exact; arithmetic is some unknown function of the operands,
+//! which is enough to move it or choose between results.
+
+use phiscope_ir::{Flags, FloatKind, FloatPredicate, Int, Name, Op, Type};
+
+use super::value::Lane;
+use super::{Unknown, World};
+use crate::solver::Term;
+
+/// The bits of infinity, in the formats that are a sign, an exponent and a fraction.
+fn infinity(ty: Type) -> Option<Int> {
+    let Type::Float(kind) = ty else { return None };
+    let exponent = match kind {
+        FloatKind::Half => 5,
+        FloatKind::BFloat | FloatKind::Float => 8,
+        FloatKind::Double => 11,
+        FloatKind::Fp128 => 15,
+        FloatKind::X86Fp80 | FloatKind::PpcFp128 => return None,
+    };
+    Some(Int::high_bits(kind.bits(), exponent).lshr(1))
+}
+
+impl World<'_> {
+    /// One lane of an instruction or, with its name, of an intrinsic. `types` are those of the
+    /// first operand and of the result.
+    pub(super) fn float(
+        &self,
+        op: Result<Op, Name>,
+        flags: Flags,
+        types: [Type; 2],
+        operands: &[Lane],
+        width: u32,
+    ) -> Lane {
+        let t = &self.terms;
+        let words: Vec<Term> = operands.iter().map(|it| it.bits).collect();
+        let unknown = |repeat, is_poison| {
+            let meaning = Unknown::Float { op, flags, types, repeat, is_poison };
+            self.unknown(meaning, &words, if is_poison { 1 } else { width })
+        };
+        let poison = t.any(operands.iter().map(|it| it.poison));
+        let exact = match (op, infinity(types[0]).filter(|_| flags.is_empty())) {
+            (Ok(Op::FNeg), Some(_)) => Some(t.xor(words[0], t.constant(Int::signed_min(width)))),
+            (Ok(Op::FCmp(predicate)), Some(infinity)) if !self.flushes_denormals => {
+                Some(self.compare_floats(predicate, words[0], words[1], t.constant(infinity)))
+            }
+            _ => None,
+        };
+        if let Some(bits) = exact {
+            return Lane { bits, poison };
+        }
+        let mut repeat = 0;
+        if self.counts_repeats.get() {
+            let mut repeats = self.repeats.borrow_mut();
+            repeat = *repeats.entry(unknown(0, false)).and_modify(|it| *it += 1).or_default();
+        }
+        Lane { bits: unknown(repeat, false), poison: t.or(poison, unknown(0, true)) }
+    }
+
+    fn compare_floats(&self, predicate: FloatPredicate, a: Term, b: Term, infinity: Term) -> Term {
+        let t = &self.terms;
+        let size = |x| t.and(x, t.constant(Int::signed_max(t.width(x))));
+        // As integers, these are in the order of the floats, and both zeros are zero.
+        let [x, y] = [a, b].map(|it| t.ite(t.sign(it), t.neg(size(it)), size(it)));
+        let unordered = t.or(t.ult(infinity, size(a)), t.ult(infinity, size(b)));
+        let accepts = |outcome: usize| t.truth(predicate as usize & outcome != 0);
+        let ordered = t.ite(t.eq(x, y), accepts(1), t.ite(t.slt(y, x), accepts(2), accepts(4)));
+        t.ite(unordered, accepts(8), ordered)
+    }
+
+    /// What fast-math flags on a `select` or `phi` make of the value that it chose.
+    pub(super) fn loosen(&self, flags: Flags, ty: Type, lane: Lane) -> Lane {
+        if flags.is_empty() {
+            return lane;
+        }
+        self.float(Ok(Op::Select), flags, [ty; 2], &[lane], self.terms.width(lane.bits))
+    }
+}

@@ -1,0 +1,385 @@
+//! Runs a region of one function on every input at once. Each block is visited once, after all
+//! that lead to it, and all that it does is recorded with the condition on which it is reached.
+
+use phiscope_ir::{Block, EntityRef, Inst, InstData, Md, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::effects::Effect;
+use super::memory::Memory;
+use super::operations::only_computes;
+use super::pointers::OBJECT_BITS;
+use super::promises::{Contract, Place};
+use super::subject::SlotUse;
+use super::{Arrival, Depth, Encoded, Held, Side, Subject, Unknown, Unmodelled, Val, World};
+use crate::solver::Term;
+
+/// Past this many terms, a region is too large to prove.
+const MOST_TERMS: usize = 300_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Exit {
+    /// To just after the phis of a block.
+    Block(Block),
+    Return,
+}
+
+/// How many effects there have been: each possible count, with its condition.
+pub type Positions = Vec<(u32, Term)>;
+
+struct Edge {
+    from: Block,
+    when: Term,
+    positions: Positions,
+}
+
+pub struct Run<'a> {
+    pub(super) world: &'a World<'a>,
+    pub(super) subject: &'a Subject<'a>,
+    /// When the instruction being run is reached.
+    pub(super) reach: Term,
+    pub(super) positions: Positions,
+    pub(super) memory: Memory,
+    /// Each value that was defined, and when.
+    values: FxHashMap<Inst, (Term, Val)>,
+    slot_writes: Vec<(Inst, Term, Val)>,
+    freezes: u32,
+    inner_edges: FxHashMap<Block, Vec<Edge>>,
+    leaving_edges: FxHashMap<Block, Vec<Edge>>,
+    returns: Vec<(Term, Val)>,
+    /// The blocks that are run, in order.
+    pub blocks: Vec<Block>,
+    pub exits: Vec<Exit>,
+    pub effects: Vec<Effect>,
+    /// The ways to have undefined behaviour.
+    pub undefined: Vec<Term>,
+    /// The ways to come to something that is not modelled.
+    pub stuck: Vec<(Term, Unmodelled)>,
+    /// When a back edge with `!llvm.loop` is taken, which may promise that the loop ends.
+    pub loops: Vec<(Term, Md)>,
+}
+
+impl<'a> Run<'a> {
+    /// Runs from the arrival until the function returns or comes to a block where it `stops`. It
+    /// `can_stop` at some others, and does if that avoids a cycle.
+    pub fn new(
+        arrival: &mut Arrival<'a>,
+        side: Side,
+        stops: &dyn Fn(Block) -> bool,
+        can_stop: &dyn Fn(Block) -> bool,
+    ) -> Run<'a> {
+        let (world, subject) = (arrival.world, arrival.subjects[side as usize]);
+        let start = arrival.start.unwrap_or(subject.func.entry());
+        world.repeats.borrow_mut().clear();
+        let mut run = Run {
+            world,
+            subject,
+            reach: Term::TRUE,
+            positions: vec![(0, Term::TRUE)],
+            memory: Memory::default(),
+            values: FxHashMap::default(),
+            slot_writes: Vec::new(),
+            freezes: 0,
+            inner_edges: FxHashMap::default(),
+            leaving_edges: FxHashMap::default(),
+            returns: Vec::new(),
+            blocks: Vec::new(),
+            exits: Vec::new(),
+            effects: Vec::new(),
+            undefined: Vec::new(),
+            stuck: Vec::new(),
+            loops: Vec::new(),
+        };
+        let mut passed = FxHashSet::default();
+        for block in order_from(subject, start, stops) {
+            passed.insert(block);
+            if block != start && !run.inner_edges.contains_key(&block) {
+                continue;
+            }
+            run.blocks.push(block);
+            let ways = run.block(arrival, block).unwrap_or_else(|reason| {
+                run.stuck.push((run.reach, reason));
+                Vec::new()
+            });
+            for (target, condition) in ways {
+                let when = world.terms.and(run.reach, condition);
+                if when == Term::FALSE {
+                    continue;
+                }
+                let node = subject.func.metadata(subject.func.terminator(block), "llvm.loop");
+                run.loops.extend(
+                    node.filter(|_| subject.dominators.dominates(target, block))
+                        .map(|it| (when, it)),
+                );
+                let edge = Edge { from: block, when, positions: run.positions.clone() };
+                if !stops(target) && !passed.contains(&target) {
+                    run.inner_edges.entry(target).or_default().push(edge);
+                } else if can_stop(target) {
+                    let edges = run.leaving_edges.entry(target).or_default();
+                    run.exits.extend(edges.is_empty().then_some(Exit::Block(target)));
+                    edges.push(edge);
+                } else {
+                    run.stuck.push((when, Unmodelled("a change that goes round a loop")));
+                }
+            }
+        }
+        run.exits.extend((!run.returns.is_empty()).then_some(Exit::Return));
+        run
+    }
+
+    /// Gives the ways on, each with its condition.
+    fn block(&mut self, arrival: &mut Arrival, block: Block) -> Encoded<Vec<(Block, Term)>> {
+        let (t, func) = (&self.world.terms, self.subject.func);
+        if let Some(edges) = self.inner_edges.remove(&block) {
+            self.reach = t.any(edges.iter().map(|it| it.when));
+            self.positions.clear();
+            for edge in &edges {
+                for &(count, condition) in &edge.positions {
+                    let when = t.and(edge.when, condition);
+                    match self.positions.iter_mut().find(|it| it.0 == count) {
+                        Some(known) => known.1 = t.or(known.1, when),
+                        None => self.positions.push((count, when)),
+                    }
+                }
+            }
+            if let [(_, only)] = &mut self.positions[..] {
+                *only = Term::TRUE;
+            }
+            // All of the phis read before any writes.
+            let phis = func
+                .phis(block)
+                .map(|phi| Ok((phi, (self.reach, self.phi(arrival, phi, &edges)?))));
+            let phis = phis.collect::<Encoded<Vec<_>>>()?;
+            self.values.extend(phis);
+        }
+        for inst in func.body(block) {
+            let val = self.instruction(arrival, inst)?;
+            self.values.insert(inst, (self.reach, val));
+        }
+        self.terminator(arrival, func.terminator(block))
+    }
+
+    fn phi(&self, arrival: &mut Arrival, phi: Inst, edges: &[Edge]) -> Encoded<Val> {
+        let data = &self.subject.func[phi];
+        if !Contract::of(self.subject.func, phi).promises.is_empty() {
+            return Err(Unmodelled("metadata on a phi"));
+        }
+        let mut options = Vec::new();
+        for edge in edges {
+            let incoming = data.incoming(edge.from).expect("a phi has an entry for each edge");
+            options.push((edge.when, self.value(arrival, incoming)?));
+        }
+        let mut val = self.world.merge(options);
+        for (lane, field) in val.lanes.iter_mut().zip(self.world.fields(data.ty)?) {
+            *lane = self.world.loosen(data.flags, field.ty, *lane);
+        }
+        Ok(val)
+    }
+
+    fn value(&self, arrival: &mut Arrival, value: Value) -> Encoded<Val> {
+        let (side, held) = (self.subject.side, Held::Value(value));
+        match value.as_inst().and_then(|it| self.values.get(&it)) {
+            // In a loop, a value can both enter the region and be defined again in it.
+            Some((when, new))
+                if arrival.start.is_some_and(|it| self.subject.is_available(held, it)) =>
+            {
+                Ok(self.world.choose(*when, new, &arrival.value(side, held)?))
+            }
+            Some((_, new)) => Ok(new.clone()),
+            None => arrival.value(side, held),
+        }
+    }
+
+    fn slot(&self, arrival: &mut Arrival, slot: Inst, reach: Term) -> Encoded<Val> {
+        let mut options = Vec::new();
+        let mut writes = self.slot_writes.iter().rev().filter(|it| it.0 == slot);
+        let is_settled = writes.any(|(_, when, val)| {
+            options.push((*when, val.clone()));
+            self.world.terms.plainly_implies(reach, *when)
+        });
+        if !is_settled {
+            options.push((Term::TRUE, arrival.value(self.subject.side, Held::Slot(slot))?));
+        }
+        options.reverse();
+        Ok(self.world.merge(options))
+    }
+
+    fn operands(&self, arrival: &mut Arrival, inst: Inst) -> Encoded<Vec<Val>> {
+        if self.world.terms.count() > MOST_TERMS {
+            return Err(Unmodelled("a change this large"));
+        }
+        self.subject.func[inst].operands.iter().map(|&it| self.value(arrival, it)).collect()
+    }
+
+    pub(super) fn undefined_if(&mut self, conditions: impl IntoIterator<Item = Term>) {
+        self.undefined
+            .extend(conditions.into_iter().map(|it| self.world.terms.and(self.reach, it)));
+    }
+
+    fn instruction(&mut self, arrival: &mut Arrival, inst: Inst) -> Encoded<Val> {
+        let (world, func) = (self.world, self.subject.func);
+        let (data, mut undefined) = (&func[inst], Vec::new());
+        let val = if let Some((slot, slot_use)) = self.subject.slot_use(inst) {
+            let mut contract = Contract::of(func, inst);
+            let mut val = Val::default();
+            match slot_use {
+                SlotUse::Read => val = self.slot(arrival, slot, self.reach)?,
+                SlotUse::Write(value) => {
+                    self.slot_writes.push((slot, self.reach, self.value(arrival, value)?))
+                }
+            }
+            world.keep(&mut contract, Place::Result, data.ty, &mut val, &mut undefined);
+            if self.subject.side == Side::After && !contract.promises.is_empty() {
+                return Err(Unmodelled("this metadata"));
+            }
+            val
+        } else if only_computes(func, inst) {
+            world.compute(func, inst, self.operands(arrival, inst)?, &mut undefined)?
+        } else if data.op == Op::Freeze && Contract::of(func, inst).promises.is_empty() {
+            self.freezes += 1;
+            world.freeze(&self.operands(arrival, inst)?[0], (self.subject.side, self.freezes))
+        } else {
+            let operands = self.operands(arrival, inst)?;
+            self.act(inst, operands)?
+        };
+        self.undefined_if(undefined);
+        Ok(val)
+    }
+
+    fn terminator(&mut self, arrival: &mut Arrival, inst: Inst) -> Encoded<Vec<(Block, Term)>> {
+        let (world, func) = (self.world, self.subject.func);
+        let (t, data) = (&world.terms, &func[inst]);
+        let is_plain =
+            matches!(data.op, Op::Ret | Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr);
+        if is_plain
+            && Contract::of(func, inst).promises.len()
+                > usize::from(func.metadata(inst, "llvm.loop").is_some())
+        {
+            return Err(Unmodelled("this metadata"));
+        }
+        let mut operands = self.operands(arrival, inst)?;
+        Ok(match data.op {
+            Op::Unreachable => {
+                self.undefined_if([Term::TRUE]);
+                Vec::new()
+            }
+            Op::Ret => {
+                let (mut val, mut undefined) = (operands.pop().unwrap_or_default(), Vec::new());
+                if world.depth > Depth::Shallow || self.subject.twin.is_none() {
+                    let mut contract = Contract::of_signature(world.context, &func.signature);
+                    world.keep(
+                        &mut contract,
+                        Place::Result,
+                        func.result_type(),
+                        &mut val,
+                        &mut undefined,
+                    );
+                }
+                self.undefined_if(undefined);
+                self.returns.push((self.reach, val));
+                Vec::new()
+            }
+            Op::Jump => vec![(data.blocks[0], Term::TRUE)],
+            Op::Branch | Op::Switch => {
+                self.undefined_if([world.is_unsound(&operands[0])]);
+                world.branches(data, operands[0].lanes[0].bits)?
+            }
+            Op::IndirectBr if self.subject.twin.is_none() => {
+                return Err(Unmodelled("`indirectbr`"));
+            }
+            Op::IndirectBr => {
+                let destination = world.destination(func, operands[0].lanes[0].bits);
+                let possible = data.blocks.iter().filter(|&&it| func.is_address_taken(it));
+                let ways: Vec<_> =
+                    possible.map(|&it| (it, t.is(destination, it.index() as i128))).collect();
+                self.undefined_if([
+                    world.is_unsound(&operands[0]),
+                    t.not(t.any(ways.iter().map(|it| it.1))),
+                ]);
+                ways
+            }
+            _ => {
+                let (result, ways) = self.effect(inst, operands)?;
+                self.values.insert(inst, (self.reach, result));
+                ways
+            }
+        })
+    }
+
+    /// When the region is left by `exit`.
+    pub fn leaves_by(&self, exit: Exit) -> Term {
+        let t = &self.world.terms;
+        match exit {
+            Exit::Return => t.any(self.returns.iter().map(|it| it.0)),
+            Exit::Block(block) => {
+                t.any(self.leaving_edges.get(&block).into_iter().flatten().map(|it| it.when))
+            }
+        }
+    }
+
+    pub fn returned(&self) -> Val {
+        self.world.merge(self.returns.clone())
+    }
+
+    /// What `held` is on leaving for `block`, once its phis have been set.
+    pub fn on_leaving(&self, arrival: &mut Arrival, block: Block, held: Held) -> Encoded<Val> {
+        let func = self.subject.func;
+        match held {
+            Held::Slot(slot) => self.slot(arrival, slot, self.leaves_by(Exit::Block(block))),
+            Held::Value(value) => {
+                match func.defined_in(value, block).filter(|&it| func[it].op == Op::Phi) {
+                    Some(phi) => self.phi(arrival, phi, &self.leaving_edges[&block]),
+                    None => self.value(arrival, value),
+                }
+            }
+        }
+    }
+
+    /// The byte of memory that stands for all, where `reach` holds; and whether it is on this
+    /// call's stack.
+    pub fn probe(&self, reach: Term) -> Option<(Val, Term)> {
+        let world = self.world;
+        (world.depth == Depth::Memory).then(|| {
+            let probe = world.unknown(
+                Unknown::Probe,
+                &[],
+                OBJECT_BITS + world.context.data_layout.pointer_bits(0),
+            );
+            (self.memory.read(world, reach, probe, 1), world.terms.sign(probe))
+        })
+    }
+}
+
+impl World<'_> {
+    /// The targets of a branch or a switch, each with the condition on which it is taken.
+    pub(super) fn branches(&self, data: &InstData, tested: Term) -> Encoded<Vec<(Block, Term)>> {
+        let t = &self.terms;
+        if data.op == Op::Branch {
+            return Ok(vec![(data.blocks[0], tested), (data.blocks[1], t.not(tested))]);
+        }
+        let mut ways = Vec::new();
+        for (case, target) in data.cases() {
+            let case =
+                self.context.as_int(case).ok_or(Unmodelled("a case that is not a number"))?;
+            ways.push((target, t.eq(tested, t.constant(case.clone()))));
+        }
+        ways.push((data.blocks[0], t.not(t.any(ways.iter().map(|it| it.1)))));
+        Ok(ways)
+    }
+}
+
+/// The blocks of a region in reverse postorder, which puts each after those that lead to it.
+fn order_from(subject: &Subject, start: Block, stops: &dyn Fn(Block) -> bool) -> Vec<Block> {
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([start]));
+    let mut path = vec![(start, subject.func.succs(start).iter().rev())];
+    while let Some((block, succs)) = path.last_mut() {
+        match succs.find(|&&it| !stops(it) && seen.insert(it)) {
+            Some(&next) => path.push((next, subject.func.succs(next).iter().rev())),
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}

@@ -1,0 +1,170 @@
+//! One of the two functions, and how its stack is modelled.
+
+use phiscope_ir::{Block, DominatorTree, EntityRef, Function, Inst, Op, Type, Value};
+use rustc_hash::FxHashMap;
+
+use super::intrinsics::intrinsic_name;
+use super::pointers::Object;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Before,
+    After,
+}
+
+/// Something that has a value at a point in a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Held {
+    Value(Value),
+    /// The contents of a slot.
+    Slot(Inst),
+}
+
+/// What an instruction does to a slot.
+#[derive(Clone, Copy)]
+pub enum SlotUse {
+    Read,
+    Write(Value),
+}
+
+pub struct Subject<'a> {
+    pub func: &'a Function,
+    pub side: Side,
+    pub dominators: DominatorTree,
+    /// The other function, if its ids mean the same as these.
+    pub twin: Option<&'a Function>,
+    /// The `alloca`s that are only loaded from and stored to, as one type. Nothing else can see
+    /// such a slot, so it is a variable and not memory.
+    pub slots: FxHashMap<Inst, Type>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(func: &'a Function, side: Side, twin: Option<&'a Function>) -> Subject<'a> {
+        let mut subject = Subject {
+            func,
+            side,
+            dominators: DominatorTree::new(func),
+            twin,
+            slots: FxHashMap::default(),
+        };
+        // A slot that both sides have is the same memory in both.
+        let insts = func.blocks().flat_map(|block| func.insts(block));
+        let own = insts.filter(|&it| {
+            matches!(func[it].op, Op::Alloca { .. }) && !twin.is_some_and(|twin| has(twin, it))
+        });
+        if twin.is_none() || side == Side::Before {
+            subject.slots = own.filter_map(|it| Some((it, subject.slot_type(it)?))).collect();
+        }
+        subject
+    }
+
+    pub fn has_block(&self, block: Block) -> bool {
+        block.index() < self.func.block_ids()
+            && self.func.has_block(block)
+            && self.dominators.is_reachable(block)
+    }
+
+    /// Whether `inst` is here and can be reached.
+    pub fn has_inst(&self, inst: Inst) -> bool {
+        has(self.func, inst) && self.dominators.is_reachable(self.func.block_of(inst))
+    }
+
+    /// Whether `held` has a value just after the phis of `block`.
+    pub fn is_available(&self, held: Held, block: Block) -> bool {
+        let (Held::Value(Value::Inst(inst)) | Held::Slot(inst)) = held else { return true };
+        self.has_inst(inst)
+            && (self.func[inst].op == Op::Phi && self.func.block_of(inst) == block
+                || self.dominators.available_on_entry(self.func, inst.into(), block))
+    }
+
+    fn slot_type(&self, slot: Inst) -> Option<Type> {
+        let (func, context) = (self.func, &self.func.context);
+        let (size, align) = self.extent(slot)?;
+        let mut found = None;
+        for user in func.users(slot).filter(|&it| self.has_inst(it)) {
+            let (access, ty) = match (func[user].op, &func[user].operands[..]) {
+                (Op::Load(access), _) => (access, func[user].ty),
+                (Op::Store(access), &[value, _]) if value != slot => (access, func.type_of(value)),
+                _ if is_marker(func, user) => continue,
+                _ => return None,
+            };
+            // An access that does not fit is undefined. Overlooking that is safe in the original.
+            let needs = access.align.map(|it| it.bytes()).or(context.abi_alignment(ty))?;
+            let fits =
+                self.side == Side::Before || needs <= align && context.store_size(ty)? <= size;
+            if access.volatile || !fits || *found.get_or_insert(ty) != ty {
+                return None;
+            }
+        }
+        let has_lifetime = func.users(slot).any(|it| is_marker(func, it));
+        (self.side == Side::Before || !has_lifetime).then_some(found.unwrap_or(Type::BOOL))
+    }
+
+    /// The slot that `inst` makes, reads or writes.
+    pub fn slot_use(&self, inst: Inst) -> Option<(Inst, SlotUse)> {
+        if self.slots.is_empty() {
+            return None;
+        }
+        let data = &self.func[inst];
+        let address = match (data.op, &data.operands[..]) {
+            (Op::Alloca { .. }, _) => inst.into(),
+            (Op::Load(_) | Op::Store(_), &[.., address]) | (Op::Call(_), &[.., address, _]) => {
+                address
+            }
+            _ => return None,
+        };
+        let (&slot, &ty) = self.slots.get_key_value(&address.as_inst()?)?;
+        Some((
+            slot,
+            match data.op {
+                Op::Load(_) => SlotUse::Read,
+                Op::Store(_) => SlotUse::Write(data.operands[0]),
+                _ => SlotUse::Write(self.func.context.undef(ty)),
+            },
+        ))
+    }
+
+    /// The size and alignment of an `alloca`, if they are fixed.
+    fn extent(&self, inst: Inst) -> Option<(u64, u64)> {
+        let (context, data) = (&self.func.context, &self.func[inst]);
+        let Op::Alloca { ty, align, in_alloca: false, swift_error: false } = data.op else {
+            return None;
+        };
+        let count = data.operands.first().map_or(Some(1), |&it| context.as_int(it)?.to_u64())?;
+        Some((
+            context.alloc_size(ty)?.checked_mul(count)?,
+            align.map(|it| it.bytes()).or(context.abi_alignment(ty))?,
+        ))
+    }
+
+    /// The object that `inst` makes, if it is an `alloca` that runs once.
+    pub(super) fn local(&self, inst: Inst) -> Option<Object> {
+        let (size, align) = self.extent(inst)?;
+        let runs_once = |func: &Function| !has(func, inst) || func.block_of(inst) == func.entry();
+        if !runs_once(self.func) || !self.twin.is_none_or(runs_once) {
+            return None;
+        }
+        let is_object = |&it: &Inst| self.extent(it).is_some() && !self.slots.contains_key(&it);
+        let number = match self.twin {
+            Some(_) => inst.index(),
+            None => self.func.insts_before(inst).filter(is_object).count(),
+        };
+        // Markers on either side count for both, so that both name the same object.
+        let is_marked =
+            |func: &Function| has(func, inst) && func.users(inst).any(|it| is_marker(func, it));
+        let has_lifetime = is_marked(self.func) || self.twin.is_some_and(is_marked);
+        Some(Object::Local { number: number as u32, size, align, has_lifetime })
+    }
+}
+
+fn is_marker(func: &Function, inst: Inst) -> bool {
+    let callee = func[inst].operands.last().filter(|_| matches!(func[inst].op, Op::Call(_)));
+    callee
+        .and_then(|&it| intrinsic_name(&func.context, it))
+        .is_some_and(|it| it.starts_with("lifetime."))
+}
+
+/// Whether `func` has `inst`, which may be newer than anything in it.
+pub fn has(func: &Function, inst: Inst) -> bool {
+    inst < func.next_inst_id() && func.has_inst(inst)
+}

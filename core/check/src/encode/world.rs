@@ -1,0 +1,146 @@
+//! What the two functions share in one attempt at a proof: the same unknown is the same term.
+
+use std::cell::{Cell, RefCell};
+
+use phiscope_ir::{Const, Context, Flags, Function, Name, Op, Type};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::pointers::Objects;
+use super::promises::Note;
+use super::value::{Draw, Source, Val};
+use crate::solver::{Symbol, Term, Terms};
+
+/// How much an attempt looks into. Each depth is sound; a deeper one proves more, at a price.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// Values that enter the region are anything. Loads and stores are effects, like calls.
+    Shallow,
+    /// Adds how those values were computed, the conditions that lead here, and what attributes mean.
+    Facts,
+    /// Adds what loads and stores do.
+    Memory,
+}
+
+/// Everything that a proof must hold for, whatever it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unknown {
+    /// One use's view of an input. It is replaced before solving: see `proof/refine.rs`.
+    Draw(Draw),
+    /// What the original function picks for a draw, in one observation.
+    Choice(usize, Draw),
+    /// Which of several candidates a choice is.
+    Selector(usize),
+    /// An input's value; whether it is poison; whether every use sees that one value; and what
+    /// a use sees if not, in one version of the new function's draws.
+    Usual(Source),
+    IsPoison(Source),
+    IsSteady(Source),
+    Unsteady(Draw, u32),
+
+    /// How the effect at this position ends.
+    Returns(u32),
+    Unwinds(u32),
+    Successor(u32),
+    /// The block that an address leads to.
+    Destination,
+
+    /// Functions of an object.
+    Base,
+    Size,
+    IsWritable,
+    /// After this many effects.
+    IsAlive(u32),
+    /// Whether the function's attributes let it read or write somewhere.
+    IsAllowed {
+        writes: bool,
+    },
+    /// The one byte of memory that is compared. It stands for them all.
+    Probe,
+    /// What fills the rest of the last byte, when an integer of this width is stored.
+    Padding(u32),
+
+    Constant {
+        constant: Const,
+        lane: u32,
+        is_poison: bool,
+    },
+    /// A floating-point operation. `repeat` tells apart NaNs that need not be the same.
+    Float {
+        op: Result<Op, Name>,
+        flags: Flags,
+        types: [Type; 2],
+        repeat: u32,
+        is_poison: bool,
+    },
+    /// Whether a promise that we cannot read is kept.
+    IsKept(Note, Option<Op>),
+}
+
+#[derive(Default)]
+struct Symbols {
+    meanings: Vec<Unknown>,
+    numbers: FxHashMap<(Unknown, SmallVec<[u32; 4]>), u32>,
+}
+
+pub struct World<'a> {
+    pub terms: Terms,
+    pub context: &'a Context,
+    pub depth: Depth,
+    /// Whether inputs are taken to be neither undef nor poison. That proves nothing, but it
+    /// finds counterexamples that are easy to read.
+    pub has_plain_inputs: bool,
+    /// What is true of every run.
+    pub axioms: RefCell<Vec<Term>>,
+    /// Whether two runs of one floating-point operation are told apart.
+    pub(super) counts_repeats: Cell<bool>,
+    pub(super) repeats: RefCell<FxHashMap<Term, u32>>,
+    pub(super) null_is_valid: bool,
+    pub(super) limits_access: bool,
+    pub(super) flushes_denormals: bool,
+    pub(super) objects: RefCell<Objects>,
+    pub(super) summaries: RefCell<FxHashMap<Val, Val>>,
+    symbols: RefCell<Symbols>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(functions: [&'a Function; 2], depth: Depth) -> World<'a> {
+        let has = |name: &str| functions.iter().any(|it| it.has_attribute(name));
+        World {
+            terms: Terms::new(),
+            context: &functions[1].context,
+            depth,
+            has_plain_inputs: false,
+            axioms: RefCell::default(),
+            counts_repeats: Cell::new(false),
+            repeats: RefCell::default(),
+            null_is_valid: has("null_pointer_is_valid") || has("null-pointer-is-valid"),
+            limits_access: functions.into_iter().any(super::promises::limits_access),
+            flushes_denormals: has("denormal-fp-math") || has("denormal-fp-math-f32"),
+            objects: RefCell::default(),
+            summaries: RefCell::default(),
+            symbols: RefCell::default(),
+        }
+    }
+
+    /// An unknown word, or an unknown function of `operands`.
+    pub fn unknown(&self, meaning: Unknown, operands: &[Term], width: u32) -> Term {
+        let widths = operands.iter().map(|&it| self.terms.width(it)).chain([width]).collect();
+        let Symbols { meanings, numbers } = &mut *self.symbols.borrow_mut();
+        let id = *numbers.entry((meaning, widths)).or_insert_with(|| {
+            meanings.push(meaning);
+            meanings.len() as u32 - 1
+        });
+        let is_marked = matches!(meaning, Unknown::Draw(_) | Unknown::Choice(..));
+        self.terms.apply(Symbol { id, is_marked }, operands, width)
+    }
+
+    pub fn meaning(&self, symbol: Symbol) -> Unknown {
+        self.symbols.borrow().meanings[symbol.id as usize]
+    }
+
+    /// Every unknown so far, oldest first.
+    pub fn unknowns(&self) -> Vec<Unknown> {
+        self.symbols.borrow().meanings.clone()
+    }
+}

@@ -1,0 +1,33 @@
+//! Proofs that one function refines another.
+//!
+//! `region` turns a piece of each function into a question, and `refine` answers it. `step` cuts
+//! two states of one function into such pieces, at points where `relation` says how their values
+//! correspond. `whole` takes two functions in one piece.
+
+mod picks;
+mod refine;
+mod region;
+mod relation;
+mod step;
+mod whole;
+
+pub use step::{changed_blocks, prove_step};
+pub use whole::{Hint, cannot_give, find_hint, prove_whole};
+
+use crate::encode::Unmodelled;
+use crate::solver::Exhausted;
+
+/// Why there is no proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoProof {
+    Unmodelled(Unmodelled),
+    OutOfBudget,
+    /// There is a state in which the two differ, though no real run may get there.
+    Differs,
+}
+
+impl From<Exhausted> for NoProof {
+    fn from(_: Exhausted) -> NoProof {
+        NoProof::OutOfBudget
+    }
+}

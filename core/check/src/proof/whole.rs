@@ -1,0 +1,200 @@
+//! Two functions in one piece, from entry to return. An input that is found here is an input of
+//! the function, so the interpreter can try it.
+
+use phiscope_exec::Datum;
+use phiscope_ir::{Function, Int, Type};
+
+use super::NoProof;
+use super::refine::{Comparison, Question};
+use super::region::{Failure, Region};
+use crate::encode::{
+    Arrival, Depth, Exit, Lane, Origin, Run, Side, Subject, Unknown, Unmodelled, Val, World,
+};
+use crate::solver::{Budget, Model, Term};
+
+/// What the solver says of an input on which two functions differ.
+#[derive(Default)]
+pub struct Hint {
+    /// Absent for one with a pointer into memory, which is left to chance.
+    pub arguments: Vec<Option<Datum>>,
+    /// What each external call gives, in order, if it is one number.
+    pub results: Vec<Option<Datum>>,
+    /// The first call that does not come back.
+    pub halts_at: Option<usize>,
+    /// Every other number that it found.
+    pub numbers: Vec<Int>,
+}
+
+fn region<'a>(world: &'a World<'a>, subjects: [&'a Subject<'a>; 2]) -> Region<'a> {
+    Region::new(Arrival::new(world, subjects, None, &|_| None), &|_| false, &|_| false, &|_, _| {
+        Vec::new()
+    })
+}
+
+pub fn prove_whole(subjects: [&Subject; 2], budget: &Budget) -> Result<(), NoProof> {
+    let functions = subjects.map(|it| it.func);
+    if functions[0].personality != functions[1].personality {
+        return Err(NoProof::Unmodelled(Unmodelled("a change of personality")));
+    }
+    let world = World::new(functions, Depth::Facts);
+    let first = region(&world, subjects);
+    let touches_memory = first.touches_memory();
+    match first.prove(budget) {
+        Err(_) if touches_memory => {
+            region(&World::new(functions, Depth::Memory), subjects).prove(budget)
+        }
+        answer => answer,
+    }
+    .map_err(|it| it.reason)
+}
+
+/// Looks only at the runs that stay within what is modelled. With `is_plain`, no input is undef
+/// or poison.
+pub fn find_hint(subjects: [&Subject; 2], is_plain: bool, budget: &Budget) -> Option<Hint> {
+    let mut world = World::new(subjects.map(|it| it.func), Depth::Memory);
+    world.has_plain_inputs = is_plain;
+    let mut region = region(&world, subjects);
+    let stuck = std::mem::take(&mut region.stuck).into_iter();
+    region.question.excuses.extend(stuck.map(|it| it.0).filter(|&it| it != Term::TRUE));
+    let Err(Failure { reason: NoProof::Differs, model, .. }) = region.prove(budget) else {
+        return None;
+    };
+
+    let func = subjects[0].func;
+    let argument = |arg| datum(&world, &model, Origin::Argument(arg), func.param(arg).ty);
+    let mut hint = Hint { arguments: func.args().map(argument).collect(), ..Hint::default() };
+    for (symbol, value) in model.entries() {
+        match world.meaning(symbol) {
+            Unknown::Returns(at) if value.is_zero() => {
+                hint.halts_at = Some(hint.halts_at.unwrap_or(usize::MAX).min(at as usize))
+            }
+            Unknown::Usual(source) if let Origin::Result(at) = source.origin => {
+                hint.results.resize(hint.results.len().max(at as usize + 1), None);
+                hint.results[at as usize] =
+                    datum(&world, &model, source.origin, Type::Int(source.width));
+            }
+            Unknown::Usual(_) | Unknown::Unsteady(..) => hint.numbers.push(value.clone()),
+            _ => {}
+        }
+    }
+    hint.numbers.sort_by_key(|it| (it.bits(), it.to_u64()));
+    Some(hint)
+}
+
+fn datum(world: &World, model: &Model, origin: Origin, ty: Type) -> Option<Datum> {
+    let sources = world.sources(origin, ty).ok()?;
+    let mut members = Vec::new();
+    for (source, ty) in sources {
+        let asked = [
+            world.unknown(Unknown::Usual(source), &[], source.width),
+            world.trait_of(Unknown::IsPoison, source, &[]),
+            world.trait_of(Unknown::IsSteady, source, &[]),
+        ];
+        // The solver was never asked whether a `noundef` input is steady.
+        let is_asked =
+            model.entries().any(|(it, _)| world.meaning(it) == Unknown::IsSteady(source));
+        let [bits, is_poison, is_steady] =
+            <[Int; 3]>::try_from(model.values(&world.terms, &asked)).ok()?;
+        let width = if let Type::Ptr(space) = ty {
+            world.context.data_layout.pointer_bits(space)
+        } else {
+            source.width
+        };
+        members.push(match () {
+            () if is_poison.is_one() => Datum::Poison,
+            () if is_asked && is_steady.is_zero() => {
+                Datum::Undef { known: Int::zero(width), undef: Int::all_ones(width) }
+            }
+            () if bits.lshr(width).is_zero() => Datum::Number(bits.zext(width)),
+            () => return None,
+        });
+    }
+    if matches!(ty, Type::Compound(_)) { Some(Datum::Members(members)) } else { members.pop() }
+}
+
+/// Whether `func`, given `arguments`, is defined however it chooses, and no choice allows
+/// `result`. No result stands for an ending that only undefined behaviour would allow.
+///
+/// The interpreter cannot try every choice, so the solver answers, if `func` only computes.
+pub fn cannot_give(
+    func: &Function,
+    arguments: &[Datum],
+    result: Option<&Datum>,
+    budget: &Budget,
+) -> bool {
+    let (world, subject) =
+        (World::new([func; 2], Depth::Facts), Subject::new(func, Side::Before, None));
+    let mut arrival = Arrival::new(&world, [&subject; 2], None, &|_| None);
+    let run = Run::new(&mut arrival, Side::Before, &|_| false, &|_| false);
+    let is_exact = world.unknowns().iter().all(|unknown| match unknown {
+        Unknown::Usual(source) | Unknown::IsPoison(source) | Unknown::IsSteady(source) => {
+            source.origin.is_all_or_one()
+        }
+        Unknown::Draw(draw) => draw.source.origin.is_all_or_one(),
+        _ => false,
+    });
+    let t = &world.terms;
+    let mut question = Question {
+        excuses: [&arrival.impossible[0][..], &run.undefined].concat(),
+        ..Question::default()
+    };
+    question.excuses.extend(run.stuck.iter().map(|it| it.0));
+    for (arg, given) in func.args().zip(arguments) {
+        let Ok(sources) = world.sources(Origin::Argument(arg), func.param(arg).ty) else {
+            return false;
+        };
+        for (index, (source, ty)) in sources.into_iter().enumerate() {
+            let [is_poison, is_steady] =
+                [Unknown::IsPoison, Unknown::IsSteady].map(|it| world.trait_of(it, source, &[]));
+            world.axioms.borrow_mut().push(match member(given, index) {
+                _ if ty.is_ptr() && func.is_unused(arg) => continue,
+                _ if ty.is_ptr() => return false,
+                Datum::Poison => is_poison,
+                Datum::Undef { undef, .. } if undef.is_all_ones() => {
+                    t.not(t.or(is_poison, is_steady))
+                }
+                Datum::Number(bits) => {
+                    let usual = world.unknown(Unknown::Usual(source), &[], source.width);
+                    t.all([t.not(is_poison), is_steady, t.eq(usual, t.constant(bits.clone()))])
+                }
+                _ => return false,
+            });
+        }
+    }
+    match result.map(|it| seen(&world, it, func.result_type())) {
+        Some(None) => return false,
+        Some(Some(after)) => {
+            question.comparisons.push(Comparison {
+                when: run.leaves_by(Exit::Return),
+                before: run.returned(),
+                after,
+                is_memory: false,
+            });
+        }
+        None => question.faults.push(Term::TRUE),
+    }
+    is_exact
+        && run.effects.is_empty()
+        && matches!(question.refute(&world, budget, &[]), Ok(Some(_)))
+}
+
+fn member(datum: &Datum, index: usize) -> &Datum {
+    if let Datum::Members(members) = datum { &members[index] } else { datum }
+}
+
+/// The set of values that the interpreter says a run returned.
+fn seen(world: &World, result: &Datum, ty: Type) -> Option<Val> {
+    let (t, mut val) = (&world.terms, world.input(Origin::Undef, ty, false).ok()?);
+    for (index, lane) in val.lanes.iter_mut().enumerate() {
+        let fits = |bits: &Int| bits.bits() == t.width(lane.bits);
+        *lane = match member(result, index) {
+            Datum::Poison => Lane { poison: Term::TRUE, ..*lane },
+            Datum::Number(bits) if fits(bits) => Lane::defined(t.constant(bits.clone())),
+            Datum::Undef { known, undef } if fits(known) => Lane::defined(
+                t.or(t.constant(known.clone()), t.and(lane.bits, t.constant(undef.clone()))),
+            ),
+            _ => return None,
+        };
+    }
+    Some(val)
+}

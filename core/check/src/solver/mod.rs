@@ -1,0 +1,16 @@
+//! Formulas over words of bits, and a way to find values that make one true. Nothing here knows
+//! about LLVM.
+//!
+//! A formula is a [`Term`]. Equal terms are one term, and each is simplified as it is made, so
+//! most questions about a small rewrite are answered before any reaches the SAT solver. The
+//! rest become a circuit of gates, and the circuit becomes clauses.
+
+mod build;
+mod circuit;
+mod polynomial;
+mod products;
+mod search;
+mod term;
+
+pub use search::{Budget, Exhausted, Model, Search};
+pub use term::{Kind, Symbol, Term, Terms};

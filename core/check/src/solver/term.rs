@@ -1,0 +1,185 @@
+//! The table of terms, and ways to walk it. `build.rs` has the ways to add to it.
+
+use std::cell::RefCell;
+
+use phiscope_ir::Int;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+/// A word of bits. A term's operands always have smaller numbers than it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(u32);
+
+impl Term {
+    pub const FALSE: Term = Term(0);
+    pub const TRUE: Term = Term(1);
+}
+
+/// An unknown word or, if it is given operands, an unknown function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    pub id: u32,
+    /// Terms remember whether they mention a marked symbol, which makes replacing one quick.
+    pub is_marked: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Const(Int),
+    Apply(Symbol),
+    Not,
+    And,
+    Xor,
+    /// If, then, else.
+    Ite,
+    Eq,
+    Ult,
+    Add,
+    Sub,
+    Mul,
+    /// Dividing by zero gives all ones, and leaves the dividend as the remainder.
+    UDiv,
+    URem,
+    Shl,
+    LShr,
+    AShr,
+    /// The high bits, then the low bits.
+    Concat,
+    /// The bits from this one up.
+    Extract(u32),
+    SExt,
+}
+
+pub type Operands = SmallVec<[Term; 3]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub kind: Kind,
+    pub operands: Operands,
+    pub width: u32,
+}
+
+#[derive(Default)]
+struct Table {
+    nodes: Vec<Node>,
+    is_marked: Vec<bool>,
+    numbers: FxHashMap<Node, Term>,
+}
+
+pub struct Terms(RefCell<Table>);
+
+impl Terms {
+    pub fn new() -> Terms {
+        let terms = Terms(RefCell::default());
+        terms.constant(Int::zero(1));
+        terms.constant(Int::one(1));
+        terms
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.borrow().nodes.len()
+    }
+
+    /// The term just as it is described, with no simplification.
+    pub(super) fn intern(&self, kind: Kind, operands: &[Term], width: u32) -> Term {
+        let Table { nodes, is_marked, numbers } = &mut *self.0.borrow_mut();
+        *numbers.entry(Node { kind, operands: operands.into(), width }).or_insert_with_key(|node| {
+            let is_itself = matches!(node.kind, Kind::Apply(symbol) if symbol.is_marked);
+            is_marked.push(is_itself || operands.iter().any(|it| is_marked[it.0 as usize]));
+            nodes.push(node.clone());
+            Term(nodes.len() as u32 - 1)
+        })
+    }
+
+    pub fn node(&self, term: Term) -> Node {
+        self.0.borrow().nodes[term.0 as usize].clone()
+    }
+
+    pub fn width(&self, term: Term) -> u32 {
+        self.0.borrow().nodes[term.0 as usize].width
+    }
+
+    pub fn as_const(&self, term: Term) -> Option<Int> {
+        match &self.0.borrow().nodes[term.0 as usize].kind {
+            Kind::Const(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    /// The operands of `term`, if it is of this kind.
+    pub(super) fn parts<const N: usize>(&self, term: Term, kind: Kind) -> Option<[Term; N]> {
+        let node = &self.0.borrow().nodes[term.0 as usize];
+        (node.kind == kind).then(|| node.operands[..].try_into().ok())?
+    }
+
+    /// The terms under `roots`, operands first. The walk does not enter a term that is `done`.
+    pub fn below(&self, roots: &[Term], done: impl Fn(Term) -> bool) -> Vec<Term> {
+        let (mut pending, mut seen, mut found) = (roots.to_vec(), FxHashSet::default(), Vec::new());
+        while let Some(term) = pending.pop() {
+            if !done(term) && seen.insert(term) {
+                found.push(term);
+                pending.extend(&self.0.borrow().nodes[term.0 as usize].operands);
+            }
+        }
+        found.sort_unstable();
+        found
+    }
+
+    /// Rebuilds `roots` with each use of a marked symbol replaced, if `replace` gives a term for it.
+    pub fn replace_marked(
+        &self,
+        roots: &[Term],
+        replace: impl FnMut(Symbol, &[Term], u32) -> Option<Term>,
+    ) -> Vec<Term> {
+        let affected = self.below(roots, |term| !self.0.borrow().is_marked[term.0 as usize]);
+        self.rebuild(roots, affected, replace)
+    }
+
+    /// The same, for every symbol.
+    pub fn replace(
+        &self,
+        roots: &[Term],
+        replace: impl FnMut(Symbol, &[Term], u32) -> Option<Term>,
+    ) -> Vec<Term> {
+        self.rebuild(roots, self.below(roots, |_| false), replace)
+    }
+
+    fn rebuild(
+        &self,
+        roots: &[Term],
+        affected: Vec<Term>,
+        mut replace: impl FnMut(Symbol, &[Term], u32) -> Option<Term>,
+    ) -> Vec<Term> {
+        let mut new: FxHashMap<Term, Term> = FxHashMap::default();
+        for term in affected {
+            let node = self.node(term);
+            let operands: Operands =
+                node.operands.iter().map(|it| *new.get(it).unwrap_or(it)).collect();
+            let replacement = match node.kind {
+                Kind::Apply(symbol) => replace(symbol, &operands, node.width),
+                _ => None,
+            };
+            if let Some(replacement) = replacement {
+                new.insert(term, replacement);
+            } else if operands != node.operands {
+                new.insert(term, self.make(node.kind, &operands, node.width));
+            }
+        }
+        roots.iter().map(|it| *new.get(it).unwrap_or(it)).collect()
+    }
+
+    /// Whether `conclusion` is plainly one of the things that `premise` says.
+    pub fn plainly_implies(&self, premise: Term, conclusion: Term) -> bool {
+        let mut pending = vec![premise];
+        for _ in 0..64 {
+            match pending.pop() {
+                Some(term) if term == conclusion => return true,
+                Some(term) => {
+                    pending.extend(self.parts::<2>(term, Kind::And).into_iter().flatten())
+                }
+                None => break,
+            }
+        }
+        conclusion == Term::TRUE
+    }
+}
