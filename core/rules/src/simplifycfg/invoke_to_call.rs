@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
     finders: &[Finder::Block(|search, block| found(find(search, block)))],
 };
 
-static ONLY_THROWS_ARE_CAUGHT: Condition = Condition::correct(
+static ONLY_THROWS_ARE_CAUGHT: Condition = Condition::possible(
     "synchronous",
     "This function's handlers catch only what is thrown",
     "{personality} also catches hardware faults, which `nounwind` says nothing about",

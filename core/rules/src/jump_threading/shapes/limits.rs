@@ -21,7 +21,7 @@ pub static NO_TOKEN: Condition = Condition::possible(
     "Every value that needs a phi may have one",
     "{culprit} is a token, or a stack slot that its users must name directly, so no phi can merge it with its copy",
 );
-pub static COPYABLE: Condition = Condition::correct(
+pub static COPYABLE: Condition = Condition::possible(
     "copyable",
     "Every call may be copied",
     "{culprit} is marked `noduplicate` or `convergent`, so it must not be copied",
