@@ -7,6 +7,9 @@ use super::refine::{Comparison, Question};
 use crate::encode::{Arrival, Encoded, Exit, Held, Run, Side, Unmodelled, World};
 use crate::solver::{Budget, Model, Term};
 
+/// Gives the pairs of values that must correspond on leaving for a block.
+type Needed<'f> = &'f dyn Fn(Block, &[Run; 2]) -> Vec<(Held, Value)>;
+
 pub struct Region<'a> {
     pub arrival: Arrival<'a>,
     pub runs: [Run<'a>; 2],
@@ -26,12 +29,11 @@ pub struct Failure {
 }
 
 impl<'a> Region<'a> {
-    /// `needed` gives the pairs of values that must correspond on leaving for a block.
     pub fn new(
         mut arrival: Arrival<'a>,
         stops: &dyn Fn(Block) -> bool,
         can_stop: &dyn Fn(Block) -> bool,
-        needed: &dyn Fn(Block, &[Run; 2]) -> Vec<(Held, Value)>,
+        needed: Needed,
     ) -> Region<'a> {
         let runs =
             [Side::Before, Side::After].map(|side| Run::new(&mut arrival, side, stops, can_stop));
@@ -117,12 +119,7 @@ impl<'a> Region<'a> {
         }
     }
 
-    fn compare_exit(
-        &mut self,
-        exit: Exit,
-        reach: [Term; 2],
-        needed: &dyn Fn(Block, &[Run; 2]) -> Vec<(Held, Value)>,
-    ) -> Encoded<()> {
+    fn compare_exit(&mut self, exit: Exit, reach: [Term; 2], needed: Needed) -> Encoded<()> {
         let Region { arrival, runs, question, .. } = self;
         let t = &arrival.world.terms;
         let when = t.and(reach[0], reach[1]);
