@@ -16,7 +16,7 @@ use crate::worker::Worker;
 /// The encoded answer, or why there is none.
 pub type Reply = Result<Vec<u8>, String>;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Asker(Rc<RefCell<Queue>>);
 
 /// Dropping this withdraws the question.
@@ -32,6 +32,8 @@ struct Asked {
 
 #[derive(Default)]
 struct Queue {
+    /// The wasm module that the worker runs.
+    module: &'static str,
     waiting: VecDeque<Weak<Asked>>,
     /// Started by the first question.
     worker: Option<Worker>,
@@ -55,6 +57,10 @@ impl PartialEq for Asker {
 }
 
 impl Asker {
+    pub fn of(module: &'static str) -> Asker {
+        Asker(Rc::new(RefCell::new(Queue { module, ..Queue::default() })))
+    }
+
     pub fn ask(
         &self,
         input: Input,
@@ -84,7 +90,7 @@ impl Asker {
 
         let asker = self.clone();
         let signals = Callback::from(move |signal| asker.hear(signal));
-        let worker = queue.worker.get_or_insert_with(|| Worker::start(&signals));
+        let worker = queue.worker.get_or_insert_with(|| Worker::start(queue.module, &signals));
         let is_tracing = !has_trace(&queue.traced);
         if is_tracing {
             worker.open(&next.input, None);

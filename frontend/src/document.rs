@@ -1,7 +1,7 @@
 //! The text that is open, where it came from, and the ways to open another.
 
 use js_sys::{JsString, Uint8Array};
-use phiscope_link::{Language, Link, LinkError, OverlayName, Script, StepName};
+use phiscope_link::{Language, Link, LinkError, OverlayName, Script, StepName, Trial};
 use phiscope_session::guess_language;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
@@ -44,6 +44,7 @@ pub struct Document {
     /// `None` is the whole function before any pass: the end of any lowering.
     pub step: Option<StepName>,
     pub overlay: Option<OverlayName>,
+    pub trial: Trial,
 }
 
 impl Document {
@@ -58,7 +59,7 @@ impl Document {
             phi_sources: false,
         };
         input.set_language(language);
-        Document { origin, input, step: None, overlay: None }
+        Document { origin, input, step: None, overlay: None, trial: Trial::default() }
     }
 
     pub fn example(example: &Example) -> Document {
@@ -78,8 +79,17 @@ impl Document {
     }
 
     pub fn link(fragment: &str) -> Result<Document, LinkError> {
-        let Link { source, language, pipeline, function, step, by_hand, overlay, phi_sources } =
-            Link::from_fragment(fragment)?;
+        let Link {
+            source,
+            language,
+            pipeline,
+            function,
+            step,
+            by_hand,
+            overlay,
+            phi_sources,
+            trial,
+        } = Link::from_fragment(fragment)?;
         let input = Input {
             text: source.into(),
             language,
@@ -89,7 +99,13 @@ impl Document {
             by_hand,
             phi_sources,
         };
-        Ok(Document { origin: Origin::Link, input, step: step.or(Some(StepName::START)), overlay })
+        Ok(Document {
+            origin: Origin::Link,
+            input,
+            step: step.or(Some(StepName::START)),
+            overlay,
+            trial,
+        })
     }
 
     pub async fn draft(
@@ -104,7 +120,13 @@ impl Document {
             by_hand,
             phi_sources: false,
         };
-        Some(Document { origin: Origin::Draft(id), input, step: None, overlay: None })
+        Some(Document {
+            origin: Origin::Draft(id),
+            input,
+            step: None,
+            overlay: None,
+            trial: Trial::default(),
+        })
     }
 
     /// What a visit starts with: the newest draft, or else the first example.
@@ -156,6 +178,7 @@ impl Document {
             step: self.step.clone().filter(|step| *step != StepName::START),
             by_hand,
             overlay: self.overlay.clone(),
+            trial: self.trial.clone(),
             phi_sources,
         };
         link.to_url(base).map_err(|error| error.to_string())

@@ -150,7 +150,7 @@ impl Engine {
             input.lowered = self.lowerer.lowered(&input.text);
         }
         let worker = self.worker.get_or_insert_with(|| Tracer {
-            thread: Worker::start(&self.signals),
+            thread: Worker::start("engine", &self.signals),
             job: None,
             has_trace: false,
         });

@@ -27,7 +27,8 @@ pub const EXAMPLES: &[Example] = examples![
     "early-returns",
     "switch-to-select",
     "known-branch",
-    "debug-flag"
+    "debug-flag",
+    "tempting-rewrite"
 ];
 
 /// These follow in the menu, under their headings.

@@ -4,7 +4,7 @@
 //! that entry, so Back leads to the previous document, at the step where it was left.
 
 use gloo::utils::{history, window};
-use phiscope_link::{Language, LinkError, OverlayName, Script, StepName};
+use phiscope_link::{Language, LinkError, OverlayName, Script, StepName, Trial};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -30,6 +30,8 @@ struct Entry {
     overlay: Option<OverlayName>,
     #[serde(default)]
     phi_sources: bool,
+    #[serde(default)]
+    trial: Trial,
 }
 
 /// What the address bar holds.
@@ -69,7 +71,7 @@ pub async fn visit() -> Visit {
 
 async fn remembered(fragment: &str) -> Option<Document> {
     let state = history().state().ok()?.as_string()?;
-    let Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources } =
+    let Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources, trial } =
         serde_json::from_str(&state).ok()?;
     let origin = match origin {
         // A duplicated tab has the history of another, which may still be writing to the draft.
@@ -86,6 +88,7 @@ async fn remembered(fragment: &str) -> Option<Document> {
         input: Input { text, language, lowered: None, pipeline, function, by_hand, phi_sources },
         step,
         overlay,
+        trial,
     })
 }
 
@@ -123,7 +126,9 @@ fn state(document: &Document) -> JsValue {
         input: Input { language, pipeline, function, by_hand, phi_sources, .. },
         step,
         overlay,
+        trial,
     } = document.clone();
-    let entry = Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources };
+    let entry =
+        Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources, trial };
     serde_json::to_string(&entry).expect("an entry is plain data").into()
 }

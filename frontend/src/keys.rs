@@ -64,10 +64,12 @@ pub fn unclaimed(event: &KeyboardEvent) -> Option<String> {
     let key = event.key();
     let owners = match &*key {
         "ArrowLeft" | "ArrowRight" => {
-            "input:not([type=range], [type=checkbox]), .cm-content, .gallery"
+            "input:not([type=range], [type=checkbox]), .cm-content, textarea, .gallery"
         }
-        " " => "input:not([type=range]), .cm-content, select, button, a, summary, .gallery",
-        _ => "input:not([type=range], [type=checkbox]), .cm-content, select, .gallery",
+        " " => {
+            "input:not([type=range]), .cm-content, textarea, select, button, a, summary, .gallery"
+        }
+        _ => "input:not([type=range], [type=checkbox]), .cm-content, textarea, select, .gallery",
     };
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     let is_owned = target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_))));

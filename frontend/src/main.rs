@@ -16,6 +16,7 @@ mod graph;
 mod history;
 mod host;
 mod keys;
+mod lab;
 mod lowerer;
 mod panels;
 mod player;

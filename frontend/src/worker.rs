@@ -15,8 +15,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(signals: &Callback<Signal>) -> Worker {
-        Worker { thread: Thread::start("engine", signals), text: None }
+    pub fn start(module: &str, signals: &Callback<Signal>) -> Worker {
+        Worker { thread: Thread::start(module, signals), text: None }
     }
 
     pub fn open(&mut self, input: &Input, step: Option<StepName>) {

@@ -148,11 +148,12 @@ test("the switch changes the example, and reads the visitor's own text anew", as
 });
 
 for (const [what, fault] of [["panics", `throw new Error("unreachable")`], ["is cancelled", "for (;;);"]]) {
-  test(`a C worker that ${what} is started again with the text intact`, async ({ app, page }) => {
+  test(`a C worker that ${what} is started again with the text intact`, async ({ app }) => {
     await app.visit();
     await app.paste(LOOP);
     await expect(app.picker).toHaveValue("count");
-    await page.workers()[1].evaluate(`onmessage = () => { ${fault} }; 0`);
+    const [worker] = await app.workers("c");
+    await worker.evaluate(`onmessage = () => { ${fault} }; 0`);
     await app.paste(LOOP.replace("count", "again"));
     if (what === "panics") await expect(app.alert).toContainText("unreachable");
     else await app.button("Cancel").click();

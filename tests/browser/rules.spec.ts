@@ -199,12 +199,11 @@ test("the gallery is fetched on demand, and opens a rule's example and near miss
   await expect(gallery).toHaveCount(0);
 });
 
-test("stepping goes on while a question is stuck, and the next question replaces its worker", async ({ app, page }) => {
+test("stepping goes on while a question is stuck, and the next question replaces its worker", async ({ app }) => {
   await app.open();
-  const started = page.waitForEvent("worker");
   await app.tab("Why not").click();
   await expect(app.panel.locator("[aria-busy=false]")).toBeVisible();
-  const worker = await started;
+  const [, worker] = await app.workers("engine");
   await worker.evaluate("void (self.swallowed = new Promise((done) => (onmessage = () => done())))");
   await app.press("ArrowRight");
   await app.expectStep(1);

@@ -81,6 +81,14 @@ export class Phiscope {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
+  /** The workers that run a module of frontend/src/bin, oldest first. */
+  async workers(module: string) {
+    const all = this.page.workers();
+    // One that is ended meanwhile has no name.
+    const names = await Promise.all(all.map((worker) => worker.evaluate(() => self.name).catch(() => "")));
+    return all.filter((_, index) => names[index] === module);
+  }
+
   async lastStep() {
     return Number(await this.page.getByRole("slider", { name: "Step" }).getAttribute("max"));
   }

@@ -13,7 +13,7 @@ async function openWithFault(app: Phiscope, fault: string) {
 
 const ENDLESS = "for (;;);";
 
-test("a panic is reported, and a new worker takes over with the text intact", async ({ app, page }) => {
+test("a panic is reported, and a new worker takes over with the text intact", async ({ app }) => {
   await openWithFault(app, `throw new WebAssembly.RuntimeError("unreachable")`);
   await app.paste(await fixture("student.ll"));
   await expect(app.alert).toContainText("unreachable");
@@ -22,7 +22,7 @@ test("a panic is reported, and a new worker takes over with the text intact", as
   await app.button("Try again").click();
   await expect(app.card).toContainText("@larger");
   await expect(app.alert).toHaveCount(0);
-  await expect.poll(() => page.workers().length).toBe(1);
+  await expect.poll(async () => (await app.workers("engine")).length).toBe(1);
 });
 
 test("long work can be cancelled, and the graph on show still steps", async ({ app }) => {

@@ -9,6 +9,7 @@
 mod overlay;
 mod script;
 mod step;
+mod trial;
 
 use std::fmt;
 
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use overlay::OverlayName;
 pub use script::{HandStep, Script};
 pub use step::{Landing, StepName};
+pub use trial::{Trial, TrialTab};
 
 /// The format that this release writes. It reads every format up to this one.
 pub const VERSION: u32 = 1;
@@ -58,6 +60,8 @@ pub struct Link {
     pub overlay: Option<OverlayName>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub phi_sources: bool,
+    #[serde(default, skip_serializing_if = "Trial::is_empty")]
+    pub trial: Trial,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

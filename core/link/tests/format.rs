@@ -2,7 +2,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use phiscope_link::{
-    HandStep, Language, Link, LinkError, MAX_CONTENT, OverlayName, Script, StepName,
+    HandStep, Language, Link, LinkError, MAX_CONTENT, OverlayName, Script, StepName, Trial,
+    TrialTab,
 };
 
 fn sample() -> Link {
@@ -65,6 +66,20 @@ fn a_stored_link_to_c_opens_whole() {
     let link = Link { source, language: Language::C, pipeline, ..Link::default() };
     let stored = "v1.eNqrVirOLy1KTlWyUsrMK1GosFbSUcpJzEsvTUwHiSUDuQWZBak5mXkgbk5-eWqRUi0A1HERbA";
     assert_eq!(Link::from_fragment(stored), Ok(link));
+}
+
+#[test]
+fn a_stored_link_with_a_trial_opens_whole() {
+    let stored = "v1.eNo9jDEKgDAQBL8iW2tl51eMxamnBGIMlwsiwb-bWNjtzMJkxDPJwhgaoG0QbGBn_c8qllyBDKW5Skm-epI9Hew1Fjei66szIANMZQkHR3e5VBJ_fInVL7ryVvPP8wKDDCQ3";
+    let trial = Trial {
+        tab: Some(TrialTab::Run),
+        arguments: vec!["-3".into(), "\"a\"".into()],
+        replay: true,
+        rewrite: Some("define".into()),
+    };
+    let link = Link { trial, ..Link::default() };
+    assert_eq!(Link::from_fragment(stored).as_ref(), Ok(&link));
+    assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod metrics;
 pub mod picture;
 mod scene;
 mod stage;
+pub mod tour;
 mod tree;
 
 pub use annotation::{Annotation, Part, Selection, Tone};

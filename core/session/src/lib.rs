@@ -10,7 +10,9 @@ mod source;
 mod source_map;
 mod stepper;
 
-use phiscope_trace::Pipeline;
+use phiscope_llvm::Module;
+use phiscope_scene::Stage;
+use phiscope_trace::{Pipeline, Trace};
 
 pub use language::{guess_language, with_lowering};
 pub use protocol::{
@@ -26,6 +28,13 @@ pub struct Session {
     source: Result<Source, Problem>,
     /// The last trace that could be made. It outlives a text or a pipeline with a problem.
     stepper: Option<Stepper>,
+}
+
+/// What a session has made, for questions that are answered outside it.
+pub struct Subject<'a> {
+    pub module: &'a Module,
+    pub trace: &'a mut Trace,
+    pub stage: &'a mut Stage,
 }
 
 impl Default for Session {
@@ -59,6 +68,13 @@ impl Session {
                 }))
             }
         }
+    }
+
+    /// The trace at `step`, if the text has one.
+    pub fn subject(&mut self, step: usize) -> Option<Subject<'_>> {
+        let Stepper { trace, stage, .. } = self.stepper.as_mut()?;
+        trace.seek(step);
+        Some(Subject { module: &self.source.as_ref().ok()?.module, trace, stage })
     }
 
     fn open(&mut self, query: Query) -> Result<Traced, Problem> {

@@ -17,7 +17,7 @@ const CHECKED_WHOLE: usize = 200_000;
 const QUOTED: usize = 200;
 
 pub(crate) struct Source {
-    module: Module,
+    pub module: Module,
     pub functions: Vec<FunctionEntry>,
     /// How each function was lowered, if the text is C.
     c: Option<(Vec<Lowering>, Rc<Offsets>)>,

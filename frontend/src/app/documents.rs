@@ -36,6 +36,7 @@ impl App {
         self.document = Some(document);
         self.address = address;
         self.notice = error.map(|error| error.to_string());
+        self.resume_trial();
         self.remember_now();
         self.trace();
     }
@@ -92,7 +93,7 @@ impl App {
             self.change(|old| *old = input);
         } else {
             let draft = Document::new_draft(text, input.language);
-            self.open(Document { input, ..draft });
+            self.open(Document { input, trial: self.trial(), ..draft });
         }
     }
 

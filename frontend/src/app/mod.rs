@@ -5,6 +5,7 @@ mod linking;
 mod listeners;
 mod ssa;
 mod tools;
+mod trial;
 mod view;
 
 use std::rc::Rc;
@@ -12,7 +13,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use phiscope_link::{HandStep, Landing, Language, OverlayName, Script};
+use phiscope_link::{HandStep, Landing, Language, OverlayName, Script, Trial};
 use phiscope_scene::{Name, Selection};
 use phiscope_session::questions::Topic;
 use phiscope_session::{FunctionEntry, Opened, Problem, Traced};
@@ -43,6 +44,7 @@ pub struct App {
     send: Callback<Msg>,
     engine: Engine,
     asker: Asker,
+    lab: Asker,
     /// `None` until the first document has been loaded.
     document: Option<Document>,
     address: Address,
@@ -118,6 +120,7 @@ pub enum Msg {
     Apply(HandStep),
     Undo,
     TakeOver,
+    Try(Trial),
     Share,
     Paused,
 
@@ -153,7 +156,8 @@ impl Component for App {
                 link.callback(Msg::Worker),
                 Lowerer::new(link.callback(Msg::Lowerer)),
             ),
-            asker: Asker::default(),
+            asker: Asker::of("engine"),
+            lab: crate::lab::asker(),
             document: None,
             address: Address::Foreign,
             ticket: 0,
@@ -220,6 +224,7 @@ impl Component for App {
             Msg::Apply(step) => self.apply(step),
             Msg::Undo => self.undo(),
             Msg::TakeOver => self.take_over(),
+            Msg::Try(trial) => self.set_trial(trial),
             Msg::Share => self.share(),
             Msg::Paused => self.end_burst(),
 

@@ -22,6 +22,9 @@ impl App {
             tab: self.tab,
             is_shown: true,
             asker: self.asker.clone(),
+            lab: self.lab.clone(),
+            trial: self.trial(),
+            speed: self.speed,
             send: self.send.clone(),
         }
     }
@@ -58,6 +61,7 @@ impl App {
             self.tab = tab;
             self.asked_rule = None;
             self.overlay = Overlay::default();
+            self.set_trial(self.trial());
         }
         if tab == STEPS {
             self.selection = None;

@@ -16,6 +16,7 @@ use crate::engine::Status;
 use crate::gallery::Gallery;
 use crate::graph::Graph;
 use crate::keys::Command;
+use crate::lab::{Checker, StepVerdict};
 use crate::panels::{STEPS, Tabs};
 use crate::player::Move;
 
@@ -139,6 +140,7 @@ impl App {
                         show={self.on_show(player).clone()}
                         annotations={self.annotations()}
                         on_point={self.link.callback(|part: Option<Part>| Msg::Point(part.map(Pointer::Graph)))}
+                        tour={self.overlay.tour.clone()}
                         focus={self.overlay.focus}
                         selection={self.selection_in(player)}
                         on_select={self.link.callback(Msg::Select)}
@@ -179,17 +181,20 @@ impl App {
         html! {
             <aside class={classes!("steps", (self.tab != STEPS).then_some("has-tool"))} aria-label="Steps">
                 if let Some(player) = &self.player {
-                    <StepCard
-                        outline={player.outline.clone()}
-                        step={player.step}
-                        card={player.frame.card().cloned()}
-                        on_walk={self.link.callback(|_| Msg::Ssa(SsaMsg::EnterWalk))}
-                        on_go={self.link.callback(|movement| Msg::Command(Command::Go(movement)))}
-                        on_rule={self.link.callback(|rule| Msg::ShowRule(Some(rule)))}
-                        highlight={self.highlight}
-                        on_hover={self.link.callback(Msg::Highlight)}
-                    />
-                    <Tabs bench={self.bench(player)} />
+                    <Checker bench={self.bench(player)}>
+                        <StepCard
+                            verdict={html! { <StepVerdict bench={self.bench(player)} /> }}
+                            outline={player.outline.clone()}
+                            step={player.step}
+                            card={player.frame.card().cloned()}
+                            on_walk={self.link.callback(|_| Msg::Ssa(SsaMsg::EnterWalk))}
+                            on_go={self.link.callback(|movement| Msg::Command(Command::Go(movement)))}
+                            on_rule={self.link.callback(|rule| Msg::ShowRule(Some(rule)))}
+                            highlight={self.highlight}
+                            on_hover={self.link.callback(Msg::Highlight)}
+                        />
+                        <Tabs bench={self.bench(player)} />
+                    </Checker>
                     { self.walkthrough(player) }
                 }
             </aside>

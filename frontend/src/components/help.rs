@@ -12,6 +12,7 @@ const OTHER_KEYS: &[(&str, &str)] = &[
     ("0", "Fit the whole graph"),
     ("F", "Follow the action again"),
     ("Shift ↑", "Pan with any arrow, once the graph has been clicked"),
+    (", .", "Move a run back and on, in the Run tab"),
     ("Esc", "Leave the editor, or close a menu"),
 ];
 

@@ -17,6 +17,7 @@ pub struct Props {
     pub step: usize,
     /// `None` before any step.
     pub card: Option<Rc<Card>>,
+    pub verdict: Html,
     pub highlight: Option<Name>,
     pub on_go: Callback<Move>,
     pub on_hover: Callback<Option<Name>>,
@@ -58,7 +59,12 @@ pub fn StepCard(props: &Props) -> Html {
                     } else {
                         <h2>{ &entry.title }</h2>
                     }
-                    <p class="reason">{ sentence(&card.reason, props) }</p>
+                    <p class="reason">
+                        if !card.overruled.is_empty() {
+                            <strong>{ "Forced, as if this were true: " }</strong>
+                        }
+                        { sentence(&card.reason, props) }
+                    </p>
                 } else if whole > 0 {
                     { lowering::bare_entry(outline) }
                 } else {
@@ -67,6 +73,8 @@ pub fn StepCard(props: &Props) -> Html {
             </div>
             if *step < whole {
                 { lowering::skip(outline, &props.on_go) }
+            } else if *step == whole {
+                { props.verdict.clone() }
             }
             if let (Some(entry), Some(card)) = (entry, card) {
                 if *step > whole {
@@ -133,6 +141,7 @@ fn details(entry: &StepEntry, card: &Card, props: &Props) -> Html {
                     }
                 </ul>
             }
+            { props.verdict.clone() }
             <ul class="conditions" aria-label="Conditions that held">
                 for condition in &card.conditions {
                     <li>{ Icon::Check }<span>{ sentence(condition, props) }</span></li>

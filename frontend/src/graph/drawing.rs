@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use phiscope_scene::picture::{self, Detail, Element, Node};
+use phiscope_scene::tour::Tour;
 use phiscope_scene::{Annotation, Rect, Row, Show};
 use yew::prelude::*;
 use yew::virtual_dom::{Key, VTag};
@@ -32,6 +33,22 @@ pub struct AnnotationsProps {
 #[component]
 pub fn Annotations(AnnotationsProps { show, annotations, area }: &AnnotationsProps) -> Html {
     to_html(picture::annotations(show.resting_scene(), annotations, *area))
+}
+
+#[derive(Properties, PartialEq)]
+pub struct TourProps {
+    pub show: Show,
+    pub tour: Tour,
+}
+
+#[component]
+pub fn TourPath(TourProps { show, tour }: &TourProps) -> Html {
+    to_html(picture::tour_path(show.resting_scene(), tour))
+}
+
+#[component]
+pub fn TourMarks(TourProps { show, tour }: &TourProps) -> Html {
+    to_html(picture::tour_marks(show.resting_scene(), tour))
 }
 
 #[derive(Properties)]

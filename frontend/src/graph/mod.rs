@@ -12,11 +12,12 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use phiscope_scene::picture::{self, Detail};
+use phiscope_scene::tour::Tour;
 use phiscope_scene::{Annotation, Name, Part, Point, Rect, Selection, Show, Viewport};
 use yew::prelude::*;
 
 pub use drawing::to_html;
-use drawing::{Annotations, Drawing, Stylesheet};
+use drawing::{Annotations, Drawing, Stylesheet, TourMarks, TourPath};
 use gestures::{Gesture, Pointers, SizeWatcher, ZOOM_STEP};
 use lens::{Lens, Mode};
 use playback::Playback;
@@ -43,6 +44,8 @@ pub struct Props {
     /// Drawn while nothing moves, as the selection is.
     #[prop_or_default]
     pub annotations: Rc<[Annotation]>,
+    #[prop_or_default]
+    pub tour: Option<Tour>,
     #[prop_or_default]
     pub selection: Option<Selection>,
     /// Brought into view when it changes, as the selection is.
@@ -236,10 +239,18 @@ impl Graph {
         let lit = lit.iter().filter(|_| !is_moving).map(|&name| picture::highlight(scene, name));
         html! {
             <g class={(scale < FAR).then_some("far")} transform={format!("scale({scale}) translate({} {})", -view.x, -view.y)}>
+                <g>
+                    if let Some(tour) = props.tour.as_ref().filter(|_| !is_moving) {
+                        <TourPath show={props.show.clone()} tour={tour.clone()} />
+                    }
+                </g>
                 <Drawing moment={self.playback.moment()} {area} {detail} />
                 <g>{ for lit.map(drawing::to_html) }</g>
                 if !is_moving {
                     <Annotations show={props.show.clone()} annotations={props.annotations.clone()} {area} />
+                    if let Some(tour) = &props.tour {
+                        <TourMarks show={props.show.clone()} tour={tour.clone()} />
+                    }
                     { for props.selection.and_then(|it| picture::selection(scene, it)).map(drawing::to_html) }
                 }
             </g>

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use phiscope_link::Trial;
+use phiscope_scene::tour::Tour;
 use phiscope_scene::{Annotation, Name, Part, Scene, Selection, Show, Tree};
 use phiscope_session::questions::{Ask, Question, Topic};
 use phiscope_session::{Outline, Piece, decode};
@@ -31,6 +33,11 @@ pub struct Bench {
     /// A hidden panel's questions wait until it is shown.
     pub is_shown: bool,
     pub asker: Asker,
+    /// For the questions of `phiscope_lab`.
+    pub lab: Asker,
+    pub trial: Trial,
+    /// 1 is the usual pace.
+    pub speed: f64,
     pub send: Callback<Msg>,
 }
 
@@ -47,6 +54,7 @@ pub struct Overlay {
     pub focus: Option<Part>,
     /// Shown in place of the trace's own step.
     pub show: Option<Show>,
+    pub tour: Option<Tour>,
     /// Says over the graph what it shows.
     pub caption: Option<AttrValue>,
     /// Drawn beside the graph.
@@ -71,7 +79,18 @@ pub struct Answered<Answer> {
     failure: Option<String>,
 }
 
+impl<Answer> PartialEq for Answered<Answer> {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.latest.as_ref().map(Rc::as_ptr));
+        (ours, self.is_fresh, &self.failure) == (theirs, other.is_fresh, &other.failure)
+    }
+}
+
 impl<Answer> Answered<Answer> {
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
+    }
+
     /// The answer to this very question, about this trace and step.
     pub fn fresh(&self) -> Option<&Rc<Answer>> {
         self.latest.as_ref().filter(|_| self.is_fresh)

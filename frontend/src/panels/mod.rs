@@ -12,7 +12,8 @@ mod why_not;
 use yew::prelude::*;
 
 use crate::app::Msg;
-pub use bench::{Bench, Overlay, PanelProps, use_answer, use_overlay};
+use crate::lab;
+pub use bench::{Answered, Bench, Overlay, PanelProps, use_answer, use_overlay};
 pub use walkthrough::Walkthrough;
 
 struct Tab {
@@ -23,8 +24,10 @@ struct Tab {
 const TABS: &[Tab] = &[
     Tab { label: STEPS, panel: |bench| html! { <steps::Steps {bench} /> } },
     Tab { label: EXPLORE, panel: |bench| html! { <explore::ExplorePanel {bench} /> } },
+    Tab { label: lab::RUN, panel: |bench| html! { <lab::RunPanel {bench} /> } },
     Tab { label: WHY_NOT, panel: |bench| html! { <why_not::WhyNotPanel {bench} /> } },
     Tab { label: "By hand", panel: |bench| html! { <by_hand::ByHand {bench} /> } },
+    Tab { label: lab::CHECK, panel: |bench| html! { <lab::CheckPanel {bench} /> } },
     Tab { label: "Rules", panel: |bench| html! { <settings::SettingsPanel {bench} /> } },
 ];
 

@@ -7,6 +7,7 @@ use super::{Bench, PanelProps};
 use crate::app::Msg;
 use crate::components::centre_current;
 use crate::keys::Command;
+use crate::lab::VerdictMark;
 use crate::player::Move;
 
 /// A long trace is listed in pages of this many steps, with the next and the previous page.
@@ -40,7 +41,7 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
     let row = |number: usize| {
         let entry = &steps[number - 1];
         let content = html! {
-            <><span class="title">{ &entry.title }</span><code>{ &entry.place }</code></>
+            <><span class="title">{ &entry.title }</span><code>{ &entry.place }</code><VerdictMark step={number} /></>
         };
         html! {
             <div key={number}>

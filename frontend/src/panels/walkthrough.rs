@@ -95,6 +95,7 @@ fn overlay(before: Option<&WalkState>, now: &WalkState) -> Overlay {
         focus: None,
         show: Some(show),
         caption: Some(format!("Walkthrough of {}", now.slot).into()),
+        tour: None,
         tree: now.desk.tree.clone(),
     }
 }

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::{Bench, EXPLORE, Overlay, PanelProps, use_answer, use_overlay};
 use crate::app::Msg;
 use crate::components::Icon;
+use crate::lab::apply_anyway;
 
 #[component]
 pub fn WhyNotPanel(PanelProps { bench }: &PanelProps) -> Html {
@@ -106,6 +107,9 @@ fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
             </ul>
             <div class="actions">
                 { for miss.remedy.iter().map(remedy) }
+                if miss.is_illegal && miss.step.forced {
+                    { apply_anyway(bench, &miss.step) }
+                }
                 if miss.is_illegal {
                     <small>{ "It could change what the program does." }</small>
                 }

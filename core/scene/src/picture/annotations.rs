@@ -146,7 +146,7 @@ fn at_foot(scene: &Scene, block: &BlockBox, width: f64) -> Point {
 }
 
 /// Across the middle of an edge, or beside its own label or badge if the edge is that short.
-fn on_edge(scene: &Scene, edge: &Edge, width: f64) -> Point {
+pub(super) fn on_edge(scene: &Scene, edge: &Edge, width: f64) -> Point {
     let middle = middle(edge);
     let own = [
         (edge.label_at, label_width(&edge.label)),

@@ -9,12 +9,14 @@ mod element;
 mod highlight;
 mod row;
 mod style;
+mod tour;
 
 pub use annotations::{annotations, selection, tone_class};
 pub use element::{Element, Node};
 pub use highlight::{highlight, names_at};
 pub use row::row_text;
 pub use style::{page_stylesheet, standalone_stylesheet};
+pub use tour::{tour_marks, tour_path};
 
 use crate::animation::{BlockSprite, Frame, Marks};
 use crate::geometry::{Point, Rect};

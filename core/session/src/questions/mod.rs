@@ -30,6 +30,14 @@ pub trait Ask: Into<Question> {
     type Answer: DeserializeOwned;
 }
 
+/// An encoded question for `phiscope_lab`, which takes it before a session sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Experiment(pub Vec<u8>);
+
+impl Experiment {
+    fn answer(self, _: &mut Stepper) {}
+}
+
 macro_rules! questions {
     ($($question:ident => $answer:ty,)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +69,7 @@ macro_rules! questions {
 }
 
 questions! {
+    Experiment => (),
     WhyNot => NearMisses,
     WhatApplies => Offers,
     Preview => Option<Frame>,

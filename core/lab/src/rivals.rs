@@ -1,0 +1,99 @@
+//! The two versions of a function that are checked, and run side by side.
+
+use phiscope_check::{Verdict, check_pair, check_step};
+use phiscope_ir::Function;
+use phiscope_llvm::{Module, ReadError, bare_name};
+use phiscope_session::Subject;
+use phiscope_trace::Trace;
+
+/// Goes before the name of an edited function, so that it can stand beside the original.
+const EDITED: &str = "edited.";
+
+pub enum Origin {
+    /// The states before and after the step on show.
+    Step,
+    /// The module's `@src` and `@tgt`.
+    Pair,
+    /// The state on show and the user's edit, in a module that was made for them.
+    Edit(Box<Module>),
+}
+
+pub struct Rivals {
+    pub origin: Origin,
+    pub functions: [Function; 2],
+}
+
+impl Rivals {
+    /// The two sides of the step on show. Before any rewrite, they are `@src` and `@tgt`.
+    pub fn on_show(Subject { module, trace, .. }: &mut Subject) -> Option<Rivals> {
+        let rewrites = trace.position().checked_sub(first_whole_state(trace))?;
+        if rewrites == 0 {
+            let read = |name| module.function(module.find(name).ok()?).ok();
+            return Some(Rivals { origin: Origin::Pair, functions: [read("src")?, read("tgt")?] });
+        }
+        let earlier = trace.position() - 1;
+        trace.seek(earlier);
+        let before = trace.function().clone();
+        trace.seek(earlier + 1);
+        Some(Rivals { origin: Origin::Step, functions: [before, trace.function().clone()] })
+    }
+
+    pub fn edited(Subject { module, trace, .. }: &Subject, edit: &str) -> Result<Rivals, String> {
+        require_whole(trace)?;
+        let func = trace.function();
+        let index = module.find(&bare_name(&func.context, func.name))?;
+        let original = module.print_with(index, func).map_err(|error| error.message)? + "\n";
+        let lines_before = original.matches('\n').count();
+        let located = |ReadError { line, message, .. }| match line.saturating_sub(lines_before) {
+            0 => message,
+            line => format!("line {line}: {message}"),
+        };
+        let both = phiscope_llvm::read(original + &renamed(edit)?).map_err(located)?;
+        let count = module.functions().len();
+        if both.functions().len() != count + 1 {
+            return Err("the edit must define one function".to_owned());
+        }
+        let [old, new] = [index, count].map(|index| both.function(index).map_err(located));
+        Ok(Rivals { functions: [old?, new?], origin: Origin::Edit(both.into()) })
+    }
+
+    pub fn labels(&self) -> [&'static str; 2] {
+        match self.origin {
+            Origin::Step => ["Before the step", "After the step"],
+            Origin::Pair => ["@src", "@tgt"],
+            Origin::Edit(_) => ["The original", "Your rewrite"],
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let [old, new] = &self.functions;
+        match self.origin {
+            Origin::Step => check_step(old, new),
+            Origin::Pair | Origin::Edit(_) => check_pair(old, new),
+        }
+    }
+}
+
+/// The steps before it lower C, and leave only part of a function.
+pub fn first_whole_state(trace: &Trace) -> usize {
+    trace.lowered_spans().len()
+}
+
+pub fn require_whole(trace: &Trace) -> Result<(), String> {
+    match first_whole_state(trace) {
+        whole if trace.position() < whole => {
+            Err(format!("the function is still being built, and is whole from step {whole}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Only the definition is renamed. A recursive call then has the same callee on both sides.
+fn renamed(edit: &str) -> Result<String, String> {
+    let is_other = |line: &&str| !line.trim_start().starts_with("define");
+    let start: usize = edit.split_inclusive('\n').take_while(is_other).map(str::len).sum();
+    let sigil = edit[start..].find('@').ok_or("a function starts with `define` and its name")?;
+    let name = start + sigil + 1;
+    let (head, rest) = edit.split_at(name + usize::from(edit[name..].starts_with('"')));
+    Ok(format!("{head}{EDITED}{rest}"))
+}

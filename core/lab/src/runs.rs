@@ -1,0 +1,226 @@
+//! Runs of the function, as moves of a marker on its graph.
+
+use std::rc::Rc;
+
+use phiscope_check::{Counterexample, Scenario, Verdict};
+use phiscope_exec::{
+    ArgumentError, Ending, Event, Happening, Interpreter, Options, Recording, Zeros, parse_input,
+};
+use phiscope_ir::{Function, Value};
+use phiscope_llvm::{Module, bare_name, print_type, print_value};
+use phiscope_scene::tour::{EdgeCounts, Move};
+use phiscope_scene::{Scene, Stage};
+use phiscope_session::Subject;
+use phiscope_trace::{Pipeline, Trace};
+use serde::{Deserialize, Serialize};
+
+use crate::rivals::{Origin, Rivals, first_whole_state, require_whole};
+
+/// Inputs that take different paths. They are found before any rewrite, so every step has the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggest;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestions {
+    pub parameters: Vec<Parameter>,
+    /// At least one.
+    pub inputs: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: String,
+}
+
+/// Runs the function on show, after its rival if it has one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum RunOn {
+    Arguments(Vec<String>),
+    /// The input that shows the step to be wrong or, given an edit, that shows the edit to be.
+    Counterexample {
+        rewrite: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BadInput {
+    /// The parameter at fault, if it is one's.
+    pub index: Option<usize>,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// Which version of the function this is.
+    pub label: String,
+    /// `None` if it is the one that the graph has already.
+    pub scene: Option<Rc<Scene>>,
+    /// Such as `%n = 3`.
+    pub arguments: Vec<String>,
+    pub moves: Rc<[Move]>,
+    /// Before the first move, and after each.
+    pub progress: Vec<Progress>,
+    pub output: Vec<u8>,
+    /// The calls of functions with no body, such as `@log(1, null)`.
+    pub effects: Vec<String>,
+    /// Such as `returned 21`.
+    pub ending: String,
+    /// It met undefined behaviour, or is the side of a counterexample that goes wrong.
+    pub is_faulty: bool,
+    /// Some undef was given a value, so other runs are possible.
+    pub made_choices: bool,
+}
+
+/// How many instructions have run, bytes been printed and effects been made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub executed: u64,
+    pub printed: usize,
+    pub effects: usize,
+}
+
+impl From<String> for BadInput {
+    fn from(message: String) -> BadInput {
+        BadInput { index: None, message }
+    }
+}
+
+impl Suggest {
+    pub(crate) fn answer(self, Subject { module, trace, .. }: &mut Subject) -> Suggestions {
+        trace.seek(first_whole_state(trace));
+        let func = trace.function();
+        let parameters = func.args().map(|arg| Parameter {
+            name: print_value(func, Value::Arg(arg)),
+            ty: print_type(&func.context, func.param(arg).ty),
+        });
+        let mut interpreter = interpreter(module);
+        let prepared = interpreter.prepare(func.clone().into());
+        Suggestions { parameters: parameters.collect(), inputs: interpreter.suggest(&prepared) }
+    }
+}
+
+impl RunOn {
+    pub(crate) fn answer(self, subject: &mut Subject) -> Result<Vec<Run>, BadInput> {
+        require_whole(subject.trace)?;
+        match self {
+            RunOn::Arguments(texts) => run_on(&texts, subject),
+            RunOn::Counterexample { rewrite } => {
+                let rivals = match rewrite {
+                    Some(edit) => Some(Rivals::edited(subject, &edit)?),
+                    None => Rivals::on_show(subject),
+                };
+                match rivals.map(|rivals| (rivals.verdict(), rivals)) {
+                    Some((Verdict::Wrong(found), rivals)) => Ok(replay(&found, &rivals, subject)),
+                    _ => Err("no input is known to go wrong here".to_owned().into()),
+                }
+            }
+        }
+    }
+}
+
+fn run_on(texts: &[String], subject: &mut Subject) -> Result<Vec<Run>, BadInput> {
+    let (module, on_show) = (subject.module, subject.trace.function().clone());
+    let run = |func: &Function, label: &str| {
+        let input = parse_input(func, texts)
+            .map_err(|ArgumentError { index, message }| BadInput { index, message })?;
+        let mut interpreter = interpreter(module);
+        let prepared = interpreter.prepare(func.clone().into());
+        let recording = interpreter.record(&prepared, &input, &Options::default(), &mut Zeros);
+        Ok::<_, BadInput>(Run::new(func, label, recording))
+    };
+    let takes_same_input = |Rivals { functions: [old, new], .. }: &Rivals| {
+        [old.name, new.name].contains(&on_show.name) && old.signature.ty == new.signature.ty
+    };
+    let Some(rivals) = Rivals::on_show(subject).filter(takes_same_input) else {
+        return Ok(vec![run(&on_show, "This function")?]);
+    };
+    let [old, new] = [0, 1].map(|side| run(&rivals.functions[side], rivals.labels()[side]));
+    Ok(with_scenes([old?, new?], &rivals, subject))
+}
+
+fn replay(found: &Counterexample, rivals: &Rivals, subject: &mut Subject) -> Vec<Run> {
+    let scenario = &found.scenario;
+    let module = if let Origin::Edit(both) = &rivals.origin { both } else { subject.module };
+    let runs = [0, 1].map(|side| {
+        let (func, mut interpreter) = (&rivals.functions[side], interpreter(module));
+        let prepared = interpreter.prepare(func.clone().into());
+        let world = &mut scenario.world();
+        let recording = interpreter.record(&prepared, &scenario.input, &Scenario::OPTIONS, world);
+        Run { is_faulty: side == 1, ..Run::new(func, rivals.labels()[side], recording) }
+    });
+    with_scenes(runs, rivals, subject)
+}
+
+fn with_scenes(mut runs: [Run; 2], rivals: &Rivals, subject: &mut Subject) -> Vec<Run> {
+    let Subject { trace, stage, .. } = subject;
+    if let Origin::Step = rivals.origin {
+        let earlier = trace.position() - 1;
+        runs[0].scene = Some(stage.scene(trace, earlier));
+    } else {
+        for (run, func) in runs.iter_mut().zip(&rivals.functions) {
+            let mut alone = Trace::record(func.clone(), &Pipeline::default());
+            run.scene = Some(Stage::new(&mut alone).scene(&mut alone, 0));
+        }
+    }
+    runs.into()
+}
+
+/// A callee runs as the text has it.
+fn interpreter(module: &Module) -> Interpreter<'_> {
+    Interpreter::new(module.context().clone(), |name| {
+        let Ok(index) = module.find(&bare_name(module.context(), name)) else { return Ok(None) };
+        module.function(index).map(|func| Some(func.into())).map_err(|error| error.message)
+    })
+}
+
+impl Run {
+    fn new(func: &Function, label: &str, recording: Recording) -> Run {
+        let (mut moves, mut progress) = (Vec::new(), vec![Progress::default()]);
+        for Event { happening, executed, printed, effects } in recording.events {
+            moves.push(move_of(happening));
+            progress.push(Progress { executed, printed, effects });
+        }
+        if recording.is_cut_short {
+            let mut totals = EdgeCounts::new();
+            for edge in recording.edges {
+                *totals.entry((edge.from.as_u32(), edge.to.as_u32())).or_default() += edge.count;
+            }
+            moves.push(Move::Skipped { totals });
+        }
+        let is_faulty = matches!(recording.ending, Ending::Undefined(_));
+        if let Some(inst) = recording.stopped_at {
+            moves.push(Move::Stopped { row: inst.as_u32(), is_fault: is_faulty });
+        }
+        let (printed, effects) = (recording.output.len(), recording.effects.len());
+        progress.truncate(moves.len());
+        progress
+            .resize(moves.len() + 1, Progress { executed: recording.executed, printed, effects });
+
+        let named = func.args().zip(recording.arguments);
+        let named = named.map(|(arg, it)| format!("{} = {it}", print_value(func, Value::Arg(arg))));
+        Run {
+            label: label.to_owned(),
+            scene: None,
+            arguments: named.collect(),
+            moves: moves.into(),
+            progress,
+            output: recording.output,
+            effects: recording.effects,
+            ending: recording.summary,
+            is_faulty,
+            made_choices: recording.made_choices,
+        }
+    }
+}
+
+fn move_of(happening: Happening) -> Move {
+    match happening {
+        Happening::Ran { inst, value } => Move::Ran { row: inst.as_u32(), value },
+        Happening::Moved { from, to, phis, .. } => Move::Took {
+            from: from.as_u32(),
+            to: to.as_u32(),
+            phis: phis.into_iter().map(|it| (it.phi.as_u32(), it.value)).collect(),
+        },
+    }
+}

@@ -1,0 +1,99 @@
+//! The Run tab: choose an input, and watch it go through the function.
+
+use phiscope_lab::{BadInput, Grade, Parameter, RunOn, Suggest, Suggestions};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::checker::Verdicts;
+use super::replay::Replay;
+use super::{edit_trial, lab_bench};
+use crate::panels::{Bench, PanelProps, use_answer};
+
+#[component]
+pub fn RunPanel(PanelProps { bench }: &PanelProps) -> Html {
+    let (lab, trial) = (lab_bench(bench), &bench.trial);
+    let suggested = use_answer(&Bench { step: 0, ..lab.clone() }, Some(Suggest));
+    let verdicts = use_context::<Verdicts>().unwrap_or_default();
+    let is_replay = trial.replay && verdicts.grade(bench.step) == Some(Grade::Wrong);
+    // Arguments that were typed for another function give way to the first suggestion.
+    let arguments = suggested.fresh().map(|it| {
+        if trial.arguments.len() == it.parameters.len() { &trial.arguments } else { &it.inputs[0] }
+    });
+    let question = if is_replay {
+        Some(RunOn::Counterexample { rewrite: None })
+    } else {
+        arguments.cloned().map(RunOn::Arguments)
+    };
+    let answer = use_answer(&lab, question);
+    let bad = answer.fresh().and_then(|it| it.as_ref().as_ref().err());
+
+    html! {
+        <div class="tool run run-tab">
+            if is_replay {
+                <header>
+                    <h3>{ "The input that goes wrong" }</h3>
+                    <button class="link" onclick={edit_trial(bench, |trial, _| trial.replay = false)}>
+                        { "Try others" }
+                    </button>
+                </header>
+                if let Some(Ok(runs)) = answer.fresh().map(|it| it.as_deref()) {
+                    <p class="input"><code>{ runs[0].arguments.join(", ") }</code></p>
+                }
+            } else {
+                { suggested.view(|it| form(bench, it, arguments.unwrap_or(&it.inputs[0]), bad)) }
+            }
+            if suggested.latest.is_some() || is_replay {
+                <Replay bench={bench.clone()} {answer} {is_replay} />
+            }
+        </div>
+    }
+}
+
+fn form(
+    bench: &Bench,
+    Suggestions { parameters, inputs }: &Suggestions,
+    arguments: &[String],
+    bad: Option<&BadInput>,
+) -> Html {
+    let choose = edit_trial(bench, |trial, arguments| {
+        (trial.arguments, trial.replay) = (arguments, false);
+    });
+    let field = |(index, (Parameter { name, ty }, text)): (usize, (&Parameter, &String))| {
+        let arguments = arguments.to_vec();
+        let oninput = choose.reform(move |event: InputEvent| {
+            let mut arguments = arguments.clone();
+            arguments[index] = event.target_unchecked_into::<HtmlInputElement>().value();
+            arguments
+        });
+        let is_invalid = bad.is_some_and(|bad| bad.index == Some(index));
+        html! {
+            <label class={(ty == "ptr").then_some("wide")}>
+                <code><span>{ ty }{ " " }</span>{ name }</code>
+                <input
+                    value={text.clone()}
+                    aria-invalid={is_invalid.to_string()}
+                    autocomplete="off"
+                    autocapitalize="off"
+                    spellcheck="false"
+                    {oninput}
+                />
+            </label>
+        }
+    };
+    let suggestion = |input: &Vec<String>| {
+        let chosen = input.clone();
+        html! {
+            <button aria-pressed={(input == arguments).to_string()} onclick={choose.reform(move |_| chosen.clone())}>
+                { format!("({})", input.join(", ")) }
+            </button>
+        }
+    };
+    html! {
+        if !parameters.is_empty() {
+            <div class="arguments">{ for parameters.iter().zip(arguments).enumerate().map(field) }</div>
+            <div class="suggestions" role="group" aria-label="Suggested inputs">
+                <span>{ "Try" }</span>{ for inputs.iter().map(suggestion) }
+            </div>
+        }
+    }
+}

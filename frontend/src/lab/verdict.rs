@@ -1,0 +1,119 @@
+//! Shows verdicts: on the step card, and as marks in the list of steps.
+
+use phiscope_lab::{Grade, Judgement};
+use phiscope_link::HandStep;
+use yew::prelude::*;
+
+use super::checker::Verdicts;
+use super::{RUN, edit_trial};
+use crate::app::Msg;
+use crate::components::Icon;
+use crate::keys::Command;
+use crate::panels::{Bench, PanelProps, STEPS};
+use crate::player::Move;
+
+#[component]
+pub fn StepVerdict(PanelProps { bench }: &PanelProps) -> Html {
+    let verdicts = use_context::<Verdicts>().unwrap_or_default();
+    let judged = |judgement: &Judgement| {
+        let (arguments, send) = (judgement.arguments.clone(), bench.send.clone());
+        let choose = edit_trial(bench, move |trial, ()| {
+            (trial.arguments, trial.replay) = (arguments.clone(), true);
+        });
+        let replay = Callback::from(move |_| {
+            choose.emit(());
+            send.emit(Msg::ShowTab(RUN));
+        });
+        let is_replaying = bench.tab == RUN && bench.trial.replay;
+        let question = (bench.step == verdicts.start).then_some("May @tgt replace @src?");
+        verdict(judgement, question, (!is_replaying).then_some(replay))
+    };
+    html! {
+        <>
+            if let Some(since) = verdicts.broken_since(bench.step).filter(|&it| it < bench.step) {
+                { broken(bench, since, verdicts.grade(since) == Some(Grade::Wrong)) }
+            }
+            { match verdicts.known.get(&bench.step) {
+                Some(Some(judgement)) => judged(judgement),
+                None if bench.step > verdicts.start => checking(),
+                _ => Html::default(),
+            } }
+        </>
+    }
+}
+
+fn broken(bench: &Bench, since: usize, is_certain: bool) -> Html {
+    let go = bench.send.reform(move |_| Msg::Command(Command::Go(Move::To(since))));
+    let (opening, ending) = if is_certain {
+        ("The function is broken: ", " changed what it does.")
+    } else {
+        ("The function may be broken: ", " was forced.")
+    };
+    html! {
+        <p class="broken-note">
+            { opening }<button class="link" onclick={go}>{ format!("step {since}") }</button>{ ending }
+        </p>
+    }
+}
+
+pub fn checking() -> Html {
+    html! { <div class="verdict"><span class="seal" /><p>{ "Checking…" }</p></div> }
+}
+
+pub fn verdict(
+    Judgement { grade, sentence, .. }: &Judgement,
+    question: Option<&'static str>,
+    on_replay: Option<Callback<MouseEvent>>,
+) -> Html {
+    html! {
+        <div class={classes!("verdict", grade.word())} data-verdict={grade.word()}>
+            { seal(*grade) }
+            <div>
+                if let Some(question) = question {
+                    <h3>{ question }</h3>
+                }
+                <p>{ sentence.replace(" = ", "\u{a0}=\u{a0}") }</p>
+                if let Some(onclick) = on_replay.filter(|_| *grade == Grade::Wrong) {
+                    <button class="action" {onclick}>{ Icon::Play }{ "Replay on the graph" }</button>
+                }
+            </div>
+        </div>
+    }
+}
+
+/// Filled where the verdict is certain.
+fn seal(grade: Grade) -> Html {
+    let icon = match grade {
+        Grade::Proved | Grade::Tested => Icon::Check,
+        Grade::Unknown => Icon::Help,
+        Grade::Wrong => Icon::Close,
+    };
+    let word = grade.word();
+    html! { <span class={classes!("seal", word)} role="img" aria-label={word} title={word}>{ icon }</span> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct MarkProps {
+    pub step: usize,
+}
+
+#[component]
+pub fn VerdictMark(&MarkProps { step }: &MarkProps) -> Html {
+    let verdicts = use_context::<Verdicts>().unwrap_or_default();
+    let is_broken = verdicts.broken_since(step).is_some();
+    html! {
+        <span class={classes!("mark", is_broken.then_some("broken"))}>
+            { for verdicts.grade(step).filter(|_| step > verdicts.start).map(seal) }
+        </span>
+    }
+}
+
+/// A button that makes a step although its rule refuses. The tab with the largest card opens.
+pub fn apply_anyway(bench: &Bench, step: &HandStep) -> Html {
+    let (send, step) = (bench.send.clone(), step.clone());
+    let onclick = move |_| {
+        send.emit(Msg::Apply(step.clone()));
+        send.emit(Msg::ShowTab(STEPS));
+    };
+    html! { <button class="action risky" {onclick}>{ "Apply anyway" }</button> }
+}

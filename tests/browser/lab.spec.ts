@@ -1,0 +1,157 @@
+// Runs on the graph, verdicts on steps, "Apply anyway" and "Check my rewrite".
+
+import { readFile } from "node:fs/promises";
+
+import { expect, fragmentOf, type Phiscope, test } from "./site";
+
+async function openExample(app: Phiscope, path: string, link: object) {
+  const source = await readFile(new URL(`../../examples/${path}.ll`, import.meta.url), "utf8");
+  await app.open(fragmentOf({ source, ...link }));
+}
+
+const value = (app: Phiscope, name: string) => app.page.locator(`[data-value="${name}"]`);
+const taken = (app: Phiscope, edge: string) => app.page.locator(`[data-taken="${edge}"]`);
+const verdict = (app: Phiscope) => app.card.locator("[data-verdict]");
+
+test("a run goes round a loop, and its phis pick their entries", async ({ app, page }) => {
+  await openExample(app, "loop", { pipeline: "mem2reg" });
+  await app.press("End");
+  await app.tab("Run").click();
+  await app.panel.getByLabel("%n").fill("4");
+  await expect(app.button(/^Before the step returned 6 \d+ instructions/)).toBeVisible();
+  await expect(app.button(/^After the step returned 6 \d+ instructions/)).toBeVisible();
+
+  const chosenEntry = () => page.locator(".tour .chosen").first().getAttribute("class");
+  await app.tap(app.block("test").getByText("test:"));
+  await app.button("Run to %test").click();
+  await expect(value(app, "i.0")).toHaveText("0");
+  const fromEntry = await chosenEntry();
+  for (const trip of [1, 2, 3]) {
+    await app.button("Run to %test").click();
+    await expect(taken(app, "advance→test")).toHaveText(`×${trip}`);
+  }
+  await expect(value(app, "i.0")).toHaveText("3");
+  await expect(value(app, "sum.0")).toHaveText("3");
+  expect(await chosenEntry()).not.toBe(fromEntry);
+
+  await app.press(",");
+  await expect(value(app, "i.0")).toHaveText("2");
+  const marker = page.locator("[data-marker]");
+  const start = await marker.boundingBox();
+  await app.press(".");
+  await expect(value(app, "i.0")).toHaveText("3");
+  await expect.poll(async () => (await marker.boundingBox()).y).toBeLessThan(start.y - 100);
+
+  // Presses that come faster than the page can draw all count.
+  await page.evaluate(() => {
+    for (let press = 0; press < 10; press++) dispatchEvent(new KeyboardEvent("keydown", { key: "," }));
+  });
+  await expect(taken(app, "advance→test")).toHaveText("×1");
+
+  await app.button("Finish the run").click();
+  await expect(taken(app, "test→body")).toHaveText("×4");
+  await expect(value(app, "ret")).toHaveText("6");
+
+  await app.open(new URL(await app.share()).hash);
+  await page.reload();
+  await expect(app.panel.getByLabel("%n")).toHaveValue("4");
+  await app.panel.getByLabel("%n").fill("four");
+  await expect(app.alert).toContainText("expected a whole number");
+});
+
+test("output appears as the run prints it, and stays text", async ({ app }) => {
+  const source = `declare i32 @putchar(i32)
+    define void @f() {\n call i32 @putchar(i32 60)\n call i32 @putchar(i32 98)\n ret void\n}`;
+  await app.open(fragmentOf({ source, pipeline: "", trial: { tab: "run" } }));
+  await app.button("Move on").click();
+  await expect(app.panel.getByLabel("Output")).toHaveText("<");
+  await app.button("Play the run").click();
+  await expect(app.panel.getByLabel("Output")).toHaveText("<b");
+});
+
+test("Apply anyway breaks the function, and the replay shows where", async ({ app, page }) => {
+  await openExample(app, "near-misses/two-entry-phi-to-select", { pipeline: "simplifycfg" });
+  await app.tap(app.phis);
+  await app.panel.locator("[data-miss=two-entry-phi-to-select]").getByRole("button", { name: "Apply anyway" }).click();
+  await expect(app.card.getByLabel("Conditions that were overruled")).toContainText("divide by zero");
+  await expect(verdict(app)).toHaveAttribute("data-verdict", "wrong");
+  await expect(verdict(app)).toContainText("%people = 0");
+
+  await app.button("Replay on the graph").click();
+  await expect(app.button(/^After the step undefined behaviour: division by zero/)).toBeVisible();
+  await expect(value(app, "share")).toHaveText("undefined");
+  await app.button(/^Before the step returned 0/).click();
+  await expect(taken(app, "entry→done")).toHaveText("×1");
+
+  await app.open(new URL(await app.share()).hash);
+  await page.reload();
+  await expect(value(app, "share")).toHaveText("undefined");
+
+  await app.tab("By hand").click();
+  await app.button("Let the passes take over").click();
+  await app.press("End");
+  await expect(app.card).toContainText("The function is broken: step 1");
+});
+
+test("every step of the first example is proved", async ({ app, page }) => {
+  await app.open();
+  await expect(verdict(app)).toHaveCount(0);
+  await app.press("ArrowRight");
+  await expect(verdict(app)).toHaveAttribute("data-verdict", "proved");
+  await expect(page.getByRole("navigation").getByRole("img", { name: "proved" })).toHaveCount(await app.lastStep());
+});
+
+test("@src and @tgt get a verdict, and so does an edit", async ({ app, page }) => {
+  await app.open();
+  await app.choose(/^A tempting rewrite/);
+  await expect(verdict(app)).toHaveAttribute("data-verdict", "wrong");
+  await app.button("Replay on the graph").click();
+  await expect(app.block("entry")).toContainText("ashr");
+
+  await app.tab("Check").click();
+  const [rewrite, judged] = [app.panel.getByLabel("Your rewrite"), app.panel.locator("[data-verdict]")];
+  await expect(rewrite).toHaveValue(/sdiv/);
+  const original = await rewrite.inputValue();
+  await rewrite.fill(original.replace("sdiv", "divide"));
+  await expect(app.alert).toContainText("line 3");
+  await rewrite.fill(original.replace("ret i32 %half", "%same = or i32 %half, 0\n  ret i32 %same"));
+  await expect(judged).toHaveAttribute("data-verdict", "proved");
+  await rewrite.fill(original.replace("sdiv", "udiv"));
+  await expect(judged).toHaveAttribute("data-verdict", "wrong");
+  await app.panel.getByRole("button", { name: "Replay on the graph" }).click();
+  await expect(app.block("entry")).toContainText("udiv");
+  await expect(value(app, "ret")).toBeVisible();
+
+  await page.reload();
+  await expect(rewrite).toHaveValue(/udiv/);
+});
+
+test("the first picture does not wait for the checker, and nor do the keys", async ({ app, page, context }) => {
+  // The download never ends.
+  const drawnWhenAsked = new Promise((resolve) => context.route(/lab(_bg\.wasm|\.js)$/, () => resolve(app.blocks.count())));
+  await page.addInitScript(() => {
+    window.Worker = class extends Worker {
+      constructor(url, options) {
+        super(url, options);
+        if (options.name === "lab") window.blocksAtStart ??= document.querySelectorAll("[data-block]").length;
+      }
+    };
+  });
+  await openExample(app, "loop", { pipeline: "mem2reg" });
+  expect(await drawnWhenAsked).toBeGreaterThan(0);
+  expect(await page.evaluate(() => window.blocksAtStart)).toBeGreaterThan(0);
+  await app.press("ArrowRight", "ArrowRight");
+  await app.expectStep(2);
+  await expect(app.card).toContainText("Checking…");
+});
+
+test("C runs once it is whole, and its lowering gets no verdict", async ({ app, page }) => {
+  const source = "int twice(int n) { return n + n; }";
+  await app.open(fragmentOf({ source, language: "c", pipeline: "lower,mem2reg", trial: { tab: "run", arguments: ["21"] } }));
+  await expect(app.alert).toContainText("still being built");
+  await app.press("End");
+  await expect(app.button(/^After the step returned 42/)).toBeVisible();
+  await app.tab("Steps").click();
+  await expect(verdict(app)).toHaveAttribute("data-verdict", "proved");
+  await expect(page.locator(".step-list .seal")).toHaveCount(1);
+});
