@@ -15,7 +15,7 @@ use crate::word::{Lane, Word, to_words};
 #[rustfmt::skip]
 const UNCHECKED: &[&str] = &[
     "noalias", "captures", "readonly", "readnone", "writeonly", "returned", "writable",
-    "initializes", "dead_on_return", "dead_on_unwind", "nofree", "speculatable", "norecurse",
+    "initializes", "dead_on_return", "dead_on_unwind", "speculatable", "allockind", "sret", "byref",
     "tbaa", "alias.scope", "invariant.load", "invariant.group", "callees", "noalias.addrspace",
 ];
 
@@ -54,13 +54,17 @@ impl Conduct {
             }
             allowed
         };
+        let [argument_memory, hidden_memory, other_memory] =
+            ["argmem:", "inaccessiblemem:", "other:"].map(permission);
+        // A function that must make progress, and can change nothing, has to come back.
+        let writes = argument_memory.write || hidden_memory.write || other_memory.write;
         Conduct {
             may_return: lacks("noreturn"),
             may_throw: lacks("nounwind"),
-            may_diverge: lacks("willreturn"),
-            argument_memory: permission("argmem:"),
-            hidden_memory: permission("inaccessiblemem:"),
-            other_memory: permission("other:"),
+            may_diverge: lacks("willreturn") && (writes || lacks("mustprogress")),
+            argument_memory,
+            hidden_memory,
+            other_memory,
         }
     }
 }

@@ -33,6 +33,10 @@ impl Machine<'_> {
         let ty = context.compound(func.signature.ty);
         let contract = Contract::of(context, &func.signature);
         let promises = contract.as_ref().is_ok_and(|it| it.has_unchecked);
+        let says = |names: &[&str]| names.iter().any(|it| func.has_attribute(it));
+        let limits_effects =
+            says(&["memory", "nofree", "norecurse", "nosync"]) && !only_computes(&func);
+        let flushes_denormals = says(&["denormal-fp-math", "denormal-fp-math-f32"]);
         let code = Code {
             func: func.clone(),
             params: Vec::new(),
@@ -42,12 +46,29 @@ impl Machine<'_> {
             edges: Vec::new(),
             constants: Vec::new(),
             frame_words: 0,
-            has_unchecked_promise: promises || func.has_attribute("memory"),
+            has_unchecked_promise: promises || limits_effects || flushes_denormals,
             has_foreign_memory: func.has_attribute("null_pointer_is_valid"),
         };
         let decoder = Decoder { machine: self, func: &func, code, registers: FxHashMap::default() };
         Rc::new(decoder.finish())
     }
+}
+
+/// Whether `func` touches no memory and calls only arithmetic, and so keeps any limit on its effects.
+fn only_computes(func: &Function) -> bool {
+    use Op::*;
+    func.blocks().flat_map(|block| func.insts(block)).all(|inst| match func[inst].op {
+        Binary(_) | ICmp(_) | FCmp(_) | FNeg | Cast(_) | Select | Phi | Freeze => true,
+        ExtractValue(_) | InsertValue(_) | ExtractElement | InsertElement | ShuffleVector => true,
+        Ret | Jump | Branch | Switch | Unreachable => true,
+        Call(_) => {
+            let mut arguments = func[inst].operands.iter().rev().skip(1);
+            intrinsic_name(func, inst).is_some()
+                && func[inst].ty != Type::Void
+                && arguments.all(|&it| !func.context.scalar_type(func.type_of(it)).is_ptr())
+        }
+        _ => false,
+    })
 }
 
 impl Decoder<'_, '_> {
@@ -123,7 +144,10 @@ impl Decoder<'_, '_> {
         let result = self.register(inst.into())?;
         let mut promises = Promises::default();
         promises.add_metadata(func, inst);
-        self.code.has_unchecked_promise |= promises.has_unchecked;
+        // A load of an `i1` or an `i20` is defined only if a store of that type wrote the bytes.
+        let loads_odd_bits = matches!(data.op, Op::Load(_))
+            && result.shape.leaves.iter().any(|leaf| leaf.bytes().is_none());
+        self.code.has_unchecked_promise |= promises.has_unchecked || loads_odd_bits;
 
         let edge = self.code.edges.len();
         let action = match data.op {

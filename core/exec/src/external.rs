@@ -1,6 +1,6 @@
 //! Effects: calls that the world answers, and volatile accesses.
 
-use phiscope_ir::Type;
+use phiscope_ir::{TailKind, Type};
 
 use crate::code::{CallSite, Code, Step};
 use crate::contract::Contract;
@@ -44,6 +44,16 @@ impl Machine<'_> {
             (false, true) => passed.iter().map(|&it| self.region(it)).collect::<Run<_>>()?,
             (false, false) => Vec::new(),
         };
+        // The world is shown more than the callee sees: it would get only a copy of a `byval`
+        // argument, and a tail call promises to leave the caller's stack alone.
+        let mut params = declared.iter().chain([&site.contract]).flat_map(|it| &it.params);
+        let tail = code.func[step.inst].op.call().and_then(|it| context[it].tail);
+        if params.any(|it| it.by_value.is_some())
+            || matches!(tail, Some(TailKind::Tail | TailKind::MustTail))
+                && memory.iter().any(|it| matches!(it.place, Place::Escaped(_)))
+        {
+            self.latitude.insert(Latitude::Promise);
+        }
         let (kind, text) = (EffectKind::Call { callee, conduct }, texts.join(", "));
         self.add_effect(kind, arguments, memory, format!("{name}({text})"))?;
 
@@ -60,7 +70,9 @@ impl Machine<'_> {
         });
         match reply {
             Reply::Unknown => unmodelled(format!("the external function {name}")),
-            Reply::NeverReturn if conduct.may_diverge => stop(Ending::NeverReturned),
+            Reply::NeverReturn if conduct.may_diverge && !code.func.has_attribute("willreturn") => {
+                stop(Ending::NeverReturned)
+            }
             Reply::NeverReturn => broken_promise("willreturn"),
             Reply::Throw(exception) if conduct.may_throw => self.unwind(exception),
             Reply::Throw(_) => broken_promise("nounwind"),
