@@ -92,6 +92,8 @@ pub fn preprocess(sources: &mut Sources, options: &Options) -> Checked<pp::Prepr
     }
 }
 
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 impl Splicer<'_> {
     /// A text that the resolver did not give.
     fn own(&self, path: &str, text: String) -> File {
@@ -100,7 +102,26 @@ impl Splicer<'_> {
 
     fn file(&self, Header { path, identity, text }: Header) -> File {
         let mark = text.len() - text.trim_start_matches('\u{feff}').len();
-        let mut tokens = lex_text(&text[mark..], mark as u32, &self.lexing);
+        // Each replacement keeps the length, so offsets still fit the text as it was saved.
+        let mut plain =
+            text.split("\r\n").map(|it| it.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
+        let lex = |plain: &str| lex_text(&plain[mark..], mark as u32, &self.lexing);
+        let mut tokens = lex(&plain);
+        if plain.contains(NO_BREAK_SPACE) {
+            // Slides put these between tokens. In a literal, one is meant.
+            for token in tokens
+                .iter()
+                .filter(|it| !matches!(it.kind, TokenKind::Char(_) | TokenKind::Str(_)))
+            {
+                let range = token.range.start as usize..token.range.end as usize;
+                if let Some(written) =
+                    plain.get(range.clone()).filter(|it| it.contains(NO_BREAK_SPACE))
+                {
+                    plain.replace_range(range, &written.replace(NO_BREAK_SPACE, "  "));
+                }
+            }
+            tokens = lex(&plain);
+        }
         for token in &mut tokens {
             // The lexer leaves the `L` out of the spelling of `L'x'`, which `#` and `##` use.
             if let TokenKind::Char(CharLit { kind, text, .. })

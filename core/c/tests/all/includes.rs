@@ -91,3 +91,9 @@ fn every_standard_header_can_be_included_with_the_others() {
 fn a_file_saved_on_windows_reads_like_any_other() {
     value(&[], "\u{feff}#define N \\\r\n 4\r\n// caf\u{fffd}\r\nint x = N + __LINE__;\r\n", 8);
 }
+
+#[test]
+fn so_does_one_with_bare_carriage_returns_or_no_break_spaces() {
+    value(&[], "// four\r#define N 4\rint x = N;\r", 4);
+    value(&[], "\u{a0}int\u{a0}x =\u{a0}2\u{a0}* sizeof \"\u{a0}\";", 6);
+}
