@@ -82,7 +82,7 @@ pub fn CheckPanel(PanelProps { bench }: &PanelProps) -> Html {
                 { result }
             } else {
                 <p class="hint">
-                    { "Edit this text to learn whether your version may replace the function on show. A source with " }
+                    { "Edit this LLVM IR to learn whether your version may replace the function on show. A source with " }
                     <code>{ "@src" }</code>{ " and " }<code>{ "@tgt" }</code>{ " is checked too, on the first card." }
                 </p>
             }
