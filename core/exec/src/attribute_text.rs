@@ -56,16 +56,12 @@ fn repeated(context: &Context, text: &mut &str, close: &str) -> Option<(u32, Typ
 pub(crate) fn scalar_type(word: &str) -> Option<Type> {
     Some(match word {
         "ptr" => Type::PTR,
-        "half" => Type::Float(FloatKind::Half),
-        "bfloat" => Type::Float(FloatKind::BFloat),
-        "float" => Type::Float(FloatKind::Float),
-        "double" => Type::Float(FloatKind::Double),
-        "x86_fp80" => Type::Float(FloatKind::X86Fp80),
-        "fp128" => Type::Float(FloatKind::Fp128),
-        _ => {
-            let width = word.strip_prefix('i')?.parse().ok();
-            Type::Int(width.filter(|width| (1..=1 << 16).contains(width))?)
-        }
+        // The interpreter does not model it.
+        "ppc_fp128" => return None,
+        _ => match word.strip_prefix('i') {
+            Some(bits) => Type::Int(bits.parse().ok().filter(|it| (1..=1 << 16).contains(it))?),
+            None => Type::Float(FloatKind::from_keyword(word)?),
+        },
     })
 }
 

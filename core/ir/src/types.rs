@@ -54,6 +54,20 @@ pub enum FloatKind {
 }
 
 impl FloatKind {
+    /// The kind that the IR's text calls `word`.
+    pub fn from_keyword(word: &str) -> Option<FloatKind> {
+        Some(match word {
+            "half" => FloatKind::Half,
+            "bfloat" => FloatKind::BFloat,
+            "float" => FloatKind::Float,
+            "double" => FloatKind::Double,
+            "x86_fp80" => FloatKind::X86Fp80,
+            "fp128" => FloatKind::Fp128,
+            "ppc_fp128" => FloatKind::PpcFp128,
+            _ => return None,
+        })
+    }
+
     pub fn bits(self) -> u32 {
         match self {
             FloatKind::Half | FloatKind::BFloat => 16,

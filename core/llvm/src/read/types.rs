@@ -18,17 +18,10 @@ fn simple_type(word: &str) -> Option<Type> {
         "label" => Type::Label,
         "token" => Type::Token,
         "metadata" => Type::Metadata,
-        "half" => Type::Float(FloatKind::Half),
-        "bfloat" => Type::Float(FloatKind::BFloat),
-        "float" => Type::Float(FloatKind::Float),
-        "double" => Type::Float(FloatKind::Double),
-        "x86_fp80" => Type::Float(FloatKind::X86Fp80),
-        "fp128" => Type::Float(FloatKind::Fp128),
-        "ppc_fp128" => Type::Float(FloatKind::PpcFp128),
-        _ => {
-            let bits = word.strip_prefix('i')?.parse().ok()?;
-            (1..=WIDEST_INT).contains(&bits).then_some(Type::Int(bits))?
-        }
+        _ => match word.strip_prefix('i') {
+            Some(bits) => Type::Int(bits.parse().ok().filter(|it| (1..=WIDEST_INT).contains(it))?),
+            None => Type::Float(FloatKind::from_keyword(word)?),
+        },
     })
 }
 
