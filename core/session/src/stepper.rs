@@ -24,7 +24,7 @@ pub(crate) struct Stepper {
     pub stage: Stage,
     pub outline: Rc<Outline>,
     pub walk: Option<Walk>,
-    is_fragment: bool,
+    pub is_fragment: bool,
 }
 
 impl Stepper {
@@ -70,20 +70,19 @@ impl Stepper {
             _ if step > self.trace.steps().len() => None,
             _ => {
                 let transition = self.stage.transition(&mut self.trace, step);
-                let mut card = card(&mut self.trace, &self.pipeline, step);
-                // `opt` refuses a text with parts missing, so our export fills them in first.
-                if let (true, Ok(command)) = (self.is_fragment, &mut card.command)
-                    && let Some(opt) = command.strip_suffix(" input.ll")
-                {
-                    *command = format!("phiscope opt input.ll | {opt}");
-                }
+                let card = card(&mut self.trace, &self.pipeline, step, self.is_fragment);
                 Some(Frame::Step(card.into(), transition.into()))
             }
         }
     }
 }
 
-pub(crate) fn card(trace: &mut Trace, pipeline: &Pipeline, number: usize) -> Card {
+pub(crate) fn card(
+    trace: &mut Trace,
+    pipeline: &Pipeline,
+    number: usize,
+    is_fragment: bool,
+) -> Card {
     let [before, after] = [number - 1, number].map(|state| {
         trace.seek(state);
         print_function(trace.function())
@@ -99,7 +98,7 @@ pub(crate) fn card(trace: &mut Trace, pipeline: &Pipeline, number: usize) -> Car
         overruled: checks(false),
         caveat: cost_caveat(function, step),
         llvm_function: step.rule.llvm.to_owned(),
-        command: trace.opt_command(pipeline, number - 1),
+        command: trace.opt_command(pipeline, number - 1, is_fragment),
         diff: diff(&before, &after),
         has_walkthrough: PROMOTIONS.contains(&step.rule.id),
     }

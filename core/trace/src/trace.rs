@@ -141,14 +141,19 @@ impl Trace {
     }
 
     /// The `opt` command that shows where the pass of `steps()[index]` ends.
-    pub fn opt_command(&self, pipeline: &Pipeline, index: usize) -> Result<String, NoCommand> {
+    pub fn opt_command(
+        &self,
+        pipeline: &Pipeline,
+        index: usize,
+        is_fragment: bool,
+    ) -> Result<String, NoCommand> {
         if index < self.lowered.len() {
             return Err("opt starts from IR, so it does not lower C.".into());
         }
         if self.steps[..=index].iter().any(|step| step.pass == BY_HAND) {
             return Err("opt cannot make steps that were picked by hand.".into());
         }
-        pipeline.opt_command(&self.func, self.steps[index].stage)
+        pipeline.opt_command(&self.func, self.steps[index].stage, is_fragment)
     }
 
     pub fn steps(&self) -> &[Step] {

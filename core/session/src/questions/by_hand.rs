@@ -75,7 +75,8 @@ impl Preview {
             let mut stage =
                 Stage::new(&mut trace).with_phi_sources(stepper.stage.has_phi_sources());
             let transition = stage.transition(&mut trace, step);
-            Frame::Step(card(&mut trace, &stepper.pipeline, step).into(), transition.into())
+            let card = card(&mut trace, &stepper.pipeline, step, stepper.is_fragment);
+            Frame::Step(card.into(), transition.into())
         })
     }
 }

@@ -11,7 +11,13 @@ pub type NoCommand = String;
 impl Pipeline {
     /// The command that runs the pipeline up to and including `stage` on `input.ll` or `input.c`.
     /// `opt` works a whole pass at a time, so it shows where that pass ends.
-    pub fn opt_command(&self, func: &Function, stage: usize) -> Result<String, NoCommand> {
+    /// `is_fragment` says that the input uses things which it does not declare.
+    pub fn opt_command(
+        &self,
+        func: &Function,
+        stage: usize,
+        is_fragment: bool,
+    ) -> Result<String, NoCommand> {
         let stages = &self.stages[..self.stages.len().min(stage + 1)];
         let (mut passes, mut flags) = (Vec::new(), Vec::new());
         for stage in stages {
@@ -79,6 +85,8 @@ impl Pipeline {
         Ok(match func.block_origin(func.entry()) {
             // clang would lower the C to other IR.
             Some(Origin::Span(_)) => format!("phiscope opt input.c | {opt}"),
+            // `opt` refuses a text with parts missing, so our export fills them in first.
+            _ if is_fragment => format!("phiscope opt input.ll | {opt}"),
             _ => format!("{opt} input.ll"),
         })
     }

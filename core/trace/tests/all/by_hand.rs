@@ -21,7 +21,7 @@ fn a_step_picked_by_hand_can_be_undone_named_and_followed_by_the_pass() {
     assert!(!trace.apply(picked, &pipeline, true), "the shape is gone");
     trace.resume(&pipeline);
     assert_eq!(trace.function().blocks().count(), 1);
-    assert!(trace.opt_command(&pipeline, 1).is_err());
+    assert!(trace.opt_command(&pipeline, 1, false).is_err());
     let end = print_function(trace.function());
     trace.seek(0);
     assert_eq!(print_function(trace.function()), start);

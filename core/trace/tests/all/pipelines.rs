@@ -91,7 +91,7 @@ fn a_pipeline_is_written_back_as_it_reads() {
 fn the_opt_command_is_one_that_opt_takes() {
     let command = |pipeline: &str, attribute: &str, stage| {
         let func = functions(&format!("define void @f() {attribute} {{ ret void }}")).remove(0);
-        Pipeline::parse(pipeline).unwrap().opt_command(&func, stage)
+        Pipeline::parse(pipeline).unwrap().opt_command(&func, stage, false)
     };
     let tuned = "mem2reg,simplifycfg<no-keep-loops;phi-node-folding-threshold=7>";
     assert_eq!(command(tuned, "", 0).unwrap(), "opt -S -passes='mem2reg' input.ll");
