@@ -44,6 +44,8 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = readText)]
     pub async fn read_text(file: &File) -> Result<JsValue, JsValue>;
 
+    pub fn download(name: &str, media_type: &str, content: &str);
+
     #[wasm_bindgen(catch, js_name = fetchText)]
     pub async fn fetch_text(path: &str) -> Result<JsValue, JsValue>;
 

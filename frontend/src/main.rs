@@ -11,6 +11,7 @@ mod document;
 mod drafts;
 mod engine;
 mod examples;
+mod export;
 mod gallery;
 mod graph;
 mod history;

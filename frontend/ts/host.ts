@@ -2,6 +2,7 @@
 
 export { deleteDraft, listDrafts, loadDraft, saveDraft } from "./drafts";
 export { Editor } from "./editor";
+export * from "./files";
 
 /**
  * Decodes as the command line does: UTF-8, or UTF-16 after a byte-order mark, which `File.text`

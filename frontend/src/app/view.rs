@@ -13,6 +13,7 @@ use crate::components::{
 };
 use crate::document::Document;
 use crate::engine::Status;
+use crate::export::ExportMenu;
 use crate::gallery::Gallery;
 use crate::graph::Graph;
 use crate::keys::Command;
@@ -88,6 +89,9 @@ impl App {
                     />
                 </div>
                 <Share link={self.shared.clone()} on_open={self.link.callback(|()| Msg::Share)} />
+                if let Some(player) = &self.player {
+                    <ExportMenu bench={self.bench(player)} />
+                }
                 <ThemeButton />
                 <IconButton
                     class="wide-only"
