@@ -22,6 +22,7 @@ pub use fields::{FunctionPicker, PipelineField};
 pub use filter::{Filter, passes_filter};
 pub use help::Help;
 pub use icon::{Icon, IconButton};
+pub use menu::Menu;
 pub use notices::Notices;
 pub use open_menu::{Choice, OpenMenu};
 pub use scroll::centre_current;
