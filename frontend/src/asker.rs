@@ -8,9 +8,11 @@ use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
 use phiscope_session::{Opened, Question, Request, Response, decode};
+use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
 
 use crate::engine::{Input, SLOW_MS, Signal};
+use crate::host;
 use crate::worker::Worker;
 
 /// The encoded answer, or why there is none.
@@ -70,7 +72,16 @@ impl Asker {
     ) -> Ticket {
         let asked = Rc::new(Asked { input, request: Request::Ask(step, question), on_reply });
         self.0.borrow_mut().waiting.push_back(Rc::downgrade(&asked));
-        self.work();
+        if host::awaits_engine() {
+            // Another download would slow that one, which the user will need first.
+            let asker = self.clone();
+            spawn_local(async move {
+                host::after_engine().await;
+                asker.work();
+            });
+        } else {
+            self.work();
+        }
         Ticket { _question: asked }
     }
 

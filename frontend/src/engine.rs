@@ -2,15 +2,19 @@
 //!
 //! One request is under way at a time, so a burst of typing becomes one request for the newest
 //! text. The worker holds nothing that the page cannot give it again, so it can be ended at will.
+//!
+//! The answers about the first example were recorded when the site was built, so a first visit
+//! draws it and steps through it with no worker.
 
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use phiscope_link::{Language, Script, StepName};
-use phiscope_session::{Frame, Opened, Request, Response, decode, with_lowering};
+use phiscope_session::{Frame, Opened, Query, Request, Response, decode, encode, with_lowering};
 use yew::Callback;
 
+use crate::host;
 use crate::lowerer::Lowerer;
 use crate::worker::Worker;
 
@@ -39,6 +43,17 @@ impl Input {
             self.language = language;
             self.pipeline = with_lowering(&self.pipeline, language == Language::C);
         }
+    }
+
+    pub fn query(&self, step: Option<StepName>) -> Query {
+        let Input { pipeline, function, by_hand, phi_sources, .. } = self.clone();
+        Query { pipeline, function, by_hand, step, phi_sources }
+    }
+
+    /// The recorded answer to opening this at `step`, or the recorded `frame` of that trace.
+    fn recorded(&self, step: Option<StepName>, frame: Option<usize>) -> Option<Vec<u8>> {
+        let query = (self.language == Language::C).then(|| encode(&self.query(step)))?;
+        host::recorded_answer(&self.text, &query, frame)
     }
 
     fn is_ready(&self) -> bool {
@@ -83,6 +98,8 @@ enum Job {
 pub struct Engine {
     signals: Callback<Signal>,
     worker: Option<Tracer>,
+    /// The job whose recorded answer is on its way.
+    played_back: Option<Job>,
     pub lowerer: Lowerer,
     status: Status,
     /// Why the newest input has no trace, if the worker was ended while making it.
@@ -96,6 +113,16 @@ struct Tracer {
     thread: Worker,
     job: Option<(Job, Timeout)>,
     has_trace: bool,
+    /// The job's timer was started before the engine had arrived, so it says nothing about the job.
+    timed_download: bool,
+}
+
+impl Tracer {
+    fn time(&mut self, job: Job, signals: &Callback<Signal>) {
+        let signals = signals.clone();
+        self.job = Some((job, Timeout::new(SLOW_MS, move || signals.emit(Signal::Slow))));
+        self.timed_download = host::awaits_engine();
+    }
 }
 
 impl Engine {
@@ -103,6 +130,7 @@ impl Engine {
         Engine {
             signals,
             worker: None,
+            played_back: None,
             lowerer,
             status: Status::Fine,
             unfinished: None,
@@ -120,7 +148,7 @@ impl Engine {
 
     /// Asks for a trace of `input`, in place of any that was asked for before.
     pub fn open(&mut self, input: Input, step: Option<StepName>) {
-        if self.status == Status::Slow {
+        if self.status == Status::Slow && !self.timed_download() {
             self.worker = None;
         }
         self.status = Status::Fine;
@@ -143,16 +171,21 @@ impl Engine {
 
     /// Gives an idle worker its next job: a new trace, or else the frame that the player lacks.
     pub fn work(&mut self, missing_frame: Option<usize>) {
-        if self.status != Status::Fine {
+        if self.status != Status::Fine || self.played_back.is_some() {
             return;
         }
         if let Some((input, _)) = self.waiting.as_mut().filter(|(input, _)| !input.is_ready()) {
             input.lowered = self.lowerer.lowered(&input.text);
         }
+        let is_idle = self.waiting.is_none() && missing_frame.is_none();
+        if is_idle || (self.worker.is_none() && self.play_back(missing_frame).is_some()) {
+            return;
+        }
         let worker = self.worker.get_or_insert_with(|| Tracer {
             thread: Worker::start("engine", &self.signals),
             job: None,
             has_trace: false,
+            timed_download: false,
         });
         if worker.job.is_some() {
             return;
@@ -171,29 +204,54 @@ impl Engine {
         } else {
             return;
         };
-        let signals = self.signals.clone();
-        worker.job = Some((job, Timeout::new(SLOW_MS, move || signals.emit(Signal::Slow))));
+        worker.time(job, &self.signals);
+    }
+
+    /// Does the next job from the recording, if that has its answer.
+    fn play_back(&mut self, missing_frame: Option<usize>) -> Option<()> {
+        let (answer, job) = match self.waiting.as_ref().filter(|(input, _)| input.is_ready()) {
+            Some((input, step)) => {
+                (input.recorded(step.clone(), None)?, Job::Open(self.waiting.take()?.0))
+            }
+            None => {
+                let step = missing_frame?;
+                (self.last_good.as_ref()?.recorded(None, Some(step))?, Job::Frame(step))
+            }
+        };
+        self.played_back = Some(job);
+        self.signals.emit(Signal::Answered(answer));
+        Some(())
     }
 
     pub fn receive(&mut self, signal: Signal) -> Option<News> {
         match signal {
             Signal::Answered(bytes) => return self.finish_job(&bytes),
             Signal::Failed(why) => self.fail(why),
+            // Starting again would only start the download again.
+            Signal::Slow if self.timed_download() => {
+                let worker = self.worker.as_mut()?;
+                let (job, _) = worker.job.take()?;
+                worker.time(job, &self.signals);
+                self.status = Status::Slow;
+            }
             // What is taking so long is no longer wanted.
-            Signal::Slow if self.has_newer_input() => self.worker = None,
+            Signal::Slow if self.has_newer_input() => {
+                (self.worker, self.status) = (None, Status::Fine)
+            }
             Signal::Slow => self.status = Status::Slow,
         }
         None
     }
 
     fn finish_job(&mut self, bytes: &[u8]) -> Option<News> {
-        let worker = self.worker.as_mut()?;
-        let (job, _) = worker.job.take()?;
+        let job = self.played_back.take().or_else(|| Some(self.worker.as_mut()?.job.take()?.0))?;
         self.status = Status::Fine;
         match (job, decode(bytes)) {
             (Job::Open(input), Some(Response::Opened(opened))) => {
                 if opened.outcome.is_ok() {
-                    worker.has_trace = true;
+                    if let Some(worker) = &mut self.worker {
+                        worker.has_trace = true;
+                    }
                     self.last_good = Some(input.clone());
                 }
                 return Some(News::Opened { input, opened, is_current: self.waiting.is_none() });
@@ -202,11 +260,15 @@ impl Engine {
                 return Some(News::Frame(step, frame));
             }
             (Job::Restore, Some(Response::Opened(Opened { outcome: Ok(_), .. }))) => {
-                worker.has_trace = true;
+                self.worker.as_mut()?.has_trace = true;
             }
             _ => self.fail("its answer did not fit the question".to_owned()),
         }
         None
+    }
+
+    fn timed_download(&self) -> bool {
+        self.worker.as_ref().is_some_and(|worker| worker.timed_download)
     }
 
     /// C whose lowering was stopped waits for the user, and so does not count.

@@ -52,6 +52,13 @@ extern "C" {
     #[wasm_bindgen(js_name = loweredExample)]
     pub fn lowered_example(text: &JsString) -> Option<Vec<u8>>;
 
+    #[wasm_bindgen(js_name = recordedAnswer)]
+    pub fn recorded_answer(text: &JsString, query: &[u8], step: Option<usize>) -> Option<Vec<u8>>;
+
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker(module: &str) -> Worker;
+    #[wasm_bindgen(js_name = awaitsEngine)]
+    pub fn awaits_engine() -> bool;
+    #[wasm_bindgen(js_name = afterEngine)]
+    pub async fn after_engine();
 }

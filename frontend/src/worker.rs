@@ -2,7 +2,7 @@
 
 use js_sys::JsString;
 use phiscope_link::{Language, StepName};
-use phiscope_session::{Query, Request, encode};
+use phiscope_session::{Request, encode};
 use yew::Callback;
 
 use crate::engine::{Input, Signal};
@@ -20,10 +20,9 @@ impl Worker {
     }
 
     pub fn open(&mut self, input: &Input, step: Option<StepName>) {
-        let Input { text, pipeline, function, by_hand, phi_sources, lowered, .. } = input.clone();
-        let query = Query { pipeline, function, by_hand, step, phi_sources };
+        let (text, query) = (input.text.clone(), input.query(step));
         let given = Some((text.clone(), input.language));
-        match lowered {
+        match &input.lowered {
             _ if given == self.text => self.post(&Request::Open(query), None),
             None => self.post(&Request::Open(query), Some(&text)),
             Some(lowered) => {

@@ -1,8 +1,10 @@
 // The parts of the page that wrap JavaScript libraries and the browser. frontend/src/host.rs is their Rust side.
 
+export { afterEngine, awaitsEngine, fetchText, startWorker } from "./downloads";
 export { deleteDraft, listDrafts, loadDraft, saveDraft } from "./drafts";
 export { Editor } from "./editor";
 export * from "./files";
+export { loweredExample, recordedAnswer } from "./prepared";
 
 /**
  * Decodes as the command line does: UTF-8, or UTF-16 after a byte-order mark, which `File.text`
@@ -17,34 +19,4 @@ export function readText(file: File): Promise<string> {
     };
     reader.readAsText(file, "utf-8");
   });
-}
-
-/** A file of this site. */
-export async function fetchText(path: string): Promise<string> {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
-}
-
-let examples: Map<string, number[]> | undefined;
-
-/** What prelower.ts made of `text`, if that is one of the C examples. */
-export function loweredExample(text: string): Uint8Array | undefined {
-  const json = (): string => document.getElementById("lowered-examples")?.textContent ?? "[]";
-  const bytes = (examples ??= new Map(JSON.parse(json()) as [string, number[]][])).get(text);
-  return bytes && Uint8Array.from(bytes);
-}
-
-const spawn = (module: string): Worker => new Worker("./worker.js", { name: module });
-
-// Started at once, so that the core downloads beside the page instead of after it.
-let early: Worker | undefined = spawn("engine");
-early.addEventListener("error", () => (early = undefined));
-
-/** `module` is the name of a file in frontend/src/bin. */
-export function startWorker(module: string): Worker {
-  if (module !== "engine" || !early) return spawn(module);
-  const worker = early;
-  early = undefined;
-  return worker;
 }

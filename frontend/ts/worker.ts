@@ -11,14 +11,18 @@ declare const wasm_bindgen: {
 };
 
 importScripts(`./${self.name}.js`);
-const loading = wasm_bindgen({ module_or_path: `./${self.name}_bg.wasm` }).then(() => new wasm_bindgen.Core());
+const loading = wasm_bindgen({ module_or_path: `./${self.name}_bg.wasm` }).then(() => {
+  postMessage("loaded");
+  return new wasm_bindgen.Core();
+});
+// The page hears of an uncaught error, but not of a rejected promise.
+loading.catch(reportError);
 
 onmessage = ({ data: [request, text] }: MessageEvent<[Uint8Array, string | undefined]>): void => {
   loading
     .then((core) => {
       postMessage(core.answer(request, text));
     })
-    // The page hears of an uncaught error, but not of a rejected promise.
     .catch(reportError);
 };
 

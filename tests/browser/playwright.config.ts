@@ -9,6 +9,8 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // One would download the whole site in every test. offline.spec.ts allows them.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: { executablePath: process.env.CHROMIUM },
   },

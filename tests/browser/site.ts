@@ -1,23 +1,15 @@
 // Serves dist/ as a plain static host would, from a sub-path, and gives the tests their vocabulary.
 
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname } from "node:path";
 import { deflateSync } from "node:zlib";
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
+import { DIST, startHost } from "./host";
+
 export { expect };
 
-export const DIST = new URL("../../dist/", import.meta.url);
 const SUB_PATH = "/courses/compilers/";
-const TYPES = {
-  ".css": "text/css",
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
 
 /** The page, as a visitor deals with it. */
 export class Phiscope {
@@ -116,16 +108,9 @@ export const test = base.extend<{ app: Phiscope }, { site: string }>({
   site: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads this pattern.
     async ({}, use) => {
-      const server = createServer(async (request, response) => {
-        const { pathname } = new URL(request.url, "http://localhost");
-        const file = pathname.slice(SUB_PATH.length) || "index.html";
-        const body = pathname.startsWith(SUB_PATH) && (await readFile(new URL(`./${file}`, DIST)).catch(() => null));
-        response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" });
-        response.end(body || "");
-      });
-      await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
-      await use(`http://127.0.0.1:${server.address().port}${SUB_PATH}`);
-      server.close();
+      const host = await startHost({ [SUB_PATH]: DIST });
+      await use(host.origin + SUB_PATH);
+      host.stop();
     },
     { scope: "worker" },
   ],

@@ -16,7 +16,7 @@ pub enum Part {
     Lint,
     /// The tests of every crate
     Rust,
-    /// The packaged site, in Chromium
+    /// The packaged site, in Chromium and Firefox
     Browser,
 }
 
@@ -70,6 +70,7 @@ fn browser(build: Build) -> Result<()> {
         &["test", "--config", "tests/browser"],
     );
     playwright.envs(install::chromium()?.map(|path| ("CHROMIUM", path)));
+    playwright.env("FIREFOX", install::firefox()?);
     announce("Browser tests");
     playwright.run()
 }

@@ -166,26 +166,35 @@ pub fn npm_packages() -> Result<PathBuf> {
     Ok(modules.join(".bin"))
 }
 
-/// The browser for the tests, or `None` for the one that Playwright keeps in its own cache.
-pub fn chromium() -> Result<Option<PathBuf>> {
+/// The browser that `variable` names, or else one of `names` on `PATH`. Failing that, root on
+/// Debian gets the package of the first name.
+fn browser(variable: &str, names: &[&str]) -> Result<Option<PathBuf>> {
     let installed = || {
-        let chosen = env::var_os("CHROMIUM").map(PathBuf::from);
-        chosen.or_else(|| {
-            ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(find)
-        })
+        let chosen = env::var_os(variable).map(PathBuf::from);
+        chosen.or_else(|| names.iter().copied().find_map(find))
     };
-    if let Some(path) = installed() {
-        return Ok(Some(path));
-    }
-
     let is_root = command("id", &["-u"]).printed().is_some_and(|id| id.trim() == "0");
-    if is_root && find("apt-get").is_some() {
-        announce("Installing Chromium with apt-get");
+    if installed().is_none() && is_root && find("apt-get").is_some() {
+        announce(&format!("Installing {} with apt-get", names[0]));
         command("apt-get", &["update", "-qq"]).run()?;
-        command("apt-get", &["install", "-qq", "--yes", "--no-install-recommends", "chromium"])
+        command("apt-get", &["install", "-qq", "--yes", "--no-install-recommends", names[0]])
             .env("DEBIAN_FRONTEND", "noninteractive")
             .run()?;
-        return Ok(installed());
+    }
+    Ok(installed())
+}
+
+pub fn firefox() -> Result<PathBuf> {
+    browser("FIREFOX", &["firefox-esr", "firefox"])?.context(
+        "the browser tests need Firefox. Put it on PATH (on Debian: apt-get install firefox-esr), \
+         or give its path in FIREFOX",
+    )
+}
+
+/// The main browser for the tests, or `None` for the one that Playwright keeps in its own cache.
+pub fn chromium() -> Result<Option<PathBuf>> {
+    if let Some(path) = browser("CHROMIUM", &["chromium", "chromium-browser", "google-chrome"])? {
+        return Ok(Some(path));
     }
 
     announce("Installing Playwright's Chromium, unless it is there already");

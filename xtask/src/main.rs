@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, serves and tests Phiscope, installing what that takes.
 
+mod archive;
 mod checks;
 mod conform;
 mod install;
@@ -25,7 +26,7 @@ enum Task {
         #[command(flatten)]
         build: Build,
     },
-    /// Build the site into dist/
+    /// Build the site into dist/, and pack it into target/phiscope-site.zip
     Package {
         #[command(flatten)]
         build: Build,

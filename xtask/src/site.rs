@@ -6,9 +6,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::install;
-use crate::shell::{Run, announce, command};
+use crate::shell::{Run, announce, command, root};
+use crate::{archive, install};
 
+const ARCHIVE: &str = "target/phiscope-site.zip";
 const USUAL_PORT: u16 = 8080;
 
 #[derive(clap::Args, Clone, Copy)]
@@ -21,7 +22,9 @@ pub struct Build {
 pub fn package(build: Build) -> Result<()> {
     let mut trunk = trunk("build", build)?;
     announce("Building the site into dist/");
-    trunk.run()
+    trunk.run()?;
+    announce(&format!("Packing it into {ARCHIVE}"));
+    archive::write(&root().join(ARCHIVE)).with_context(|| format!("writing {ARCHIVE}"))
 }
 
 pub fn serve(port: Option<u16>, build: Build) -> Result<()> {
@@ -31,6 +34,8 @@ pub fn serve(port: Option<u16>, build: Build) -> Result<()> {
         None => free_port(USUAL_PORT).or_else(|_| free_port(0))?,
     };
     announce("Building the page; its address follows");
+    // Tells frontend/ts/build/finish.ts that the page is not to be kept for use offline.
+    trunk.env("PHISCOPE_SERVING", "1");
     // The served page carries Trunk's reload script, so it is kept apart from dist/.
     trunk.args(["--dist", "target/serve", "--port", &port.to_string()]).run()
 }

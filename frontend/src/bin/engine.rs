@@ -1,6 +1,7 @@
 //! The core as the worker sees it: bytes in, bytes out. frontend/ts/worker.ts loads it.
 
-use phiscope_session::{Session, decode, encode};
+use js_sys::Uint8Array;
+use phiscope_session::{Query, Request, Response, Session, decode, encode};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -21,6 +22,19 @@ impl Core {
         }
         Some(encode(&self.0.answer(decode(request)?)))
     }
+}
+
+/// For frontend/ts/build/prepare.ts: the query that opens some C, its answer, and every frame.
+#[wasm_bindgen]
+pub fn record(source: String, lowered: Vec<u8>, pipeline: String) -> Vec<Uint8Array> {
+    let mut session = Session::default();
+    let query = Query { pipeline, ..Query::default() };
+    let mut messages = vec![encode(&query)];
+    messages.push(encode(&session.answer(Request::OpenC { source, lowered, query })));
+    let frames = (0..).map(|step| session.answer(Request::Frame(step)));
+    let frames = frames.take_while(|frame| matches!(frame, Response::Frame(Some(_))));
+    messages.extend(frames.map(|frame| encode(&frame)));
+    messages.iter().map(|bytes| bytes.as_slice().into()).collect()
 }
 
 fn main() {

@@ -1,0 +1,89 @@
+// Fetches the rest of the site in the order in which it is needed: the first picture, then the
+// engine, and then the checker and a copy of everything for use offline.
+
+import { listDrafts } from "./drafts";
+import { worksOffline } from "./prepared";
+
+/** An address in this page's own release, whose folder holds this script. */
+const script = (document.currentScript as HTMLScriptElement).src;
+const inRelease = (path: string): URL => new URL(path, script);
+
+/** A file of this site. */
+export async function fetchText(path: string): Promise<string> {
+  const response = await fetch(inRelease(path));
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
+}
+
+let isDownloading = true;
+let endDownload: () => void;
+const downloaded = new Promise<void>((resolve) => {
+  endDownload = (): void => {
+    isDownloading = false;
+    resolve();
+  };
+});
+
+export const awaitsEngine = (): boolean => isDownloading;
+
+/** Resolves once the engine has first loaded, or failed to. */
+export const afterEngine = (): Promise<void> => downloaded;
+
+let hasStartedEngine = false;
+
+function spawn(module: string): Worker {
+  const worker = new Worker(inRelease("worker.js"), { name: module });
+  worker.addEventListener("message", (event) => {
+    if (event.data !== "loaded") return;
+    // The listeners after this one take each message for an answer.
+    event.stopImmediatePropagation();
+    if (module === "engine") endDownload();
+  });
+  if (module === "engine") {
+    hasStartedEngine = true;
+    worker.addEventListener("error", endDownload);
+  }
+  return worker;
+}
+
+/** An engine that was started before the page asked for one. */
+let early: Worker | undefined;
+
+function startEngineEarly(): void {
+  if (hasStartedEngine) return;
+  early = spawn("engine");
+  early.addEventListener("error", (event) => {
+    // The page starts another when it needs one, and reports that one's failure.
+    event.preventDefault();
+    early = undefined;
+  });
+}
+
+/** `module` is the name of a file in frontend/src/bin. */
+export function startWorker(module: string): Worker {
+  if (module !== "engine" || !early) return spawn(module);
+  const worker = early;
+  early = undefined;
+  return worker;
+}
+
+function afterFirstPicture(then: () => void): void {
+  new MutationObserver((_, observer) => {
+    if (!document.querySelector("[data-block]")) return;
+    observer.disconnect();
+    // A frame's callbacks run before it is painted, and a task that they queue after.
+    requestAnimationFrame(() => setTimeout(then));
+  }).observe(document.body, { childList: true, subtree: true });
+}
+
+// A link, a reload or a draft cannot be drawn without the engine, which then downloads beside the page.
+if (location.hash || history.state) startEngineEarly();
+void listDrafts().then((drafts) => {
+  if (drafts.length > 0) startEngineEarly();
+});
+afterFirstPicture(startEngineEarly);
+
+// Browsers have service workers only over HTTPS and on localhost.
+if (worksOffline && !new URLSearchParams(location.search).has("embed") && "serviceWorker" in navigator) {
+  downloaded.then(() => navigator.serviceWorker.register("service-worker.js")).catch(console.warn);
+}
