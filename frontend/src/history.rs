@@ -12,6 +12,7 @@ use crate::document::{Document, Origin};
 use crate::drafts;
 use crate::engine::Input;
 use crate::examples::Example;
+use crate::mode::PageMode;
 
 /// A link in the address bar follows the steps, if its text is short enough to pack each time.
 const MAX_FOLLOWED_TEXT: u32 = 100_000;
@@ -69,6 +70,16 @@ pub async fn visit() -> Visit {
     }
 }
 
+/// What an embedded player's address stands for. It has no history, and falls back on no draft.
+pub fn visit_embedded() -> Result<Visit, String> {
+    let fragment = window().location().hash().unwrap_or_default();
+    if fragment.is_empty() {
+        return Err("This player has no link to show. Share gives the code that embeds one.".into());
+    }
+    let document = Document::link(&fragment).map_err(|error| error.to_string())?;
+    Ok(Visit { document, address: Address::Foreign, error: None })
+}
+
 async fn remembered(fragment: &str) -> Option<Document> {
     let state = history().state().ok()?.as_string()?;
     let Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources, trial } =
@@ -92,8 +103,13 @@ async fn remembered(fragment: &str) -> Option<Document> {
     })
 }
 
-/// The page's own address, without a fragment.
+/// Where links lead: the full page, without a fragment.
 pub fn page_url() -> String {
+    PageMode::Full.url(&own_url())
+}
+
+/// The address bar without its fragment. It names the mode, so that a reload keeps that.
+fn own_url() -> String {
     let url = window().location().href().unwrap_or_default();
     url.split('#').next().unwrap_or_default().to_owned()
 }
@@ -101,23 +117,33 @@ pub fn page_url() -> String {
 /// Adds an entry for `document`.
 pub fn push(document: &Document) {
     // A browser that refuses, as in a sandboxed frame, only loses Back.
-    _ = history().push_state_with_url(&state(document), "", Some(&page_url()));
+    _ = history().push_state_with_url(&state(document), "", Some(&own_url()));
 }
 
 /// Makes the current entry stand for `document`.
 pub fn replace(document: &Document, address: Address) {
     let url = match address {
         Address::Foreign => return,
-        Address::Plain => Some(page_url()),
+        Address::Plain => Some(own_url()),
         Address::Link if document.input.text.length() > MAX_FOLLOWED_TEXT => None,
-        Address::Link => document.to_url(&page_url()).ok(),
+        Address::Link => document.to_url(&own_url()).ok(),
     };
     _ = history().replace_state_with_url(&state(document), "", url.as_deref());
 }
 
 /// Puts a link to `document` in the address bar.
 pub fn show_link(document: &Document, url: &str) {
-    _ = history().replace_state_with_url(&state(document), "", Some(url));
+    let url = PageMode::of_address().url(url);
+    _ = history().replace_state_with_url(&state(document), "", Some(&url));
+}
+
+/// Makes the address bar name `mode`.
+pub fn show_mode(mode: PageMode) {
+    if let (Ok(state), Ok(url)) = (history().state(), window().location().href())
+        && mode != PageMode::of_address()
+    {
+        _ = history().replace_state_with_url(&state, "", Some(&mode.url(&url)));
+    }
 }
 
 fn state(document: &Document) -> JsValue {

@@ -1,8 +1,10 @@
 //! The keys that work anywhere outside a text field. One table drives them and their help.
 
+use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
 
+use crate::mode::PageMode;
 use crate::player::Move;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -11,6 +13,8 @@ pub enum Command {
     TogglePlay,
     ToggleSource,
     ToggleHelp,
+    /// Starts or stops presenting.
+    Present(bool),
     /// Selects the block or phi that is this many places on.
     SelectNext(isize),
     Deselect,
@@ -47,21 +51,46 @@ pub const KEYS: &[Key] = &[
     Key { code: "[", cap: "[", help: "Select the previous one", command: Command::SelectNext(-1) },
     Key { code: "x", cap: "X", help: "Select nothing", command: Command::Deselect },
     Key { code: "s", cap: "S", help: "Show or hide the source", command: Command::ToggleSource },
+    Key { code: "p", cap: "P", help: "Present, or stop", command: Command::Present(true) },
     Key { code: "?", cap: "?", help: "Show or hide this list", command: Command::ToggleHelp },
 ];
 
 /// What a key press asks for.
-pub fn command(event: &KeyboardEvent) -> Option<Command> {
-    let key = unclaimed(event)?;
-    KEYS.iter().find(|known| known.code.eq_ignore_ascii_case(&key)).map(|known| known.command)
+pub fn command(event: &KeyboardEvent, mode: PageMode) -> Option<Command> {
+    let key = plain(event)?;
+    let known = KEYS.iter().find(|known| known.code.eq_ignore_ascii_case(&key));
+    match (mode, &*key, known.map(|known| known.command)) {
+        // These scroll the page around the frame.
+        (PageMode::Embed, "PageUp" | "PageDown" | " ", _) => None,
+        (PageMode::Embed, _, Some(Command::Present(_))) => None,
+        (PageMode::Embed | PageMode::Present, _, Some(Command::ToggleSource)) => None,
+        (PageMode::Present, "PageUp" | "PageDown", command) => command,
+        (PageMode::Present, "Escape", _) => (!is_escape_taken()).then_some(Command::Present(false)),
+        (PageMode::Present, _, Some(Command::Present(_))) => {
+            unclaimed(event).map(|_| Command::Present(false))
+        }
+        (.., command) => unclaimed(event).and(command),
+    }
+}
+
+/// Whether something is open that Esc closes.
+pub fn is_escape_taken() -> bool {
+    matches!(
+        document().query_selector("dialog, .menu > .panel, .graph [data-escapable]"),
+        Ok(Some(_))
+    )
+}
+
+/// The key that was pressed, unless it belongs to the browser or has been dealt with.
+pub fn plain(event: &KeyboardEvent) -> Option<String> {
+    let is_taken =
+        event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key();
+    (!is_taken).then(|| event.key())
 }
 
 /// The key that was pressed, unless it belongs to the browser or to the focused control.
 pub fn unclaimed(event: &KeyboardEvent) -> Option<String> {
-    if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() {
-        return None;
-    }
-    let key = event.key();
+    let key = plain(event)?;
     let owners = match &*key {
         "ArrowLeft" | "ArrowRight" => {
             "input:not([type=range], [type=checkbox]), .cm-content, textarea, .gallery"

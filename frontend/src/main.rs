@@ -19,6 +19,7 @@ mod host;
 mod keys;
 mod lab;
 mod lowerer;
+mod mode;
 mod panels;
 mod player;
 mod thread;

@@ -33,7 +33,7 @@ test("the card's opt command can be copied", async ({ app, page }) => {
 test("clicking a phi says what stops its select, and marks the culprit", async ({ app, page }) => {
   await openNearMiss(app, "safe-to-run-early");
   await app.tap(app.phis);
-  await expect(app.panel.getByRole("heading", { level: 3 })).toContainText("%each");
+  await expect(app.panel.locator("header").getByRole("heading")).toContainText("%each");
   await expect(app.panel.locator("[data-miss]").first()).toContainText(/%share.*divide by zero/);
 
   const tint = await page.locator(".annotations .tone-bad .tint-row").boundingBox();
@@ -41,7 +41,7 @@ test("clicking a phi says what stops its select, and marks the culprit", async (
   expect(Math.abs(tint.y + tint.height / 2 - division.y - division.height / 2)).toBeLessThan(4);
 
   await app.press("[");
-  await expect(app.panel.getByRole("heading", { level: 3 })).toContainText("%done");
+  await expect(app.panel.locator("header").getByRole("heading")).toContainText("%done");
   await app.press("x");
   await expect(app.panel).toContainText("Click a block or a phi");
 });
@@ -190,7 +190,7 @@ test("the gallery is fetched on demand, and opens a rule's example and near miss
   await expect(app.panel).toContainText("Raise the limit to 6");
   await app.expectFunction("cheap");
 
-  await app.panel.locator("[data-miss] h4 button").click();
+  await app.panel.locator("[data-miss] h3 button").click();
   await gallery.getByRole("searchbox").fill("constant branch");
   await gallery.locator("[data-entry=fold-constant-branch]").click();
   await expect(gallery).toContainText("Nothing stops this rule");

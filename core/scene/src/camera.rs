@@ -6,6 +6,7 @@ use crate::scene::Scene;
 /// The share of the viewport that a fitted scene takes.
 const FILL: f64 = 0.98;
 const LARGEST_FIT: f64 = 1.7;
+const LARGEST_PROJECTED_FIT: f64 = 3.0;
 const LARGEST: f64 = 4.0;
 
 /// The size of the area that shows the graph, in CSS pixels.
@@ -13,6 +14,8 @@ const LARGEST: f64 = 4.0;
 pub struct Viewport {
     pub width: f64,
     pub height: f64,
+    /// It is read from the back of a hall.
+    pub is_projected: bool,
 }
 
 impl Viewport {
@@ -21,12 +24,15 @@ impl Viewport {
     }
 
     fn scale_to_fit(self, rect: Rect) -> f64 {
-        ((self.width / rect.width).min(self.height / rect.height) * FILL).min(LARGEST_FIT)
+        let largest = if self.is_projected { LARGEST_PROJECTED_FIT } else { LARGEST_FIT };
+        ((self.width / rect.width).min(self.height / rect.height) * FILL).min(largest)
     }
 
     /// The smallest scale that can be read. A large screen is seen from afar, a phone from close.
     fn legible_scale(self) -> f64 {
         match self.height.min(self.width) {
+            // About 26 lines of text, at any resolution.
+            side if self.is_projected => (side / 550.0).max(0.62),
             ..450.0 => 0.5,
             side => (side / 1000.0).clamp(0.62, 1.3),
         }
@@ -55,7 +61,8 @@ impl Camera {
         }
         let focus = focus.unwrap_or(scene.heading_rect()).grown(24.0);
         // With the overview lost anyway, the text may as well be comfortable.
-        let scale = viewport.scale_to_fit(focus).clamp(legible * 1.25, legible * 1.5);
+        let least = if viewport.is_projected { legible } else { legible * 1.25 };
+        let scale = viewport.scale_to_fit(focus).clamp(least, legible * 1.5);
         let view = Camera { centre: focus.centre(), scale }.showing(focus, viewport).area(viewport);
         // Waste no room on what lies outside the scene.
         let within = |start: f64, length: f64, least: f64, room: f64| match room - length {
@@ -118,7 +125,7 @@ impl Camera {
 mod tests {
     use super::*;
 
-    const VIEWPORT: Viewport = Viewport { width: 800.0, height: 600.0 };
+    const VIEWPORT: Viewport = Viewport { width: 800.0, height: 600.0, is_projected: false };
 
     fn scene(height: f64) -> Scene {
         Scene { bounds: Rect::new(-200.0, -40.0, 400.0, height), ..Scene::default() }
@@ -138,6 +145,15 @@ mod tests {
         assert!(camera.scale >= 0.75);
         assert!(camera.area(VIEWPORT).contains(focus.corner()));
         assert!(camera.area(VIEWPORT).bottom() >= focus.bottom());
+    }
+
+    #[test]
+    fn a_projector_gives_up_the_overview_for_larger_text() {
+        let (scene, focus) = (scene(700.0), Some(Rect::new(0.0, 500.0, 50.0, 50.0)));
+        let projector = Viewport { is_projected: true, ..VIEWPORT };
+        let camera = Camera::following(&scene, focus, projector);
+        assert!(camera.scale > 1.25 * Camera::following(&scene, focus, VIEWPORT).scale);
+        assert!(camera.area(projector).contains(Point::new(25.0, 525.0)));
     }
 
     #[test]

@@ -14,6 +14,7 @@ use crate::drafts;
 use crate::engine::Input;
 use crate::examples::Example;
 use crate::history::{self, Address, Visit};
+use crate::mode::PageMode;
 
 /// Browsers limit how often the history may be written. After this many writes in a row, as when
 /// a key is held down, the next waits for a pause of [`PAUSE_MS`].
@@ -25,6 +26,10 @@ const NOT_SAVED: &str = "The browser would not store your text, so it will not s
 
 impl App {
     pub(super) fn navigate(&mut self) {
+        if self.mode == PageMode::Embed {
+            return self.open_embedded();
+        }
+        history::show_mode(self.mode);
         // Until its document is here, the new entry must not be written with the old one.
         self.address = Address::Foreign;
         let ticket = self.next_ticket();

@@ -8,35 +8,47 @@ use yew::html::Scope;
 
 use super::{App, Msg};
 use crate::components::Choice;
-use crate::keys;
+use crate::keys::{self, Command};
+use crate::mode::{self, PageMode};
 
-pub fn install(link: &Scope<App>) -> Vec<EventListener> {
-    let listen = |kind: &'static str, handle: fn(&Event) -> Option<Msg>| {
+pub fn install(link: &Scope<App>, mode: PageMode) -> Vec<EventListener> {
+    let listen = |kind: &'static str, handle: fn(&Event, PageMode) -> Option<Msg>| {
         let (link, options) = (link.clone(), EventListenerOptions::enable_prevent_default());
         EventListener::new_with_options(&window(), kind, options, move |event| {
-            if let Some(message) = handle(event) {
+            if let Some(message) = handle(event, mode) {
                 link.send_message(message);
             }
         })
     };
-    vec![
-        listen("popstate", |_| Some(Msg::Navigated)),
-        listen("beforeunload", |_| Some(Msg::Paused)),
-        listen("keydown", |event| {
-            let command = keys::command(event.dyn_ref()?)?;
+    let mut listeners = vec![
+        listen("popstate", |_, _| Some(Msg::Navigated)),
+        listen("keydown", |event, mode| {
+            let command = keys::command(event.dyn_ref()?, mode)?;
             event.prevent_default();
             Some(Msg::Command(command))
         }),
-        listen("click", release_clicked_button),
-        listen("dragover", |event| file_drag(event).map(|_| Msg::DragFile(true))),
-        listen("dragleave", |event| {
+        listen("click", |event, _| release_clicked_control(event)),
+    ];
+    if mode == PageMode::Embed {
+        return listeners;
+    }
+    listeners.extend([
+        listen("beforeunload", |_, _| Some(Msg::Paused)),
+        // In full screen the browser keeps Esc for itself.
+        listen("fullscreenchange", |_, mode| {
+            let has_left = mode == PageMode::Present && !mode::is_full_screen();
+            has_left.then_some(Msg::Command(Command::Present(false)))
+        }),
+        listen("dragover", |event, _| file_drag(event).map(|_| Msg::DragFile(true))),
+        listen("dragleave", |event, _| {
             file_drag(event)?.related_target().is_none().then_some(Msg::DragFile(false))
         }),
-        listen("drop", |event| {
+        listen("drop", |event, _| {
             let file = file_drag(event)?.data_transfer()?.files()?.get(0);
             Some(file.map_or(Msg::DragFile(false), |file| Msg::Choose(Choice::File(file))))
         }),
-    ]
+    ]);
+    listeners
 }
 
 /// Claims a drag of files, which the browser would otherwise open in place of the page.
@@ -49,11 +61,15 @@ fn file_drag(event: &Event) -> Option<&DragEvent> {
     })
 }
 
-/// A button that kept the focus after a mouse click would take Space, which should play.
-fn release_clicked_button(event: &Event) -> Option<Msg> {
+/// A button or a slider that kept the focus after a mouse click would take Space and the arrows.
+fn release_clicked_control(event: &Event) -> Option<Msg> {
     if event.dyn_ref::<MouseEvent>()?.detail() > 0 {
         let target = event.target()?.dyn_into::<Element>().ok()?;
-        _ = target.closest("button").ok()??.dyn_into::<HtmlElement>().ok()?.blur();
+        _ = target
+            .closest("button, [role=button], [type=range]")
+            .ok()??
+            .unchecked_into::<HtmlElement>()
+            .blur();
     }
     None
 }

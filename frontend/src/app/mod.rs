@@ -3,6 +3,7 @@
 mod documents;
 mod linking;
 mod listeners;
+mod modes;
 mod ssa;
 mod tools;
 mod trial;
@@ -27,6 +28,7 @@ use crate::engine::{Engine, Input, News, Signal};
 use crate::history::{Address, Visit};
 use crate::keys::Command;
 use crate::lowerer::Lowerer;
+use crate::mode::PageMode;
 use crate::panels::{Overlay, STEPS};
 use crate::player::{Move, Player};
 use linking::Pointer;
@@ -42,6 +44,7 @@ pub struct App {
     link: Scope<App>,
     /// Made once, so that a panel that is given it again sees no change.
     send: Callback<Msg>,
+    mode: PageMode,
     engine: Engine,
     asker: Asker,
     lab: Asker,
@@ -150,7 +153,9 @@ impl Component for App {
         let link = context.link().clone();
         link.send_message(Msg::Navigated);
         let wide = gloo::utils::window().match_media(WIDE_WINDOW).ok().flatten();
+        let mode = PageMode::of_address();
         App {
+            mode,
             send: link.callback(|message| message),
             engine: Engine::new(
                 link.callback(Msg::Worker),
@@ -186,7 +191,7 @@ impl Component for App {
             shows_source: wide.is_some_and(|query| query.matches()),
             shows_help: false,
             is_dragging_file: false,
-            _listeners: listeners::install(&link),
+            _listeners: listeners::install(&link, mode),
             link,
         }
     }
@@ -241,6 +246,9 @@ impl Component for App {
             Msg::ShowRule(rule) => self.gallery = rule,
             Msg::Notify(notice) => self.notice = notice,
             Msg::ShowProblem => {
+                if self.mode == PageMode::Present {
+                    self.present(false);
+                }
                 self.shows_source = true;
                 self.source.focus();
             }
@@ -267,6 +275,7 @@ impl App {
             Command::TogglePlay => self.play(),
             Command::ToggleSource => self.shows_source = !self.shows_source,
             Command::ToggleHelp => self.shows_help = !self.shows_help,
+            Command::Present(presents) => self.present(presents),
             Command::SelectNext(by) => self.select_next(by),
             Command::Deselect => self.select(None),
         }
@@ -338,6 +347,10 @@ impl App {
     }
 
     fn show(&mut self, input: Input, Opened { functions, outcome }: Opened, is_current: bool) {
+        // A player's link has been replaced by a bad one meanwhile.
+        if self.document.is_none() {
+            return;
+        }
         if !functions.is_empty() && *functions != *self.functions {
             self.functions = functions.into();
         }

@@ -5,6 +5,7 @@ use phiscope_scene::{Selection, Show};
 use phiscope_session::Outline;
 
 use super::{App, Arrival};
+use crate::mode::PageMode;
 use crate::panels::{Bench, Overlay, STEPS, WHY_NOT};
 use crate::player::Player;
 
@@ -42,7 +43,7 @@ impl App {
         self.selection = selection;
         self.asked_rule = None;
         // The list of steps has nothing to say about a selection.
-        if selection.is_some() && self.tab == STEPS {
+        if selection.is_some() && self.tab == STEPS && self.mode == PageMode::Full {
             self.show_tab(WHY_NOT);
         }
     }

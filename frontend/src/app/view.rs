@@ -18,18 +18,26 @@ use crate::gallery::Gallery;
 use crate::graph::Graph;
 use crate::keys::Command;
 use crate::lab::{Checker, StepVerdict};
-use crate::panels::{STEPS, Tabs};
-use crate::player::Move;
+use crate::mode::PageMode;
+use crate::panels::{EXPLORE, ExplorePanel, STEPS, Tabs};
+use crate::player::{Move, Player};
 
 impl App {
     pub(super) fn page(&self) -> Html {
         let commands = self.link.callback(Msg::Command);
         let player = self.player.as_ref();
         let (step, last) = self.progress();
+        let shows_source = self.shows_source && self.mode == PageMode::Full;
         html! {
-            <div class={classes!("app", self.shows_source.then_some("shows-source"))}>
-                { self.header() }
-                { self.source_pane() }
+            <div class={classes!("app", self.mode.word(), shows_source.then_some("shows-source"))}>
+                { match self.mode {
+                    PageMode::Full => self.header(),
+                    PageMode::Present => self.presenter_header(),
+                    PageMode::Embed => self.player_header(),
+                } }
+                if self.mode != PageMode::Embed {
+                    { self.source_pane() }
+                }
                 { self.stage() }
                 { self.step_column() }
                 <Transport
@@ -44,7 +52,7 @@ impl App {
                     <Gallery bench={self.bench(player)} rule={rule.clone()} />
                 }
                 if self.shows_help {
-                    <Help on_close={commands.reform(|()| Command::ToggleHelp)} />
+                    <Help mode={self.mode} on_close={commands.reform(|()| Command::ToggleHelp)} />
                 }
                 if self.is_dragging_file {
                     <div class="drop-zone"><p>{ "Drop a file of C or LLVM IR to open it" }</p></div>
@@ -53,7 +61,7 @@ impl App {
         }
     }
 
-    fn command<T>(&self, command: Command) -> Callback<T> {
+    pub(super) fn command<T>(&self, command: Command) -> Callback<T> {
         self.link.callback(move |_| Msg::Command(command))
     }
 
@@ -61,21 +69,21 @@ impl App {
         let input = self.document.as_ref().map(|document| &document.input);
         html! {
             <header class="bar">
-                <h1><span class="logo" aria-hidden="true">{ Icon::Phi }</span><span>{ "Phiscope" }</span></h1>
+                { title() }
                 <OpenMenu
                     on_choose={self.link.callback(Msg::Choose)}
                     on_gallery={self.player.as_ref().map(|_| self.link.callback(|_| Msg::ShowRule(Some(String::new()))))}
                 />
-                <button
-                    class="source-toggle"
-                    aria-label="Source"
-                    aria-pressed={self.shows_source.to_string()}
-                    title="Show or hide the source (S)"
-                    onclick={self.command(Command::ToggleSource)}
-                >
-                    { Icon::Source }<span class="wide-only">{ "Source" }</span>
-                </button>
                 <div class="fields">
+                    <button
+                        class="source-toggle"
+                        aria-label="Source"
+                        aria-pressed={self.shows_source.to_string()}
+                        title="Show or hide the source (S)"
+                        onclick={self.command(Command::ToggleSource)}
+                    >
+                        { Icon::Source }<span class="wide-only">{ "Source" }</span>
+                    </button>
                     <FunctionPicker
                         functions={self.functions.clone()}
                         chosen={input.and_then(|input| input.function.clone())}
@@ -88,10 +96,15 @@ impl App {
                         on_change={self.link.callback(Msg::SetPipeline)}
                     />
                 </div>
-                <Share link={self.shared.clone()} on_open={self.link.callback(|()| Msg::Share)} />
+                <Share
+                    link={self.shared.clone()}
+                    function={input.and_then(|input| input.function.clone())}
+                    on_open={self.link.callback(|()| Msg::Share)}
+                />
                 if let Some(player) = &self.player {
                     <ExportMenu bench={self.bench(player)} />
                 }
+                <IconButton icon={Icon::Present} label="Present" onclick={self.command(Command::Present(true))} />
                 <ThemeButton />
                 <IconButton
                     class="wide-only"
@@ -141,6 +154,7 @@ impl App {
             <main class="stage">
                 if let Some(player) = &self.player {
                     <Graph
+                        mode={self.mode}
                         show={self.on_show(player).clone()}
                         annotations={self.annotations()}
                         on_point={self.link.callback(|part: Option<Part>| Msg::Point(part.map(Pointer::Graph)))}
@@ -172,7 +186,7 @@ impl App {
                     has_graph={self.player.is_some()}
                     {status}
                     notice={self.notice.clone()}
-                    on_show_problem={self.link.callback(|_| Msg::ShowProblem)}
+                    on_show_problem={(self.mode != PageMode::Embed).then(|| self.link.callback(|_| Msg::ShowProblem))}
                     on_cancel={self.link.callback(|_| Msg::Cancel)}
                     on_retry={self.link.callback(|_| Msg::Retry)}
                     on_dismiss={self.link.callback(|_| Msg::Notify(None))}
@@ -182,26 +196,47 @@ impl App {
     }
 
     fn step_column(&self) -> Html {
+        let has_tool = self.tab != STEPS && (self.mode == PageMode::Full || self.walk.is_some());
         html! {
-            <aside class={classes!("steps", (self.tab != STEPS).then_some("has-tool"))} aria-label="Steps">
+            <aside class={classes!("steps", has_tool.then_some("has-tool"))} aria-label="Steps">
                 if let Some(player) = &self.player {
-                    <Checker bench={self.bench(player)}>
-                        <StepCard
-                            verdict={html! { <StepVerdict bench={self.bench(player)} /> }}
-                            outline={player.outline.clone()}
-                            step={player.step}
-                            card={player.frame.card().cloned()}
-                            on_walk={self.link.callback(|_| Msg::Ssa(SsaMsg::EnterWalk))}
-                            on_go={self.link.callback(|movement| Msg::Command(Command::Go(movement)))}
-                            on_rule={self.link.callback(|rule| Msg::ShowRule(Some(rule)))}
-                            highlight={self.highlight}
-                            on_hover={self.link.callback(Msg::Highlight)}
-                        />
-                        <Tabs bench={self.bench(player)} />
-                    </Checker>
-                    { self.walkthrough(player) }
+                    // A player has nothing that would download the checker.
+                    if self.mode == PageMode::Embed {
+                        { self.step_card(player, Html::default()) }
+                        if self.tab == EXPLORE {
+                            <ExplorePanel bench={self.bench(player)} />
+                        }
+                    } else {
+                        <Checker bench={self.bench(player)}>
+                            { self.step_card(player, html! { <StepVerdict bench={self.bench(player)} /> }) }
+                            <Tabs bench={self.bench(player)} />
+                        </Checker>
+                        { self.walkthrough(player) }
+                    }
                 }
             </aside>
         }
+    }
+
+    fn step_card(&self, player: &Player, verdict: Html) -> Html {
+        html! {
+            <StepCard
+                {verdict}
+                outline={player.outline.clone()}
+                step={player.step}
+                card={player.frame.card().cloned()}
+                on_walk={self.link.callback(|_| Msg::Ssa(SsaMsg::EnterWalk))}
+                on_go={self.link.callback(|movement| Msg::Command(Command::Go(movement)))}
+                on_rule={self.link.callback(|rule| Msg::ShowRule(Some(rule)))}
+                highlight={self.highlight}
+                on_hover={self.link.callback(Msg::Highlight)}
+            />
+        }
+    }
+}
+
+pub(super) fn title() -> Html {
+    html! {
+        <h1><span class="logo" aria-hidden="true">{ Icon::Phi }</span><span class="name">{ "Phiscope" }</span></h1>
     }
 }

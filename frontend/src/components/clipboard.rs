@@ -26,15 +26,33 @@ pub struct Props {
 
 #[component]
 pub fn ShellCommand(Props { command }: &Props) -> Html {
+    html! {
+        <div class="command">
+            <code>{ command }</code>
+            <CopyButton text={command} label="Copy the command" done="Command copied" />
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct CopyButtonProps {
+    pub text: AttrValue,
+    pub label: AttrValue,
+    /// The label once the text has been copied.
+    pub done: AttrValue,
+}
+
+#[component]
+pub fn CopyButton(CopyButtonProps { text, label, done }: &CopyButtonProps) -> Html {
     let copied = use_state_eq(|| None);
-    let (icon, label) = match copied.as_ref() == Some(command) {
-        true => (Icon::Check, "Command copied"),
-        false => (Icon::Copy, "Copy the command"),
+    let (icon, label) = match copied.as_ref() == Some(text) {
+        true => (Icon::Check, done),
+        false => (Icon::Copy, label),
     };
-    let text = command.clone();
+    let text = text.clone();
     let onclick = move |_| {
-        let (copied, command) = (copied.setter(), text.clone());
-        copy(&text, move || copied.set(Some(command)));
+        let (copied, kept) = (copied.setter(), text.clone());
+        copy(&text, move || copied.set(Some(kept)));
     };
-    html! { <div class="command"><code>{ command }</code><IconButton {icon} {label} {onclick} /></div> }
+    html! { <IconButton {icon} {label} {onclick} /> }
 }

@@ -1,35 +1,40 @@
 //! The list of keys.
 
-use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
+use super::focus::use_modal;
 use super::{Icon, IconButton};
 use crate::keys::KEYS;
+use crate::mode::PageMode;
 
 /// The keys that the graph and the editor handle themselves.
 const OTHER_KEYS: &[(&str, &str)] = &[
+    ("↓ ↑", "In the graph, go to a successor or a predecessor"),
+    ("Enter", "Follow the edge that ↓ or ↑ has picked from several"),
+    ("J K", "Point at the next or the previous instruction"),
+    ("L", "Read the graph as a list"),
     ("+ −", "Zoom"),
     ("0", "Fit the whole graph"),
     ("F", "Follow the action again"),
-    ("Shift ↑", "Pan with any arrow, once the graph has been clicked"),
+    ("Shift ↑", "In the graph, pan with any arrow"),
     (", .", "Move a run back and on, in the Run tab"),
-    ("Esc", "Leave the editor, or close a menu"),
+    ("Esc", "Leave the editor, close a menu, or stop presenting"),
 ];
+
+const NOT_IN_A_PLAYER: &[&str] = &["Page Down", "Page Up", "Space", "S", "P", ", .", "Esc"];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
+    pub mode: PageMode,
     pub on_close: Callback<()>,
 }
 
 #[component]
-pub fn Help(Props { on_close }: &Props) -> Html {
-    let dialog = use_node_ref();
-    use_effect_with(dialog.clone(), |dialog| {
-        if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
-            _ = dialog.show_modal();
-        }
-    });
+pub fn Help(Props { mode, on_close }: &Props) -> Html {
+    let dialog = use_modal();
+    let is_player = *mode == PageMode::Embed;
     let keys = KEYS.iter().map(|key| (key.cap, key.help)).chain(OTHER_KEYS.iter().copied());
+    let keys = keys.filter(|(cap, _)| !(is_player && NOT_IN_A_PLAYER.contains(cap)));
     html! {
         <dialog class="help" ref={dialog} aria-label="Keys" closedby="any" onclose={on_close.reform(|_| ())}>
             <header>
@@ -42,8 +47,8 @@ pub fn Help(Props { on_close }: &Props) -> Html {
                 }
             </dl>
             <p>
-                { "Drag the graph to pan it, and scroll or pinch to zoom. \
-                   Point at a name to light its definition and its uses." }
+                { "Drag the graph to pan it, and " }{ if is_player { "scroll with Ctrl" } else { "scroll" } }
+                { " or pinch to zoom. Point at a name to light its definition and its uses." }
             </p>
         </dialog>
     }

@@ -6,6 +6,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, Node};
 use yew::prelude::*;
 
+use super::focus::{DOWN, focus, rove};
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
     /// The button's accessible name.
@@ -56,15 +58,23 @@ pub fn Menu(props: &Props) -> Html {
         }
     };
     let close_on_item = {
-        let is_open = is_open.setter();
+        let (is_open, button) = (is_open.setter(), button.clone());
         move |event: MouseEvent| {
             if let Ok(Some(_)) = event.target_unchecked_into::<Element>().closest(".item") {
                 is_open.set(false);
+                // A key pressed the item, whose focus is about to go with it.
+                if event.detail() == 0 {
+                    button.cast::<Element>().inspect(focus);
+                }
             }
         }
     };
+    let onkeydown = is_open.then(|| {
+        let root = root.clone();
+        move |event| _ = rove(&event, &root, ":scope > button, .item:not(:disabled)", DOWN)
+    });
     html! {
-        <div class={classes!("menu", props.class.clone())} ref={root}>
+        <div class={classes!("menu", props.class.clone())} ref={root} {onkeydown}>
             <button ref={button} aria-label={&props.label} aria-expanded={is_open.to_string()} onclick={toggle}>
                 { props.face.clone() }
             </button>

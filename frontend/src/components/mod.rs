@@ -1,8 +1,10 @@
 //! The parts of the page around the graph. None of them knows the app's state.
 
 mod clipboard;
+mod embed_code;
 mod fields;
 mod filter;
+pub mod focus;
 mod help;
 mod icon;
 mod lowering;
@@ -26,10 +28,10 @@ pub use menu::Menu;
 pub use notices::Notices;
 pub use open_menu::{Choice, OpenMenu};
 pub use scroll::centre_current;
-pub use sentence::sentence;
+pub use sentence::{plain_sentence, sentence};
 pub use share::Share;
 pub use source::{Lights, Source, SourceHandle};
 pub use step_card::{StepCard, diff};
-pub use theme::ThemeButton;
+pub use theme::{FollowTheme, ThemeButton};
 pub use transport::Transport;
 pub use tree::TreePane;

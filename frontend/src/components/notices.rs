@@ -12,7 +12,8 @@ pub struct Props {
     pub has_graph: bool,
     pub status: Status,
     pub notice: Option<String>,
-    pub on_show_problem: Callback<MouseEvent>,
+    /// `None` where there is no source to show it in.
+    pub on_show_problem: Option<Callback<MouseEvent>>,
     pub on_cancel: Callback<MouseEvent>,
     pub on_retry: Callback<MouseEvent>,
     pub on_dismiss: Callback<MouseEvent>,
@@ -81,8 +82,8 @@ fn problem_notice(problem: &Problem, props: &Props) -> Html {
                     <small>{ "The graph is the last one that could be drawn." }</small>
                 }
             </p>
-            if at.is_some() {
-                <button onclick={&props.on_show_problem}>{ "Show" }</button>
+            if let Some(onclick) = at.and(props.on_show_problem.as_ref()) {
+                <button {onclick}>{ "Show" }</button>
             }
         </div>
     }

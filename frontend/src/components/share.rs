@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::Icon;
 use super::clipboard::copy;
+use super::embed_code::EmbedCode;
 use super::menu::Menu;
 
 /// Chat and mail tools tend to cut links that are longer than this.
@@ -14,14 +15,17 @@ const SAFE_LENGTH: usize = 2000;
 pub struct Props {
     /// The link that the last `on_open` made, or why there is none.
     pub link: Option<Result<AttrValue, AttrValue>>,
+    pub function: Option<String>,
     pub on_open: Callback<()>,
 }
 
 #[component]
-pub fn Share(Props { link, on_open }: &Props) -> Html {
+pub fn Share(Props { link, function, on_open }: &Props) -> Html {
     let face = html! { <>{ Icon::Link }<span class="wide-only">{ "Share" }</span></> };
     let content = match link {
-        Some(Ok(url)) => html! { <CopiedLink {url} /> },
+        Some(Ok(url)) => {
+            html! { <><CopiedLink {url} /><EmbedCode {url} function={function.clone()} /></> }
+        }
         Some(Err(why)) => html! { <p role="alert">{ why }</p> },
         None => Html::default(),
     };
@@ -40,7 +44,6 @@ fn CopiedLink(CopiedLinkProps { url }: &CopiedLinkProps) -> Html {
         let is_copied = is_copied.setter();
         |url| copy(url, move || is_copied.set(true))
     });
-    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
         <>
             <p role="status">
@@ -50,7 +53,7 @@ fn CopiedLink(CopiedLinkProps { url }: &CopiedLinkProps) -> Html {
                     <strong>{ "Copy this link" }</strong>
                 }
             </p>
-            <input aria-label="Link" readonly=true value={url} {onfocus} />
+            <input aria-label="Link" readonly=true value={url} onfocus={select_all} />
             <small>
                 { "It opens this very step. The source is inside the link, and is sent to no server." }
             </small>
@@ -61,4 +64,8 @@ fn CopiedLink(CopiedLinkProps { url }: &CopiedLinkProps) -> Html {
             }
         </>
     }
+}
+
+pub(super) fn select_all(event: FocusEvent) {
+    event.target_unchecked_into::<HtmlInputElement>().select();
 }

@@ -48,7 +48,7 @@ pub fn StepCard(props: &Props) -> Html {
             data-step={step.to_string()}
             data-rule={entry.map(|entry| entry.rule.clone()).unwrap_or_default()}
         >
-            <div aria-live="polite" aria-atomic="true">
+            <div class="telling" aria-live="polite" aria-atomic="true">
                 if let (Some(entry), Some(card)) = (entry, card) {
                     <p class="eyebrow">
                         { format!("Step {step} of {} · {}", outline.steps.len(), entry.pass) }

@@ -28,8 +28,9 @@ fn name(is_dark: bool) -> &'static str {
     if is_dark { "dark" } else { "light" }
 }
 
-#[component]
-pub fn ThemeButton() -> Html {
+/// Keeps the page in the preferred theme, and says whether that is dark.
+#[hook]
+fn use_theme() -> UseStateHandle<bool> {
     let is_dark = use_state_eq(prefers_dark);
     use_effect_with(*is_dark, |&is_dark| {
         _ = document_element().set_attribute("data-theme", name(is_dark));
@@ -42,7 +43,19 @@ pub fn ThemeButton() -> Html {
             move || drop(listener)
         }
     });
+    is_dark
+}
 
+/// For a page that has no button.
+#[component]
+pub fn FollowTheme() -> Html {
+    use_theme();
+    Html::default()
+}
+
+#[component]
+pub fn ThemeButton() -> Html {
+    let is_dark = use_theme();
     let other = !*is_dark;
     let onclick = move |_| {
         if let Some(storage) = storage() {

@@ -63,6 +63,7 @@ pub fn Transport(props: &Props) -> Html {
                     type="range"
                     ref={slider}
                     aria-label="Step"
+                    aria-valuetext={format!("{step} of {last}")}
                     min="0"
                     max={last.to_string()}
                     style={format!("--done: {}%", 100 * step / last.max(1))}

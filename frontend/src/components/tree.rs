@@ -8,6 +8,8 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::centre_current;
+use super::focus::{DOWN, rove};
+use crate::keys;
 
 /// Room for the outlines at the sides.
 const MARGIN: i32 = 4;
@@ -38,13 +40,36 @@ pub fn TreePane(props: &Props) -> Html {
         pane.cast::<Element>().inspect(centre_current);
     });
 
-    let node = |&TreeNode { block, ref name, x, y, width, .. }: &TreeNode| {
+    // The tree is one stop for Tab, and the arrows move within it.
+    let stop =
+        tree.nodes.iter().position(|it| current.is_some() && it.block == current).unwrap_or(0);
+    let onkeydown = {
+        let pane = pane.clone();
+        move |event| _ = rove(&event, &pane, ".node", DOWN)
+    };
+    let node = |(index, &TreeNode { block, ref name, parent, x, y, width }): (usize, &TreeNode)| {
         let is = |other| block.is_some() && block == other;
         let pointed = block.map(Name::Block);
         let choice = block.filter(|_| !is(selected)).map(|block| Selection { block, phi: None });
         let is_lit = pointed.is_some() && pointed == *highlight;
+        let place =
+            parent.map_or("the root".into(), |it| format!("child of {}", tree.nodes[it].name));
+        let select = on_select.clone();
+        let press = move |event: KeyboardEvent| {
+            if matches!(keys::plain(&event).as_deref(), Some("Enter" | " ")) {
+                event.prevent_default();
+                select.emit(choice);
+            }
+        };
         html! {
             <g
+                role="button"
+                aria-label={format!("{name}, {place}")}
+                aria-pressed={is(selected).to_string()}
+                tabindex={if index == stop { "0" } else { "-1" }}
+                onkeydown={press}
+                onfocusin={on_hover.reform(move |_| pointed)}
+                onfocusout={on_hover.reform(|_| None)}
                 class={classes!("node", block.and_then(tone_of).map(tone_class), is_lit.then_some("pointed"))}
                 data-node={name.clone()}
                 aria-current={is(current).then_some("true")}
@@ -61,7 +86,7 @@ pub fn TreePane(props: &Props) -> Html {
     let (width, height) = tree.size();
     let (width, height) = (width + 2 * MARGIN, height + 2 * MARGIN);
     html! {
-        <section class="tree-pane" aria-label={tree.title.clone()} tabindex="0" ref={pane}>
+        <section class="tree-pane" aria-label={tree.title.clone()} ref={pane} {onkeydown}>
             <h2>{ &tree.title }</h2>
             <svg
                 class="cfg"
@@ -69,7 +94,7 @@ pub fn TreePane(props: &Props) -> Html {
                 style={format!("--width: {width}")}
             >
                 <path d={tree.lines.clone()} />
-                { for tree.nodes.iter().map(node) }
+                { for tree.nodes.iter().enumerate().map(node) }
             </svg>
         </section>
     }

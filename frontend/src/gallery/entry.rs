@@ -6,7 +6,6 @@ use phiscope_link::Link;
 use phiscope_scene::animation::{Animation, Motion, SPOTLIGHT_ENDS};
 use phiscope_scene::picture::{self, Detail};
 use phiscope_scene::{Rect, Transition};
-use phiscope_session::Piece;
 use phiscope_session::questions::{
     ConditionEntry, Exhibit, ExhibitOf, RuleEntry, Setting, SettingKind, Spot,
 };
@@ -14,7 +13,7 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::app::Msg;
-use crate::components::sentence;
+use crate::components::plain_sentence;
 use crate::graph::to_html;
 use crate::panels::{Bench, use_answer};
 use crate::{history, host};
@@ -73,7 +72,7 @@ fn exhibit(exhibit: &Exhibit, files: &ExhibitOf, send: &Callback<Msg>) -> Html {
         html! {
             <li>
                 <span class={classes!("kind", class)}>{ kind }</span>
-                <span>{ plain(sentence) }{ for knob.iter().map(knob_line) }</span>
+                <span>{ plain_sentence(sentence) }{ for knob.iter().map(knob_line) }</span>
                 if let (Some(spot), Some(source)) = (near_miss, &files.near_misses) {
                     <a href={url(source, spot)} {onclick}>{ "Near miss" }</a>
                 }
@@ -82,7 +81,7 @@ fn exhibit(exhibit: &Exhibit, files: &ExhibitOf, send: &Callback<Msg>) -> Html {
     };
     html! {
         <>
-            <p class="reason">{ plain(&exhibit.reason) }</p>
+            <p class="reason">{ plain_sentence(&exhibit.reason) }</p>
             <div class="actions">
                 <a class="action main" href={url(&files.example, &exhibit.example)} onclick={send.reform(|_| Msg::ShowRule(None))}>
                     { "Open this example" }
@@ -113,11 +112,6 @@ fn knob_line(Setting { kind, id, about, default, .. }: &Setting) -> Html {
         _ => "on",
     };
     html! { <small><code>{ id }</code>{ format!(" is {default} by default. {about}.") }</small> }
-}
-
-/// The names are the example's, so they light nothing in the graph behind the gallery.
-fn plain(pieces: &[Piece]) -> Html {
-    sentence(pieces, None, &Callback::noop())
 }
 
 fn url(source: &str, spot: &Spot) -> Option<String> {

@@ -3,10 +3,11 @@
 mod entry;
 
 use phiscope_session::questions::{AllRules, RuleEntry};
-use web_sys::{Element, HtmlDialogElement};
+use web_sys::Element;
 use yew::prelude::*;
 
 use crate::app::Msg;
+use crate::components::focus::{DOWN, rove, use_modal};
 use crate::components::{Filter, Icon, IconButton, centre_current, passes_filter};
 use crate::panels::{Bench, use_answer};
 use entry::Entry;
@@ -20,12 +21,7 @@ pub struct Props {
 
 #[component]
 pub fn Gallery(Props { bench, rule }: &Props) -> Html {
-    let (dialog, list) = (use_node_ref(), use_node_ref());
-    use_effect_with(dialog.clone(), |dialog| {
-        if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
-            _ = dialog.show_modal();
-        }
-    });
+    let (dialog, list) = (use_modal(), use_node_ref());
     let answer = use_answer(bench, Some(AllRules));
     use_effect_with((answer.latest.is_some(), rule.clone(), list.clone()), |(.., list)| {
         list.cast::<Element>().inspect(centre_current);
@@ -38,11 +34,16 @@ pub fn Gallery(Props { bench, rule }: &Props) -> Html {
         let current = rules.iter().find(|it| it.id == *rule).unwrap_or(&rules[0]);
         let is_shown = |it: &&RuleEntry| passes_filter(&filter, &[&it.pass, &it.id, &it.title]);
         let shown: Vec<_> = rules.iter().filter(is_shown).collect();
+        // The list is one stop for Tab, and the arrows move within it.
+        let stop = shown.iter().find(|it| it.id == current.id).or(shown.first()).map(|it| &it.id);
+        let roved = list.clone();
+        let onkeydown = move |event| _ = rove(&event, &roved, "button", DOWN);
         let button = |rule: &&RuleEntry| {
             let id = rule.id.clone();
             html! {
                 <button
                     data-entry={id.clone()}
+                    tabindex={if Some(&rule.id) == stop { "0" } else { "-1" }}
                     aria-current={(rule.id == current.id).then_some("true")}
                     onclick={bench.send.reform(move |_| Msg::ShowRule(Some(id.clone())))}
                 >
@@ -54,7 +55,7 @@ pub fn Gallery(Props { bench, rule }: &Props) -> Html {
             <>
                 <nav aria-label="All rules">
                     <Filter label="Filter the rules" text={(*filter).clone()} on_change={on_filter} />
-                    <div ref={&list}>
+                    <div ref={&list} {onkeydown}>
                         for pass in shown.chunk_by(|a, b| a.pass == b.pass) {
                             <h3>{ &pass[0].pass }</h3>
                             { for pass.iter().map(button) }

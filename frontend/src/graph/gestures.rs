@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
-use phiscope_scene::{Point, Viewport};
+use phiscope_scene::Point;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{
@@ -37,17 +37,24 @@ pub struct Pointers {
     /// The id and last place of each pointer that is down.
     down: Vec<(i32, Point)>,
     is_dragging: bool,
+    /// The wheel and an upright swipe are then for scrolling the page around the frame.
+    is_embedded: bool,
 }
 
 type Handler = fn(&mut Pointers, &Event) -> Option<Vec<Gesture>>;
 
 impl Pointers {
     /// Not through Yew, whose wheel listeners are passive and so cannot stop the page zooming.
-    pub fn listen(canvas: &Element, on_gesture: Callback<Gesture>) -> Vec<EventListener> {
+    pub fn listen(
+        canvas: &Element,
+        is_embedded: bool,
+        on_gesture: Callback<Gesture>,
+    ) -> Vec<EventListener> {
         let pointers = Rc::new(RefCell::new(Pointers {
             canvas: canvas.clone(),
             down: Vec::new(),
             is_dragging: false,
+            is_embedded,
         }));
         let window = window();
         let handlers: [(&EventTarget, &str, Handler); 8] = [
@@ -90,7 +97,10 @@ impl Pointers {
             return Some(vec![Gesture::Point(Some(now))]);
         };
         let before = self.down[index].1;
-        self.is_dragging |= before.distance(now) > TAP_SLOP;
+        let is_lone_finger = event.pointer_type() == "touch" && self.down.len() == 1;
+        let is_upright = (now.y - before.y).abs() > (now.x - before.x).abs();
+        let is_scroll = self.is_embedded && is_lone_finger && is_upright;
+        self.is_dragging |= before.distance(now) > TAP_SLOP && !is_scroll;
         if !self.is_dragging {
             return None;
         }
@@ -130,7 +140,8 @@ impl Pointers {
     }
 
     fn wheel(&mut self, event: &Event) -> Option<Vec<Gesture>> {
-        let event = event.dyn_ref::<WheelEvent>()?;
+        let event =
+            event.dyn_ref::<WheelEvent>().filter(|it| it.ctrl_key() || !self.is_embedded)?;
         event.prevent_default();
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 30.0 };
         // A pinch on a touchpad comes as small turns of the wheel with Ctrl held.
@@ -152,30 +163,30 @@ fn zoom_key(event: &KeyboardEvent) -> Option<Gesture> {
 }
 
 fn pan_key(event: &KeyboardEvent) -> Option<Gesture> {
-    let (x, y) = match &*keys::unclaimed(event)? {
+    // Without Shift, the arrows step and follow edges.
+    let (x, y) = match &*keys::unclaimed(event).filter(|_| event.shift_key())? {
         "ArrowUp" => (0.0, 1.0),
         "ArrowDown" => (0.0, -1.0),
-        // Without Shift, these two step.
-        "ArrowLeft" if event.shift_key() => (1.0, 0.0),
-        "ArrowRight" if event.shift_key() => (-1.0, 0.0),
+        "ArrowLeft" => (1.0, 0.0),
+        "ArrowRight" => (-1.0, 0.0),
         _ => return None,
     };
     event.prevent_default();
     Some(Gesture::Drag(Point::new(x * PAN_STEP, y * PAN_STEP)))
 }
 
-/// Reports an element's size now, and whenever it changes until this is dropped.
+/// Reports an element's width and height now, and whenever they change until this is dropped.
 pub struct SizeWatcher {
     observer: ResizeObserver,
     _report: Closure<dyn Fn()>,
 }
 
 impl SizeWatcher {
-    pub fn new(element: &Element, on_resize: Callback<Viewport>) -> Self {
+    pub fn new(element: &Element, on_resize: Callback<(f64, f64)>) -> Self {
         let watched = element.clone();
         let measure = move || {
             let frame = watched.get_bounding_client_rect();
-            on_resize.emit(Viewport { width: frame.width(), height: frame.height() });
+            on_resize.emit((frame.width(), frame.height()));
         };
         measure();
         let report = Closure::<dyn Fn()>::new(measure);

@@ -66,6 +66,11 @@ impl Lens {
         }
     }
 
+    pub fn project(&mut self, is_projected: bool) {
+        self.viewport.is_projected = is_projected;
+        self.steer(Mode::Follow);
+    }
+
     pub fn steer(&mut self, mode: Mode) {
         (self.mode, self.revealing) = (mode, None);
     }

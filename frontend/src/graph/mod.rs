@@ -2,10 +2,13 @@
 //!
 //! What moves where is decided in `phiscope_scene`. This adds the clock, the input and the DOM.
 
+mod block_list;
 mod drawing;
 mod gestures;
 mod lens;
+mod neighbours;
 mod playback;
+mod rover;
 
 use std::rc::Rc;
 
@@ -16,13 +19,16 @@ use phiscope_scene::tour::Tour;
 use phiscope_scene::{Annotation, Name, Part, Point, Rect, Selection, Show, Viewport};
 use yew::prelude::*;
 
+use crate::mode::PageMode;
+use block_list::BlockList;
 pub use drawing::to_html;
 use drawing::{Annotations, Drawing, Stylesheet, TourMarks, TourPath};
 use gestures::{Gesture, Pointers, SizeWatcher, ZOOM_STEP};
 use lens::{Lens, Mode};
 use playback::Playback;
+use rover::{Rover, Stroke};
 
-/// A resting scene with no more rows than this is in the DOM whole, to be searched and read out.
+/// A resting scene with no more rows than this is in the DOM whole, to be searched.
 const MOST_ROWS_DRAWN_WHOLE: usize = 1500;
 /// Below this scale, lines would be too thin to see.
 const FAR: f64 = 0.4;
@@ -31,6 +37,8 @@ const USUAL_FRAME: f64 = 16.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
+    #[prop_or_default]
+    pub mode: PageMode,
     /// A new value takes over at once, even in the middle of a step.
     pub show: Show,
     /// 1 is the usual pace.
@@ -60,8 +68,10 @@ pub struct Props {
 
 pub enum Msg {
     Frame(f64),
-    Resized(Viewport),
+    /// To this width and height.
+    Resized((f64, f64)),
     Gesture(Gesture),
+    Stroke(Stroke),
 }
 
 pub struct Graph {
@@ -71,6 +81,12 @@ pub struct Graph {
     pointer: Option<Point>,
     pointed: Vec<Name>,
     pointed_part: Option<Part>,
+    rover: Rover,
+    /// What a screen reader last had to say about the selection or the rover.
+    news: String,
+    shows_list: bool,
+    /// Made once, so that the list is not drawn again at every frame.
+    toggle_list: Callback<()>,
     /// The part of the scene that is drawn, which is somewhat more than is in view.
     drawn_area: Rect,
     canvas: NodeRef,
@@ -90,6 +106,10 @@ impl Component for Graph {
             pointer: None,
             pointed: Vec::new(),
             pointed_part: None,
+            rover: Rover::Resting,
+            news: String::new(),
+            shows_list: false,
+            toggle_list: context.link().callback(|()| Msg::Stroke(Stroke::ToggleList)),
             drawn_area: Rect::default(),
             canvas: NodeRef::default(),
             next_frame: None,
@@ -99,11 +119,19 @@ impl Component for Graph {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        let Props { show, focus, selection, .. } = context.props();
+        let Props { mode, show, focus, selection, .. } = context.props();
+        if *show != old.show || *selection != old.selection {
+            self.rover = Rover::Resting;
+            // A step speaks for itself, and so does the list.
+            let is_news = *show == old.show && !self.shows_list;
+            self.news = if is_news { selection_news(context.props()) } else { String::new() };
+        }
+        if *mode != old.mode {
+            self.lens.project(*mode == PageMode::Present);
+        }
         if *show != old.show {
             self.playback = Playback::new(show.clone(), Some(&self.playback));
             self.lens.change_scene(old.show.resting_scene(), show.resting_scene());
-            self.keep_up(context);
         }
         let selected = selection.filter(|_| *selection != old.selection);
         let wanted = focus.filter(|_| *focus != old.focus).or_else(|| Part::of(selected?.name()));
@@ -111,8 +139,8 @@ impl Component for Graph {
             wanted.filter(|_| *show == old.show).and_then(|part| part.rect(show.resting_scene()))
         {
             self.lens.reveal(rect);
-            self.keep_up(context);
         }
+        self.keep_up(context);
         true
     }
 
@@ -127,8 +155,18 @@ impl Component for Graph {
                 }
                 self.lens.advance(elapsed, &self.playback);
             }
-            Msg::Resized(viewport) => self.lens.resize(viewport, &self.playback),
-            Msg::Gesture(Gesture::Point(at)) => self.pointer = at,
+            Msg::Resized((width, height)) => {
+                let is_projected = context.props().mode == PageMode::Present;
+                self.lens.resize(Viewport { width, height, is_projected }, &self.playback);
+            }
+            Msg::Stroke(Stroke::ToggleList) => self.shows_list = !self.shows_list,
+            Msg::Stroke(stroke) => self.rove(stroke, context.props()),
+            Msg::Gesture(Gesture::Point(at)) => {
+                self.pointer = at;
+                if at.is_some() && matches!(self.rover, Rover::Pointing(_)) {
+                    self.rover = Rover::Resting;
+                }
+            }
             Msg::Gesture(Gesture::Tap(at)) => {
                 let Props { selection, on_select, .. } = context.props();
                 let point = self.lens.to_scene(at);
@@ -147,15 +185,20 @@ impl Component for Graph {
 
     fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
         if let Some(canvas) = self.canvas.cast::<web_sys::Element>().filter(|_| is_first) {
-            let listeners = Pointers::listen(&canvas, context.link().callback(Msg::Gesture));
+            let is_embedded = context.props().mode == PageMode::Embed;
+            let mut listeners =
+                Pointers::listen(&canvas, is_embedded, context.link().callback(Msg::Gesture));
+            listeners.push(rover::listen(&canvas, context.link().callback(Msg::Stroke)));
             let watcher = SizeWatcher::new(&canvas, context.link().callback(Msg::Resized));
             self._input = Some((listeners, watcher));
         }
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
+        let props = context.props();
         let label = format!(
-            "The control-flow graph of @{}. Plus and minus zoom, 0 fits, and Shift with an arrow pans.",
+            "The control-flow graph of @{}. Down and Up follow edges, J and K read a block's \
+             instructions, and L lists all the blocks.",
             self.playback.scene().function
         );
         let button = |label: &'static str, icon: &'static str, gesture: Gesture| {
@@ -170,26 +213,74 @@ impl Component for Graph {
                 </button>
             }
         };
+        let is_news_shown = matches!(self.rover, Rover::Choosing(..) | Rover::DeadEnd(_));
         html! {
             <div class="graph" data-moving={self.playback.is_moving().then_some("")}>
                 <Stylesheet />
-                <div class="graph-canvas" ref={&self.canvas} tabindex="0" role="group" aria-label={label}>
-                    <svg class="cfg">{ self.picture(context.props()) }</svg>
+                // As an application it gets the arrows, which a screen reader would otherwise keep.
+                <div
+                    class="graph-canvas"
+                    ref={&self.canvas}
+                    tabindex="0"
+                    role="application"
+                    aria-label={label}
+                    data-selected={props.selection.map(|_| "")}
+                    data-escapable={(self.rover != Rover::Resting).then_some("")}
+                >
+                    <svg class="cfg" aria-hidden="true">{ self.picture(props) }</svg>
                 </div>
+                <p class={classes!("graph-news", (!is_news_shown).then_some("unseen"))} aria-live="polite" aria-atomic="true">
+                    { &self.news }
+                </p>
                 <div class="graph-controls">
+                    <button
+                        aria-label="Read the graph as a list"
+                        title="Read the graph as a list (L)"
+                        aria-expanded={self.shows_list.to_string()}
+                        onclick={self.toggle_list.reform(|_| ())}
+                    >
+                        <svg viewBox="0 0 24 24" aria-hidden="true"><path d={LIST_ICON} /></svg>
+                    </button>
                     { button("Zoom in", "M12 6v12M6 12h12", Gesture::Zoom(ZOOM_STEP, None)) }
                     { button("Zoom out", "M6 12h12", Gesture::Zoom(1.0 / ZOOM_STEP, None)) }
                     { button("Fit the whole graph", "M5 9V5h4M15 5h4v4M19 15v4h-4M9 19H5v-4", Gesture::Frame(Mode::Fit)) }
                     { button("Follow the action", FOLLOW_ICON, Gesture::Frame(Mode::Follow)) }
                 </div>
+                if self.shows_list {
+                    <BlockList
+                        show={props.show.clone()}
+                        annotations={props.annotations.clone()}
+                        selection={props.selection}
+                        on_select={&props.on_select}
+                        on_close={&self.toggle_list}
+                    />
+                }
             </div>
         }
     }
 }
 
 const FOLLOW_ICON: &str = "M12 6a6 6 0 1 0 0 12 6 6 0 1 0 0-12M12 3v5M12 16v5M3 12h5M16 12h5";
+const LIST_ICON: &str = "M5 7h.1M5 12h.1M5 17h.1M9 7h10M9 12h10M9 17h10";
+
+fn selection_news(Props { show, selection, .. }: &Props) -> String {
+    let described = selection.and_then(|it| neighbours::describe(show.resting_scene(), it));
+    described.unwrap_or("Nothing is selected.".into())
+}
 
 impl Graph {
+    fn rove(&mut self, stroke: Stroke, props: &Props) {
+        let scene = props.show.resting_scene();
+        if let Some(block) = self.rover.obey(stroke, scene, props.selection) {
+            props.on_select.emit(Some(Selection { block, phi: None }));
+        }
+        let Some(Selection { block, .. }) = props.selection else { return };
+        self.news = self.rover.words(scene, block).unwrap_or_else(|| selection_news(props));
+        if let Some(rect) = self.rover.focus(scene, block).rect(scene) {
+            self.lens.reveal(rect);
+        }
+    }
+
     /// Brings what depends on the time, the camera and the pointer up to date.
     fn keep_up(&mut self, context: &Context<Self>) {
         if let Some(view) = self.lens.area() {
@@ -203,13 +294,17 @@ impl Graph {
 
         let pointer = self.pointer.filter(|_| !self.playback.is_moving());
         let point = pointer.and_then(|pointer| self.lens.to_scene(pointer));
-        let pointed =
-            point.map_or(Vec::new(), |point| picture::names_at(self.playback.scene(), point));
+        let scene = self.playback.scene();
+        let row = context.props().selection.and_then(|it| self.rover.row(scene, it.block));
+        let (pointed, part) = match (row, point) {
+            (Some(row), _) => (rover::names_of(row), Some(Part::Row(row.id))),
+            (_, Some(point)) => (picture::names_at(scene, point), Part::at(scene, point)),
+            _ => (Vec::new(), None),
+        };
         if pointed != self.pointed {
             context.props().on_hover.emit(pointed.first().copied());
             self.pointed = pointed;
         }
-        let part = point.and_then(|point| Part::at(self.playback.scene(), point));
         if std::mem::replace(&mut self.pointed_part, part) != part {
             context.props().on_point.emit(part);
         }
@@ -247,9 +342,15 @@ impl Graph {
                 <Drawing moment={self.playback.moment()} {area} {detail} />
                 <g>{ for lit.map(drawing::to_html) }</g>
                 if !is_moving {
-                    <Annotations show={props.show.clone()} annotations={props.annotations.clone()} {area} />
+                    // A panel's marks would be taken for the edges to choose from.
+                    if !matches!(self.rover, Rover::Choosing(..)) {
+                        <Annotations show={props.show.clone()} annotations={props.annotations.clone()} {area} />
+                    }
                     if let Some(tour) = &props.tour {
                         <TourMarks show={props.show.clone()} tour={tour.clone()} />
+                    }
+                    if let Some(it) = props.selection.filter(|_| self.rover != Rover::Resting) {
+                        <g class="rover">{ to_html(picture::annotations(scene, &self.rover.marks(scene, it.block), area)) }</g>
                     }
                     { for props.selection.and_then(|it| picture::selection(scene, it)).map(drawing::to_html) }
                 }

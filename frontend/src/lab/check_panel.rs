@@ -78,9 +78,8 @@ pub fn CheckPanel(PanelProps { bench }: &PanelProps) -> Html {
                     { listing.view(|_| Html::default()) }
                 }
             </div>
-            if rewrite.is_some() {
-                { result }
-            } else {
+            <div aria-live="polite">{ for rewrite.is_some().then_some(result) }</div>
+            if rewrite.is_none() {
                 <p class="hint">
                     { "Edit this LLVM IR to learn whether your version may replace the function on show. A source with " }
                     <code>{ "@src" }</code>{ " and " }<code>{ "@tgt" }</code>{ " is checked too, on the first card." }

@@ -96,8 +96,8 @@ pub fn Replay(Props { bench, answer, is_replay }: &Props) -> Html {
                 <>
                     { controls(cursor, run, &set) }
                     <div class="outcomes">{ for runs.iter().enumerate().map(outcome) }</div>
-                    { run_to(bench, run, &tour, set.reform(move |(made, count)| cursor.at(made, count))) }
                     { printed(run, run.progress[tour.made], *is_replay) }
+                    { run_to(bench, run, &tour, set.reform(move |(made, count)| cursor.at(made, count))) }
                 </>
             }
         }
@@ -142,10 +142,16 @@ fn instructions(count: u64) -> String {
 }
 
 fn outcome(run: &Run, is_shown: bool, onclick: Callback<MouseEvent>) -> Html {
+    let output = String::from_utf8_lossy(&run.output[..run.output.len().min(MOST_BYTES)]);
+    let mut lines = output.trim().lines();
+    let first_line = lines.next().map(|it| format!("{it}{}", lines.next().map_or("", |_| " …")));
     html! {
         <button class={classes!("outcome", run.is_faulty.then_some("faulty"))} aria-pressed={is_shown.to_string()} {onclick}>
             <small>{ &run.label }</small>
             <strong>{ &run.ending }</strong>
+            if let Some(line) = first_line {
+                <small class="prints">{ "prints " }<code>{ line }</code></small>
+            }
             <small>{ instructions(run.progress[run.moves.len()].executed) }</small>
         </button>
     }
@@ -159,6 +165,17 @@ fn controls(cursor: Cursor, run: &Run, set: &Callback<Cursor>) -> Html {
         let made = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
         cursor.at((made * count as f64).round() as usize, count)
     });
+    // By itself the slider would go a hundredth of the way, which may be less than one move.
+    let moved = set.clone();
+    let onkeydown = move |event: KeyboardEvent| {
+        let by = match keys::plain(&event).as_deref() {
+            Some("ArrowRight" | "ArrowUp") => 1,
+            Some("ArrowLeft" | "ArrowDown") => -1,
+            _ => return,
+        };
+        event.prevent_default();
+        moved.emit(cursor.by(by, count));
+    };
     let (at_start, at_end) = (made == 0, made == count);
     let first = if at_end { cursor.at(0, count) } else { cursor.by(1, count) };
     let (icon, label, toggled) = match cursor.is_playing {
@@ -183,6 +200,7 @@ fn controls(cursor: Cursor, run: &Run, set: &Callback<Cursor>) -> Html {
                 step="any"
                 value={share.to_string()}
                 oninput={seek}
+                {onkeydown}
             />
         </div>
     }
@@ -222,12 +240,12 @@ fn printed(run: &Run, Progress { printed, effects, .. }: Progress, is_replay: bo
     html! {
         <>
             if !run.output.is_empty() {
-                <h4>{ if printed > MOST_BYTES { "The end of the output" } else { "Output" } }</h4>
-                <pre class="printed" tabindex="0" aria-label="Output">{ output.into_owned() }</pre>
+                <h3 class="label">{ if printed > MOST_BYTES { "The end of the output" } else { "Output" } }</h3>
+                <pre class="printed" tabindex="0" role="group" aria-label="Output">{ output.into_owned() }</pre>
             }
             if !run.effects.is_empty() {
-                <h4>{ if is_replay { "Calls" } else { "Calls with no body, which do nothing and give 0" } }</h4>
-                <pre class="printed" tabindex="0" aria-label="Calls">{ calls }</pre>
+                <h3 class="label">{ if is_replay { "Calls" } else { "Calls with no body, which do nothing and give 0" } }</h3>
+                <pre class="printed" tabindex="0" role="group" aria-label="Calls">{ calls }</pre>
             }
             if let Some(kept) = skips {
                 <p class="hint">{ format!("After {kept} moves, the marker skips to the end.") }</p>

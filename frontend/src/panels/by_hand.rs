@@ -62,6 +62,8 @@ pub fn ByHand(PanelProps { bench }: &PanelProps) -> Html {
                     aria-expanded={is_picked.to_string()}
                     onclick={&toggle}
                     onpointerenter={point.reform(move |_| Some(part))}
+                    onfocus={point.reform(move |_| Some(part))}
+                    onblur={point.reform(|_| None)}
                     onpointerleave={point.reform(|_| None)}
                 >
                     <span class="number">{ offer.number }</span>

@@ -12,8 +12,10 @@ mod why_not;
 use yew::prelude::*;
 
 use crate::app::Msg;
+use crate::components::focus::{ACROSS, rove};
 use crate::lab;
 pub use bench::{Answered, Bench, Overlay, PanelProps, use_answer, use_overlay};
+pub use explore::ExplorePanel;
 pub use walkthrough::Walkthrough;
 
 struct Tab {
@@ -23,7 +25,7 @@ struct Tab {
 
 const TABS: &[Tab] = &[
     Tab { label: STEPS, panel: |bench| html! { <steps::Steps {bench} /> } },
-    Tab { label: EXPLORE, panel: |bench| html! { <explore::ExplorePanel {bench} /> } },
+    Tab { label: EXPLORE, panel: |bench| html! { <ExplorePanel {bench} /> } },
     Tab { label: lab::RUN, panel: |bench| html! { <lab::RunPanel {bench} /> } },
     Tab { label: WHY_NOT, panel: |bench| html! { <why_not::WhyNotPanel {bench} /> } },
     Tab { label: "By hand", panel: |bench| html! { <by_hand::ByHand {bench} /> } },
@@ -42,10 +44,20 @@ pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {
     if !opened.borrow().contains(&bench.tab) {
         opened.borrow_mut().push(bench.tab);
     }
+    let list = use_node_ref();
+    let onkeydown = {
+        let (list, send) = (list.clone(), bench.send.clone());
+        move |event| {
+            if let Some(index) = rove(&event, &list, "[role=tab]", ACROSS) {
+                send.emit(Msg::ShowTab(TABS[index].label));
+            }
+        }
+    };
     let button = |&Tab { label, .. }: &Tab| {
         html! {
             <button
                 role="tab"
+                tabindex={if label == bench.tab { "0" } else { "-1" }}
                 aria-selected={(label == bench.tab).to_string()}
                 onclick={bench.send.reform(move |_| Msg::ShowTab(label))}
             >
@@ -56,7 +68,7 @@ pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {
     let panel = |&Tab { label, panel }: &Tab| {
         let is_shown = label == bench.tab;
         html! {
-            <div class="tab-panel" role="tabpanel" aria-label={label} hidden={!is_shown}>
+            <div class="tab-panel" role="tabpanel" aria-label={label} tabindex="0" hidden={!is_shown}>
                 if opened.borrow().contains(&label) {
                     { panel(Bench { tab: label, is_shown, ..bench.clone() }) }
                 }
@@ -65,7 +77,7 @@ pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {
     };
     html! {
         <div class="tabs">
-            <div role="tablist">{ for TABS.iter().map(button) }</div>
+            <div role="tablist" aria-label="Tools" ref={list} {onkeydown}>{ for TABS.iter().map(button) }</div>
             { for TABS.iter().map(panel) }
         </div>
     }

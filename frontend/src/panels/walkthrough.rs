@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use gloo::events::{EventListener, EventListenerOptions};
-use gloo::utils::{document, window};
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo::utils::window;
 use phiscope_scene::Show;
 use phiscope_session::questions::{FLAVOURS, Flavour, WalkState, WalkThrough};
 use wasm_bindgen::JsCast;
@@ -13,6 +13,7 @@ use super::explore::legend;
 use super::{Bench, Overlay, use_answer, use_overlay};
 use crate::app::{Msg, SsaMsg};
 use crate::components::Icon;
+use crate::components::focus::use_focus_return;
 use crate::keys;
 
 /// Deeper values of the stack are only counted.
@@ -49,6 +50,7 @@ pub fn Walkthrough(&Props { ref bench, flavour, state }: &Props) -> Html {
 
     let leave = bench.send.reform(|()| Msg::Ssa(SsaMsg::LeaveWalk));
     let section = use_node_ref();
+    use_focus_return();
     use_effect_with((), {
         let (leave, section) = (leave.clone(), section.clone());
         move |()| {
@@ -72,10 +74,11 @@ pub fn Walkthrough(&Props { ref bench, flavour, state }: &Props) -> Html {
 
 /// Runs before a menu or a dialog can close, since Esc is theirs while they are open.
 fn on_escape(leave: Callback<()>) -> EventListener {
-    let options = EventListenerOptions::run_in_capture_phase();
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
     EventListener::new_with_options(&window(), "keydown", options, move |event| {
         let is_escape = event.dyn_ref().and_then(keys::unclaimed).as_deref() == Some("Escape");
-        if is_escape && matches!(document().query_selector("dialog, .menu > .panel"), Ok(None)) {
+        if is_escape && !keys::is_escape_taken() {
+            event.prevent_default();
             leave.emit(());
         }
     })

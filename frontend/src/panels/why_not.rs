@@ -96,10 +96,10 @@ fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
     let show_rule = bench.send.reform(move |_| Msg::ShowRule(Some(rule.clone())));
     html! {
         <>
-            <h4>
+            <h3>
                 <button class="link" title="Open this rule in the gallery" onclick={show_rule}>{ &miss.title }</button>
                 <code>{ &miss.step.place }</code>
-            </h4>
+            </h3>
             <ul class="conditions failed">
                 for obstacle in &miss.obstacles {
                     <li>{ Icon::Close }<span>{ bench.sentence(obstacle) }</span></li>

@@ -1,0 +1,60 @@
+//! What the page does differently when it is presenting or embedded.
+
+use yew::prelude::*;
+
+use super::view::title;
+use super::{App, listeners};
+use crate::components::{FollowTheme, Icon, IconButton, ThemeButton};
+use crate::history;
+use crate::keys::Command;
+use crate::mode::{self, PageMode};
+
+impl App {
+    pub(super) fn present(&mut self, presents: bool) {
+        self.mode = if presents { PageMode::Present } else { PageMode::Full };
+        self._listeners = listeners::install(&self.link, self.mode);
+        history::show_mode(self.mode);
+        if presents { mode::enter_full_screen() } else { mode::leave_full_screen() }
+    }
+
+    /// A frame shows its link or says why it cannot. The visitor's drafts are not the host's to show.
+    pub(super) fn open_embedded(&mut self) {
+        match history::visit_embedded() {
+            Ok(visit) => self.arrive(visit),
+            Err(why) => (self.document, self.player, self.notice) = (None, None, Some(why)),
+        }
+    }
+
+    pub(super) fn presenter_header(&self) -> Html {
+        html! {
+            <header class="bar">
+                { title() }
+                <IconButton
+                    class="full-screen"
+                    icon={Icon::FullScreen}
+                    label="Full screen"
+                    onclick={|_| mode::enter_full_screen()}
+                />
+                <ThemeButton />
+                <button title="Stop presenting (Esc)" onclick={self.command(Command::Present(false))}>
+                    { Icon::Close }{ "Stop presenting" }
+                </button>
+            </header>
+        }
+    }
+
+    pub(super) fn player_header(&self) -> Html {
+        let url = self.document.as_ref().and_then(|it| it.to_url(&history::page_url()).ok());
+        html! {
+            <header class="bar">
+                { title() }
+                <FollowTheme />
+                if let Some(href) = url {
+                    <a {href} target="_blank" rel="noopener" title="Opens this step in a new tab">
+                        { "Open the full page" }{ Icon::Outside }
+                    </a>
+                }
+            </header>
+        }
+    }
+}
