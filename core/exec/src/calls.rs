@@ -11,19 +11,22 @@ use crate::libc::{self, Builtin};
 use crate::machine::{Machine, required};
 use crate::memory::Kind;
 use crate::outcome::{Run, broken_promise, stop, undefined, unmodelled};
+use crate::varargs::Cursor;
 use crate::word::{Lane, Word, to_words};
 use crate::{Datum, Ending, Latitude, Limit, Place, Undefined};
 
 pub(crate) struct Frame {
     pub code: Rc<Code>,
     base: usize,
+    /// How many instructions had run by then, which tells this call from every other.
+    pub entered_at: u64,
     /// The step at which the frame below waits.
     pub called_from: usize,
     /// How many pieces of stack memory there were before it.
     pub stack_before: usize,
     caller: Caller,
     /// Where its variadic arguments lie.
-    pub extra_arguments: Word,
+    pub extra_arguments: Option<Box<Cursor>>,
 }
 
 /// Who takes a frame's result.
@@ -66,15 +69,15 @@ impl Machine<'_> {
                 if site.signature.convention != callee.func.signature.convention {
                     return undefined(Undefined::MismatchedCall);
                 }
-                let (fixed, extra) = arguments.split_at(callee.params.len());
+                let fixed = &arguments[..callee.params.len()];
                 let (own, rest) = words.split_at(fixed.iter().map(|it| it.shape.words).sum());
                 let (is_variadic, stack_before) = (callee.is_variadic, self.stack.len());
-                let promises = &site.contract.params[fixed.len()..];
-                let extra = is_variadic.then(|| self.lay_out(extra, promises, rest)).transpose()?;
+                let lay_out = || self.lay_out(arguments, &site.contract.params, fixed.len(), rest);
+                let extra = is_variadic.then(lay_out).transpose()?;
                 self.enter(callee, own, Caller::Code)?;
                 let frame = self.frames.last_mut().expect("it was just entered");
                 frame.stack_before = stack_before;
-                frame.extra_arguments = extra.unwrap_or(Word::POISON);
+                frame.extra_arguments = extra.map(Box::new);
             }
             Callee::Builtin(builtin) if builtin.suits(arguments) => {
                 self.call_builtin(builtin, step, site, &words)?
@@ -178,8 +181,16 @@ impl Machine<'_> {
         let received = self.receive(&code, contract, params);
         self.registers = registers;
         received?;
-        let (called_from, extra_arguments) = (self.next, Word::POISON);
-        self.frames.push(Frame { code, base, called_from, stack_before, caller, extra_arguments });
+        let (entered_at, called_from, extra_arguments) = (self.executed, self.next, None);
+        self.frames.push(Frame {
+            code,
+            base,
+            entered_at,
+            called_from,
+            stack_before,
+            caller,
+            extra_arguments,
+        });
         (self.base, self.next) = (base, 0);
         Ok(())
     }
@@ -197,7 +208,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn pop_frame(&mut self) -> Caller {
+    pub fn pop_frame(&mut self) -> Caller {
         let frame = self.frames.pop().expect("a function is running");
         self.release_stack(frame.stack_before);
         self.base = self.frames.last().map_or(0, |frame| frame.base);

@@ -12,7 +12,7 @@ use crate::code::{Action, CallSite, Code, Edge, Phi, Register, Slot, Step};
 use crate::contract::{Contract, Promises};
 use crate::machine::Machine;
 use crate::ops::address::terms;
-use crate::ops::intrinsics::base_name;
+use crate::ops::intrinsics::{EMPTY_ASM, base_name};
 use crate::outcome::{Run, unmodelled};
 use crate::shape::{Shape, has_packed_struct};
 use crate::word::to_words;
@@ -268,6 +268,10 @@ fn intrinsic_name(func: &Function, inst: Inst) -> Option<&str> {
     func[inst].op.call()?;
     match *func.context.const_kind(*func[inst].operands.last()?)? {
         ConstKind::Global(Name::Text(name)) => base_name(&func.context[name]),
+        ConstKind::Asm(text) if func[inst].ty == Type::Void => {
+            let template = func.context[text].split('"').nth(1)?;
+            template.is_empty().then_some(EMPTY_ASM)
+        }
         _ => None,
     }
 }

@@ -214,7 +214,7 @@ impl Machine<'_> {
         }
         self.enter(code.clone(), &words, Caller::Host)?;
         if code.is_variadic {
-            self.frames[0].extra_arguments = self.lay_out(&[], &[], &[])?;
+            self.frames[0].extra_arguments = Some(self.lay_out(&[], &[], 0, &[])?.into());
         }
         Ok(())
     }

@@ -99,6 +99,7 @@ pub enum Undefined {
     NotAFunction,
     MismatchedCall,
     BadIndirectBranch,
+    BadLongJump,
     FalseAssumption,
     /// It names the attribute.
     BrokenPromise(String),
@@ -213,6 +214,7 @@ impl fmt::Display for Undefined {
             OverlappingCopy => "the source and destination overlap",
             NotAFunction => "the callee is not a function",
             MismatchedCall => "the call does not fit the callee's type or convention",
+            BadLongJump => "no function that is still running called `setjmp` on this buffer",
             BadIndirectBranch => "the address is not that of a listed block",
             FalseAssumption => "the assumption is false",
             BrokenPromise(name) => return write!(out, "`{name}` does not hold"),

@@ -8,6 +8,7 @@ use crate::Latitude;
 use crate::machine::{Machine, required};
 use crate::ops::float::widen;
 use crate::outcome::{Run, unmodelled};
+use crate::varargs::Cursor;
 use crate::word::{Word, mask, signed};
 
 const ROLE: &str = "a value that the format asks for";
@@ -103,7 +104,7 @@ impl Conversion<'_> {
 }
 
 impl Machine<'_> {
-    pub(super) fn format(&mut self, mut format: &[u8], mut cursor: Word) -> Run<Vec<u8>> {
+    pub(super) fn format(&mut self, mut format: &[u8], mut cursor: Cursor) -> Run<Vec<u8>> {
         let mut out = Vec::new();
         loop {
             out.extend(take_while(&mut format, |byte| byte != b'%'));
@@ -119,7 +120,11 @@ impl Machine<'_> {
         }
     }
 
-    fn conversion<'a>(&mut self, format: &mut &'a [u8], cursor: &mut Word) -> Run<Conversion<'a>> {
+    fn conversion<'a>(
+        &mut self,
+        format: &mut &'a [u8],
+        cursor: &mut Cursor,
+    ) -> Run<Conversion<'a>> {
         let flags = take_while(format, |byte| b"-+ #0'".contains(&byte));
         let mut count = |format: &mut &[u8]| -> Run<i64> {
             if !eat(format, b'*') {
@@ -142,7 +147,7 @@ impl Machine<'_> {
         })
     }
 
-    fn next_word(&mut self, cursor: &mut Word, ty: Type) -> Run<Word> {
+    fn next_word(&mut self, cursor: &mut Cursor, ty: Type) -> Run<Word> {
         let shape = self.shape(ty)?;
         let word = self.next_argument(cursor, &shape)?[0];
         required(word, ROLE).and(Ok(word))
@@ -160,7 +165,12 @@ impl Machine<'_> {
         }
     }
 
-    fn field(&mut self, conversion: &Conversion, cursor: &mut Word, written: usize) -> Run<Field> {
+    fn field(
+        &mut self,
+        conversion: &Conversion,
+        cursor: &mut Cursor,
+        written: usize,
+    ) -> Run<Field> {
         let text = |body: &[u8]| Field { body: body.to_vec(), ..Field::default() };
         let (length, bytes) = (conversion.length, self.integer_bytes(conversion.length));
         Ok(match conversion.letter {
@@ -196,7 +206,7 @@ impl Machine<'_> {
         })
     }
 
-    fn float_field(&mut self, conversion: &Conversion, cursor: &mut Word) -> Run<Field> {
+    fn float_field(&mut self, conversion: &Conversion, cursor: &mut Cursor) -> Run<Field> {
         let triple = &self.context.triple;
         let kind = match conversion.length {
             b"L" if triple.contains("windows") || triple.starts_with("arm64") => FloatKind::Double,

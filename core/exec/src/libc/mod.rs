@@ -1,8 +1,10 @@
 //! The part of the C library that small programs use, as glibc has it. It touches no real file.
 
+mod complex;
 mod ctype;
 mod decimal;
 mod format;
+mod jump;
 mod scan;
 mod sort;
 mod stdio;
@@ -17,6 +19,7 @@ use crate::machine::{Machine, required};
 use crate::memory::{Cell, Origin, State};
 use crate::ops::{Typed, math};
 use crate::outcome::{Run, indeterminate, undefined};
+use crate::varargs::Cursor;
 use crate::word::{Word, mask, signed, to_words};
 use crate::{ChoiceKind, Undefined};
 
@@ -42,8 +45,11 @@ type Function = fn(&mut Machine, &Arguments) -> Run<Word>;
 pub(crate) enum Builtin {
     Plain(Function),
     Math(&'static str),
+    Complex(complex::Operation),
     Sort,
     Search,
+    SetJump,
+    LongJump,
 }
 
 impl Builtin {
@@ -61,7 +67,10 @@ pub(crate) fn find(name: &str) -> Option<Builtin> {
     match name {
         "qsort" => Some(Builtin::Sort),
         "bsearch" => Some(Builtin::Search),
+        "setjmp" | "_setjmp" => Some(Builtin::SetJump),
+        "longjmp" | "_longjmp" => Some(Builtin::LongJump),
         _ => (families.iter().find_map(|find| find(name)).map(Builtin::Plain))
+            .or_else(|| complex::find(name).map(Builtin::Complex))
             .or_else(|| math::library_name(name).map(Builtin::Math)),
     }
 }
@@ -95,9 +104,9 @@ impl Arguments<'_> {
     }
 
     /// A cursor on the variadic arguments, which start at `index`.
-    fn rest(&self, machine: &mut Machine, index: usize) -> Run<Word> {
+    fn rest(&self, machine: &mut Machine, index: usize) -> Run<Cursor> {
         self.raw(index - 1)?;
-        machine.lay_out(&self.registers[index..], &self.promises[index..], &self.words[index..])
+        machine.lay_out(self.registers, self.promises, index, &self.words[index..])
     }
 }
 
@@ -118,6 +127,13 @@ impl Machine<'_> {
         match builtin {
             Builtin::Sort => self.start_sort(&arguments),
             Builtin::Search => self.start_search(&arguments),
+            Builtin::SetJump => self.set_jump(&arguments),
+            Builtin::LongJump => self.long_jump(&arguments),
+            Builtin::Complex(operation) => {
+                let operands = Typed::split(registers, words);
+                let lanes = self.complex(operation, &step.result.shape, &operands)?;
+                self.finish_call(&mut to_words(&lanes))
+            }
             Builtin::Math(name) => {
                 let operands = Typed::split(registers, words);
                 let lanes = self.lanewise(name, site.flags, &step.result.shape, &operands)?;

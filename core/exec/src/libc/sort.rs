@@ -96,6 +96,13 @@ impl Machine<'_> {
         self.advance(task)
     }
 
+    /// Drops the task whose comparison will never answer.
+    pub(super) fn abandon_comparing(&mut self) {
+        if let Some(Task { work: Work::Sort(merge), .. }) = self.library.comparing.pop() {
+            self.memory.give_back(2 * merge.order.len() as u64);
+        }
+    }
+
     fn advance(&mut self, mut task: Task) -> Run<()> {
         let Task { array, element_size, compare, .. } = task;
         let element = |index: u64| array.plus(index.wrapping_mul(element_size));

@@ -14,6 +14,17 @@ pub(super) fn find(name: &str) -> Option<Function> {
         "memcpy" => {
             |m, args| m.copy_bytes(args.raw(0)?, args.raw(1)?, args.unsigned(2)?).and(args.raw(0))
         }
+        "mempcpy" => |m, args| {
+            let (to, bytes) = (args.raw(0)?, args.unsigned(2)?);
+            m.copy_bytes(to, args.raw(1)?, bytes).and(Ok(to.plus(bytes)))
+        },
+        "bzero" => {
+            |m, args| m.set_bytes(args.raw(0)?, Word::of(0), args.unsigned(1)?).and(number(0))
+        }
+        "ffs" | "ffsl" | "ffsll" => |_, args| match args.unsigned(0)? {
+            0 => number(0),
+            bits => number(i64::from(bits.trailing_zeros()) + 1),
+        },
         "memmove" => {
             |m, args| m.move_bytes(args.raw(0)?, args.raw(1)?, args.unsigned(2)?).and(args.raw(0))
         }

@@ -11,6 +11,9 @@ use crate::shape::{Leaf, Shape};
 use crate::word::{Lane, Word, mask, to_words};
 use crate::{Ending, Latitude, Undefined};
 
+/// Inline assembly with no instructions and no result is run as an intrinsic of this name.
+pub(crate) const EMPTY_ASM: &str = "empty asm";
+
 /// `smax` for `llvm.smax.i32`.
 pub(crate) fn base_name(name: &str) -> Option<&str> {
     let name = name.strip_prefix("llvm.")?;
@@ -62,6 +65,9 @@ impl Machine<'_> {
             ("va_copy", &[to, from]) => self.copy_list(to, from)?,
             ("trap" | "debugtrap" | "ubsantrap", _) => return stop(Ending::Aborted),
             ("assume" | "va_end" | "donothing" | "sideeffect" | "prefetch" | "fake.use", _) => {}
+            // It does nothing, but whoever compares two runs must not take it for removable.
+            (EMPTY_ASM, _) if self.options.observe => return unmodelled("inline assembly"),
+            (EMPTY_ASM, _) => {}
             ("experimental.noalias.scope.decl", _) => {}
             // The saved "address" is a count of the pieces of stack memory.
             ("stacksave", []) if is_lone => {

@@ -37,3 +37,6 @@ done:
 
 ; third 1 => 0.333333333333333333342
 define x86_fp80 @third(i8 %n) { %a = sitofp i8 %n to x86_fp80 %r = fdiv x86_fp80 %a, 0xK4000C000000000000000 ret x86_fp80 %r }
+
+; barrier 3 => 3
+define i8 @barrier(i8 %n) { call void asm sideeffect "", "r,~{memory}"(i8 %n) ret i8 %n }
