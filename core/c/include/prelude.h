@@ -24,6 +24,9 @@ typedef struct __va_list_tag {
     void *overflow_arg_area, *reg_save_area;
 } __builtin_va_list[1];
 
+/* Marks a packed enum on its way through the parser. */
+typedef int __packed_enum;
+
 /* These are LLVM's intrinsics under C names. */
 void __llvm_va_start(void *) __asm__("llvm.va_start.p0");
 void __builtin_va_end(void *) __asm__("llvm.va_end.p0");
@@ -50,6 +53,9 @@ long __llvm_cttz64(unsigned long, _Bool) __asm__("llvm.cttz.i64");
 #define __builtin_ctz(x) __llvm_cttz32(x, 1)
 #define __builtin_ctzl(x) ((int)__llvm_cttz64(x, 1))
 #define __builtin_ctzll(x) ((int)__llvm_cttz64(x, 1))
+#define __builtin_clrsb(x) ({ int __n = (x); __llvm_ctlz32(__n < 0 ? ~__n : __n, 0) - 1; })
+#define __builtin_clrsbl(x) ({ long __n = (x); (int)__llvm_ctlz64(__n < 0 ? ~__n : __n, 0) - 1; })
+#define __builtin_clrsbll(x) __builtin_clrsbl(x)
 
 #define __builtin_expect(x, likely) ((long)((likely), (x)))
 #define __builtin_assume(x) ((void)0)
@@ -64,7 +70,19 @@ long __llvm_cttz64(unsigned long, _Bool) __asm__("llvm.cttz.i64");
 #define __builtin_isnan(x) ({ __auto_type __x = (x); __x != __x; })
 #define __builtin_isfinite(x) ({ __auto_type __x = (x); __x - __x == 0; })
 #define __builtin_isinf(x) ({ __auto_type __x = (x); __x == __builtin_inf() || __x == -__builtin_inf(); })
+#define __builtin_isinff(x) __builtin_isinf((float)(x))
+#define __builtin_isinfl(x) __builtin_isinf((long double)(x))
 #define __builtin_signbit(x) (((union { double __d; long __l; }){ (x) }).__l < 0)
+
+#define __builtin_creal(z) (__real__ +(double _Complex)(z))
+#define __builtin_crealf(z) (__real__ +(float _Complex)(z))
+#define __builtin_creall(z) (__real__ +(long double _Complex)(z))
+#define __builtin_cimag(z) (__imag__ +(double _Complex)(z))
+#define __builtin_cimagf(z) (__imag__ +(float _Complex)(z))
+#define __builtin_cimagl(z) (__imag__ +(long double _Complex)(z))
+#define __builtin_conj(z) (~(double _Complex)(z))
+#define __builtin_conjf(z) (~(float _Complex)(z))
+#define __builtin_conjl(z) (~(long double _Complex)(z))
 
 /* No sum, difference or product of 64-bit numbers is ambiguous in 128 bits. */
 #define __overflows(a, op, b, result) ({ \

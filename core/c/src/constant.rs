@@ -56,7 +56,7 @@ impl Expr {
 
     /// The value of a constant pointer, or of an integer that is wide enough to hold one.
     pub fn address(&self) -> Option<Address> {
-        if self.ty.size() != Some(8) || self.ty.float().is_some() {
+        if self.ty.size() != Some(8) || !self.ty.is_scalar() || self.ty.float().is_some() {
             return None;
         }
         let moved = |from: &Expr, by: i128| {

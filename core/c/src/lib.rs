@@ -121,6 +121,6 @@ pub fn lower(source: &str, options: &Options) -> Result<Lowered, Error> {
     let mut sources = Sources::new(options.path, source);
     match front::read(&mut sources, options) {
         Ok(program) => Ok(lower::module(&program, &sources, options.steps)),
-        Err(fault) => Err(sources.locate(fault)),
+        Err(fault) => Err(sources.locate(front::refuse_cpp(source).err().unwrap_or(fault))),
     }
 }

@@ -18,6 +18,21 @@ pub fn fail<T>(span: Span, message: impl Into<String>) -> Checked<T> {
     Err(Fault(Box::new((span, message.into()))))
 }
 
+impl Fault {
+    pub fn span(&self) -> Span {
+        self.0.0
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.1
+    }
+
+    pub fn moved_to(mut self, span: Span) -> Fault {
+        self.0.0 = span;
+        self
+    }
+}
+
 pub struct Sources {
     pub text: String,
     /// The source itself comes first.

@@ -34,6 +34,11 @@ pub struct Global {
     pub align: u64,
     pub never_returns: bool,
     pub is_thread_local: bool,
+    pub is_weak: bool,
+    /// Its priority, if it runs before `main`.
+    pub constructor: Option<u16>,
+    /// Its priority, if it runs at exit.
+    pub destructor: Option<u16>,
     pub definition: Definition,
 }
 
@@ -51,6 +56,8 @@ pub enum Definition {
     Tentative,
     Data(Vec<Piece>),
     Function(Box<Function>),
+    /// It is another name for this global.
+    Alias(usize),
 }
 
 /// One value of an initialiser. What no piece covers is zero, and a later piece overwrites.
@@ -96,6 +103,8 @@ pub struct Label {
 pub enum Enclosure {
     /// The scope of this local.
     VariableArray(usize),
+    /// The scope of this local, at whose end a function is called.
+    Cleanup(usize),
     StatementExpression(usize),
 }
 
@@ -111,6 +120,8 @@ pub enum StmtKind {
     Declare(usize, Option<Vec<Piece>>),
     /// A variable-length array, and how many of its innermost elements it has.
     DeclareArray(usize, Expr),
+    /// A call to make on every way out of the enclosing block.
+    Cleanup(Rc<Expr>),
     Block(Vec<Stmt>),
     If(Expr, Box<Stmt>, Option<Box<Stmt>>),
     Loop(Box<Loop>),
@@ -192,6 +203,19 @@ pub enum ExprKind {
     Statements(Vec<Stmt>, Option<Box<Expr>>),
     VaArg(Box<Expr>),
     Alloca(Box<Expr>),
+    /// An `asm` with no instructions, which no memory access may be moved across.
+    Barrier,
+
+    /// A complex number made of its real and imaginary halves.
+    Complex(Box<[Expr; 2]>),
+    /// Evaluates real or complex operands, and then a formula of their halves.
+    Split(Vec<Expr>, Box<Expr>),
+    /// Within the formula of a `Split`, one of the halves. A real operand has only one.
+    Half(usize),
+    /// A vector with this number in every lane.
+    Splat(Box<Expr>),
+    /// The same bits as another type, to or from a vector.
+    Reinterpret(Box<Expr>),
     Unreachable,
 }
 
@@ -244,6 +268,27 @@ impl Expr {
     /// A member of a struct that a call returned is a place, but not an lvalue.
     pub fn is_lvalue(&self) -> bool {
         if let ExprKind::Member(base, _) = &self.kind { base.is_lvalue() } else { self.is_place() }
+    }
+
+    /// Whether this place may be less aligned than LLVM would assume, as in a packed struct.
+    pub fn is_unaligned(&self) -> bool {
+        self.ty.align() < self.ty.llvm_align()
+            || match &self.kind {
+                ExprKind::Member(base, field) => {
+                    field.align < field.ty.llvm_align() || base.is_unaligned()
+                }
+                ExprKind::Deref(pointer) => pointer.points_into().is_some_and(Expr::is_unaligned),
+                _ => false,
+            }
+    }
+
+    /// The place that a pointer was made from just now, as in `array[index]`.
+    fn points_into(&self) -> Option<&Expr> {
+        match &self.kind {
+            ExprKind::Address(place) => Some(place),
+            ExprKind::Offset(pointer, _) => pointer.points_into(),
+            _ => None,
+        }
     }
 
     /// Whether computing it when the program would not is harmless, and cheaper than a branch.

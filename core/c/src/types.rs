@@ -6,6 +6,9 @@ use std::rc::Rc;
 
 use crate::float::Float;
 
+/// No LLVM type that stands for a struct is more aligned than `i128`.
+pub const MOST_LLVM_ALIGNED: u64 = 16;
+
 #[derive(Clone)]
 pub struct Type {
     pub kind: Kind,
@@ -21,6 +24,9 @@ pub enum Kind {
     Void,
     Int(Int),
     Float(Float),
+    Complex(Float),
+    /// The type of a lane, and how many there are.
+    Vector(Rc<Type>, u64),
     Pointer(Rc<Type>),
     Array(Rc<Type>, Length),
     Record(Rc<Record>),
@@ -133,6 +139,7 @@ impl From<Kind> for Type {
     fn from(kind: Kind) -> Type {
         let depth = match &kind {
             Kind::Pointer(inner) | Kind::Array(inner, _) => inner.depth() + 1,
+            Kind::Complex(_) | Kind::Vector(..) => 1,
             Kind::Function(signature) => {
                 let params = signature.params.iter().flatten();
                 params.map(Type::depth).fold(signature.result.depth(), u16::max) + 1
@@ -200,6 +207,15 @@ impl Type {
         if let Kind::Float(float) = self.kind { Some(float) } else { None }
     }
 
+    /// The format of each half, if it is complex.
+    pub fn complex(&self) -> Option<Float> {
+        if let Kind::Complex(float) = self.kind { Some(float) } else { None }
+    }
+
+    pub fn lane(&self) -> Option<&Type> {
+        if let Kind::Vector(lane, _) = &self.kind { Some(lane) } else { None }
+    }
+
     pub fn pointee(&self) -> Option<&Type> {
         if let Kind::Pointer(pointee) = &self.kind { Some(pointee) } else { None }
     }
@@ -237,8 +253,14 @@ impl Type {
         self.is_arithmetic() || self.pointee().is_some()
     }
 
+    /// Whether it has parts, and so is handled by its address.
     pub fn is_aggregate(&self) -> bool {
-        matches!(self.kind, Kind::Array(..) | Kind::Record(_))
+        self.has_members() || self.complex().is_some()
+    }
+
+    /// Whether a list initialises it part by part.
+    pub fn has_members(&self) -> bool {
+        matches!(self.kind, Kind::Array(..) | Kind::Record(_) | Kind::Vector(..))
     }
 
     /// Whether only the running program knows its size.
@@ -270,8 +292,9 @@ impl Type {
         match &self.kind {
             Kind::Int(int) => Some(int.bits().div_ceil(8).into()),
             Kind::Float(float) => Some(4 << *float as u64),
+            Kind::Complex(float) => Some(8 << *float as u64),
             Kind::Pointer(_) => Some(8),
-            Kind::Array(element, Length::Fixed(count)) => {
+            Kind::Array(element, Length::Fixed(count)) | Kind::Vector(element, count) => {
                 Some(element.size()?.saturating_mul(*count))
             }
             Kind::Record(_) => Some(self.layout()?.size),
@@ -288,6 +311,7 @@ impl Type {
         match &self.kind {
             Kind::Array(element, _) => element.align(),
             Kind::Record(_) => self.layout().map_or(1, |layout| layout.align),
+            Kind::Complex(float) => Type::from(Kind::Float(*float)).align(),
             _ => self.size().unwrap_or(1),
         }
     }
@@ -295,7 +319,7 @@ impl Type {
     /// The alignment that LLVM gives the type that stands for this one.
     pub fn llvm_align(&self) -> u64 {
         let inner = self.innermost();
-        inner.layout().map_or(inner.size().unwrap_or(1), |layout| layout.align.min(16))
+        inner.layout().map_or(inner.own_align(), |layout| layout.align.min(MOST_LLVM_ALIGNED))
     }
 
     /// C11 6.2.7.
@@ -308,7 +332,8 @@ impl Type {
                     (Family::PlainChar, _) | (_, Family::PlainChar) => a == b,
                     _ => (a.rank, a.is_signed) == (b.rank, b.is_signed),
                 },
-                (Kind::Float(a), Kind::Float(b)) => a == b,
+                (Kind::Float(a), Kind::Float(b)) | (Kind::Complex(a), Kind::Complex(b)) => a == b,
+                (Kind::Vector(a, m), Kind::Vector(b, n)) => m == n && a.is_compatible(b),
                 (Kind::Pointer(a), Kind::Pointer(b)) => Rc::ptr_eq(a, b) || a.is_compatible(b),
                 (Kind::Array(_, Length::Fixed(a)), Kind::Array(_, Length::Fixed(b))) if a != b => {
                     false
@@ -351,6 +376,8 @@ impl fmt::Display for Type {
             Kind::Float(float) => {
                 out.write_str(["float", "double", "long double"][*float as usize])
             }
+            Kind::Complex(float) => write!(out, "{} _Complex", Type::from(Kind::Float(*float))),
+            Kind::Vector(lane, count) => write!(out, "vector of {count} {lane}"),
             Kind::Pointer(pointee) => write!(out, "{pointee} *"),
             Kind::Array(element, Length::Fixed(count)) => write!(out, "{element}[{count}]"),
             Kind::Array(element, _) => write!(out, "{element}[]"),

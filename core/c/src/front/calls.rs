@@ -1,4 +1,4 @@
-//! Calls, and the few built-in functions that the prelude cannot write in C.
+//! Calls, and the arguments of variadic functions.
 
 use std::rc::Rc;
 
@@ -7,7 +7,6 @@ use phiscope_ir::Span;
 
 use super::checker::{Checker, Meaning, size_of};
 use super::conversions::{cast, decay, promote_argument};
-use super::expressions::int;
 use super::{headers, span};
 use crate::sources::{Checked, fail};
 use crate::tree::{Expr, ExprKind};
@@ -51,30 +50,6 @@ impl Checker<'_> {
         Ok(ExprKind::Call(callee.into(), values).typed(signature.result.clone(), at))
     }
 
-    fn built_in(&mut self, name: &str, args: &[ast::Expr], at: Span) -> Checked<Option<Expr>> {
-        Ok(Some(match (name, args) {
-            ("__builtin_unreachable", []) => ExprKind::Unreachable.typed(Type::VOID, at),
-            ("__builtin_constant_p", [operand]) => {
-                let is_string = matches!(operand.kind, ast::ExprKind::Str(_));
-                let value = self.constantly(|checker| checker.value(operand))?;
-                int((is_string || value.is_number()).into(), at)
-            }
-            ("__builtin_alloca" | "alloca", [bytes]) => {
-                let bytes = cast(self.value(bytes)?, &Type::SIZE)?;
-                ExprKind::Alloca(bytes.into()).typed(Type::VOID.pointer(), at)
-            }
-            ("__builtin_va_start", [list, ..]) => {
-                let function = self.current.and_then(|it| self.program.globals[it].ty.signature());
-                if !function.is_some_and(|signature| signature.is_variadic) {
-                    return fail(at, "`va_start` needs a function whose parameters end in `...`");
-                }
-                let start = decay(self.name("__llvm_va_start", at)?);
-                ExprKind::Call(start.into(), vec![self.va_list(list)?]).typed(Type::VOID, at)
-            }
-            _ => return Ok(None),
-        }))
-    }
-
     /// Old C takes a function that is not declared to return `int`. Compilers know better for
     /// those of the standard library.
     fn undeclared(&mut self, name: &ast::Ident) -> Checked<Expr> {
@@ -109,7 +84,7 @@ impl Checker<'_> {
         Ok(lengths.before(ExprKind::VaArg(list.into()).typed(ty.unqualified(), at)))
     }
 
-    fn va_list(&mut self, written: &ast::Expr) -> Checked<Expr> {
+    pub fn va_list(&mut self, written: &ast::Expr) -> Checked<Expr> {
         let list = self.value(written)?;
         match list.ty.pointee().map(|pointee| &pointee.kind) {
             Some(Kind::Record(record)) if record.name == "struct.__va_list_tag" => Ok(list),

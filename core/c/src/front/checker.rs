@@ -4,6 +4,7 @@ use cinrs_core::ast::{self, ExternalDecl, TranslationUnit};
 use phiscope_ir::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::requests::Requests;
 use super::span;
 use super::statements::Jumps;
 use crate::sources::{Checked, fail};
@@ -12,6 +13,9 @@ use crate::types::{Kind, Length, Rank, Type};
 
 pub struct Checker<'a> {
     pub unit: &'a TranslationUnit,
+    pub requests: &'a Requests,
+    /// Each alias with the name of its target, which may be defined later.
+    pub aliases: Vec<(usize, &'a str, Span)>,
     pub program: Program,
     pub scopes: Vec<Scope>,
     /// The globals that have linkage, by their name in C.
@@ -60,9 +64,11 @@ pub enum Specifier {
     Typeof(u32),
 }
 
-pub fn check(unit: &TranslationUnit) -> Checked<Program> {
+pub fn check(unit: &TranslationUnit, requests: &Requests) -> Checked<Program> {
     let mut checker = Checker {
         unit,
+        requests,
+        aliases: Vec::new(),
         program: Program::default(),
         scopes: vec![Scope::default()],
         linked: FxHashMap::default(),
@@ -90,6 +96,7 @@ pub fn check(unit: &TranslationUnit) -> Checked<Program> {
             ExternalDecl::StaticAssert(assertion) => checker.assert(assertion)?,
         }
     }
+    checker.finish_attributes()?;
     for global in &mut checker.program.globals {
         if let Definition::Tentative = global.definition {
             if let Kind::Array(_, length @ Length::Unknown) = &mut global.ty.kind {
@@ -155,6 +162,9 @@ impl Checker<'_> {
             align: 1,
             never_returns: false,
             is_thread_local: false,
+            is_weak: false,
+            constructor: None,
+            destructor: None,
             definition: Definition::Elsewhere,
         });
         self.program.globals.len() - 1

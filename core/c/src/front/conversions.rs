@@ -3,6 +3,7 @@
 use phiscope_ir::Span;
 
 use super::checker::size_of;
+use super::{complex, vectors};
 use crate::float::Float;
 use crate::sources::{Checked, fail};
 use crate::tree::{Expr, ExprKind};
@@ -49,7 +50,13 @@ pub fn cast(value: Expr, to: &Type) -> Checked<Expr> {
         (_, Kind::Record(_)) if value.ty.is_compatible(&to.unqualified()) => {
             size_of(to, value.span).map(|_| value)
         }
-        _ => fail(value.span, format!("`{}` cannot be converted to `{to}`", value.ty)),
+        _ if complex::common_format(&value.ty, to).is_some() => complex::cast(value, to),
+        _ => {
+            let (from, at) = (value.ty.clone(), value.span);
+            let is_vector = from.lane().or(to.lane()).is_some();
+            let cast = if is_vector { vectors::cast(value, to) } else { None };
+            cast.map_or_else(|| fail(at, format!("`{from}` cannot be converted to `{to}`")), Ok)
+        }
     }
 }
 
@@ -91,6 +98,7 @@ pub fn balance(left: Expr, right: Expr) -> (Expr, Expr) {
 pub fn testable(value: Expr) -> Checked<Expr> {
     match value.ty.is_scalar() {
         true => Ok(value),
+        false if value.ty.complex().is_some() => complex::is_nonzero(value),
         false => fail(value.span, format!("expected a number or a pointer, not `{}`", value.ty)),
     }
 }

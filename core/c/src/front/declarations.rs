@@ -3,6 +3,7 @@
 use cinrs_core::ast::{self, StorageClass, TypeKind};
 use phiscope_ir::Span;
 
+use super::attributes::Attributed;
 use super::checker::{Checker, Meaning, size_of};
 use super::conversions::{cast, decay, promote_argument};
 use super::span;
@@ -20,7 +21,7 @@ impl Checker<'_> {
         self.typedef_name =
             first_name.filter(|_| specifiers.is_typedef()).map(|it| it.name.clone());
         if written.declarators.is_empty() {
-            self.refuse_attributes(specifiers, &specifiers.attrs)?;
+            self.refuse_attributes(specifiers.into())?;
             if let TypeKind::Record(id) = specifiers.base.kind
                 && self.unit.record(id).fields.is_none()
             {
@@ -31,7 +32,7 @@ impl Checker<'_> {
         }
         for declarator in &written.declarators {
             let Some(name) = &declarator.name else { continue };
-            self.refuse_attributes(specifiers, &declarator.attrs)?;
+            let attributed = Attributed { specifiers, own: &declarator.attrs };
             let at =
                 span(if written.declarators.len() == 1 { written.range } else { declarator.range });
             if let (TypeKind::Auto, Some(ast::InitializerKind::Expr(value))) =
@@ -39,19 +40,23 @@ impl Checker<'_> {
                 && self.current.is_some()
                 && storage.is_none()
             {
+                self.refuse_attributes(attributed)?;
                 let value = self.value(value)?;
                 size_of(&value.ty, at)?;
                 let local = self.add_local(&name.name, value.ty.clone(), span(name.range));
                 self.bind(name, Meaning::Local(local))?;
                 let pieces = vec![Piece { offset: 0, bits: None, value }];
                 out.push(Stmt { kind: StmtKind::Declare(local, Some(pieces)), span: at });
+                self.grant_to_local(local, attributed, out)?;
                 continue;
             }
             // Compilers let a `const` variable be the length of an array that must have one.
             let needs_length = declarator.init.is_some() || storage == Some(StorageClass::Static);
             let mut ty = match needs_length {
-                true => self.constantly(|checker| checker.resolve(&declarator.ty))?,
-                false => self.resolve(&declarator.ty)?,
+                true => {
+                    self.constantly(|checker| checker.declared_type(&declarator.ty, attributed))?
+                }
+                false => self.declared_type(&declarator.ty, attributed)?,
             };
             self.compute_lengths(out);
             let aligned =
@@ -77,14 +82,21 @@ impl Checker<'_> {
                     return fail(at, "a thread-local variable in a function must be `static`");
                 }
                 _ if is_local => {
-                    let kind = self.declare_local(name, ty, aligned, declarator.init.as_ref())?;
+                    let local = self.add_local(&name.name, ty, span(name.range));
+                    self.function.locals[local].align = aligned.unwrap_or(1);
+                    self.bind(name, Meaning::Local(local))?;
+                    let kind = self.define_local(local, declarator.init.as_ref())?;
                     out.push(Stmt { kind, span: at });
+                    self.grant_to_local(local, attributed, out)?;
                     continue;
+                }
+                Some(StorageClass::Register) => {
+                    return fail(at, "`register` is supported only on a local variable");
                 }
                 _ => self.link(name, ty, storage == Some(StorageClass::Static))?,
             };
             self.bind(name, Meaning::Global(global))?;
-            self.describe(global, specifiers, &declarator.attrs, &declarator.asm_label);
+            self.describe(global, attributed, &declarator.asm_label);
             let known = &mut self.program.globals[global];
             known.align = known.align.max(aligned.unwrap_or(1));
             if known.ty.is_variable() {
@@ -101,31 +113,6 @@ impl Checker<'_> {
         }
         self.typedef_name = None;
         Ok(())
-    }
-
-    pub fn refuse_attributes(
-        &self,
-        specifiers: &ast::DeclSpecifiers,
-        own: &ast::Attributes,
-    ) -> Checked<()> {
-        let is_enum = matches!(specifiers.base.kind, TypeKind::Enum(id)
-            if self.unit.enum_spec(id).enumerators.is_some());
-        let refused = [&specifiers.attrs, own].into_iter().flat_map(|attributes| {
-            [
-                ("cleanup", attributes.cleanup.as_ref().map(|it| it.range)),
-                ("constructor", attributes.constructor),
-                ("destructor", attributes.destructor),
-                ("mode", attributes.mode.as_ref().map(|it| it.range)),
-                ("packed", attributes.packed.filter(|_| is_enum)),
-                ("weak", attributes.weak),
-            ]
-        });
-        match refused.filter_map(|(name, range)| Some((name, range?))).next() {
-            Some((name, at)) => {
-                fail(span(at), format!("the attribute `{name}` is not supported here"))
-            }
-            None => Ok(()),
-        }
     }
 
     fn compute_lengths(&mut self, out: &mut Vec<Stmt>) {
@@ -162,16 +149,11 @@ impl Checker<'_> {
         Ok(global)
     }
 
-    fn describe(
-        &mut self,
-        global: usize,
-        specifiers: &ast::DeclSpecifiers,
-        attributes: &ast::Attributes,
-        symbol: &Option<ast::Spanned<String>>,
-    ) {
+    fn describe(&mut self, global: usize, on: Attributed, symbol: &Option<ast::Spanned<String>>) {
+        self.grant_to_global(global, on);
         let global = &mut self.program.globals[global];
-        global.never_returns |= specifiers.noreturn.or(attributes.noreturn).is_some();
-        global.is_thread_local |= specifiers.thread_local.is_some();
+        global.never_returns |= on.specifiers.noreturn.or(on.own.noreturn).is_some();
+        global.is_thread_local |= on.specifiers.thread_local.is_some();
         if let Some(symbol) = symbol {
             global.name = symbol.node.clone();
         }
@@ -203,17 +185,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn declare_local(
+    fn define_local(
         &mut self,
-        name: &ast::Ident,
-        ty: Type,
-        aligned: Option<u64>,
+        local: usize,
         initializer: Option<&ast::Initializer>,
     ) -> Checked<StmtKind> {
-        let at = span(name.range);
-        let local = self.add_local(&name.name, ty.clone(), at);
-        self.function.locals[local].align = aligned.unwrap_or(1);
-        self.bind(name, Meaning::Local(local))?;
+        let (ty, at) = (self.function.locals[local].ty.clone(), self.function.locals[local].span);
         let Some(initializer) = initializer else {
             if !ty.is_variable() {
                 return size_of(&ty, at).map(|_| StmtKind::Declare(local, None));
@@ -230,16 +207,16 @@ impl Checker<'_> {
 
     pub fn define_function(&mut self, written: &ast::FunctionDef) -> Checked<()> {
         let (specifiers, at) = (&written.specifiers, span(written.name.range));
-        self.refuse_attributes(specifiers, &written.attrs)?;
+        let attributed = Attributed { specifiers, own: &written.attrs };
         let TypeKind::Function(heading) = &written.ty.kind else {
             return fail(at, "expected a function");
         };
-        let ty = self.resolve(&written.ty)?;
+        let ty = self.declared_type(&written.ty, attributed)?;
         let is_static = matches!(&specifiers.storage, Some(it) if it.node == StorageClass::Static);
         let global = self.link(&written.name, ty, is_static)?;
         self.require_undefined(global, at)?;
         self.bind(&written.name, Meaning::Global(global))?;
-        self.describe(global, specifiers, &written.attrs, &written.asm_label);
+        self.describe(global, attributed, &written.asm_label);
 
         let (whole, body) = (span(written.range), span(written.body.range));
         self.current = Some(global);
@@ -276,7 +253,8 @@ impl Checker<'_> {
 
     fn parameters(&mut self, heading: &ast::FunctionType, body: &mut Vec<Stmt>) -> Checked<()> {
         for param in &heading.params {
-            let (ty, at) = (self.parameter(&param.ty)?, span(param.range));
+            let (ty, at) =
+                (self.parameter(&param.ty, (&param.specifiers).into())?, span(param.range));
             if ty.is_void() && heading.params.len() == 1 {
                 break;
             }
@@ -306,9 +284,13 @@ impl Checker<'_> {
         }
         for (index, name) in heading.kr_names.iter().enumerate() {
             let at = span(name.range);
-            let declared = (declarations.iter().flat_map(|it| &it.declarators))
-                .find(|it| it.name.as_ref().is_some_and(|it| it.name == name.name));
-            let ty = declared.map_or(Ok(Type::INT), |it| self.parameter(&it.ty))?;
+            let declared = declarations.iter().find_map(|declaration| {
+                let mut declarators = declaration.declarators.iter();
+                let it = declarators
+                    .find(|it| it.name.as_ref().is_some_and(|it| it.name == name.name))?;
+                Some((&it.ty, Attributed { specifiers: &declaration.specifiers, own: &it.attrs }))
+            });
+            let ty = declared.map_or(Ok(Type::INT), |(ty, on)| self.parameter(ty, on))?;
             self.compute_lengths(body);
             size_of(&ty, at)?;
             let passed = match &prototype {

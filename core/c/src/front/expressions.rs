@@ -1,5 +1,7 @@
 //! Gives each expression its type.
 
+use std::rc::Rc;
+
 use cinrs_core::ast::{self, BinaryOp, Designator, ExprKind as Written, IncDec, UnaryOp};
 use phiscope_ir::Span;
 
@@ -8,10 +10,10 @@ use super::conversions::{cast, decay};
 use super::operators::{assign, binary, choice, unary, update};
 use super::records::path_to;
 use super::specifiers::size_expression;
-use super::{literals, span};
+use super::{complex, literals, span, vectors};
 use crate::sources::{Checked, fail};
 use crate::tree::{Definition, Expr, ExprKind, Linkage, Piece};
-use crate::types::{Kind, Type};
+use crate::types::{Field, Kind, Type};
 
 impl Checker<'_> {
     /// An expression whose value is used.
@@ -85,7 +87,8 @@ impl Checker<'_> {
             Written::Member { base, arrow, field } => self.member_access(base, *arrow, field, at),
             Written::Cast { ty, expr } => {
                 let (ty, lengths) = self.type_name(ty)?;
-                Ok(lengths.before(Expr { span: at, ..cast(self.value(expr)?, &ty)? }))
+                let value = self.value(expr)?;
+                Ok(lengths.before(Expr { span: at, ..self.explicit_cast(value, &ty)? }))
             }
             _ => self.primary(written, at),
         }
@@ -134,7 +137,9 @@ impl Checker<'_> {
                     if self.integer_constant(cond)?.0 != 0 { then_expr } else { else_expr };
                 self.expression(chosen)
             }
-            Written::ComplexPart { .. } => fail(at, "complex numbers are not supported"),
+            Written::ComplexPart { real, operand } => {
+                complex::half(self.expression(operand)?, *real, at)
+            }
             _ => fail(at, "expected an expression"),
         }
     }
@@ -171,6 +176,19 @@ impl Checker<'_> {
                 _ => return fail(at, format!("`{name}` is not declared")),
             },
         })
+    }
+
+    /// In GNU C, a value can also be cast to a union that has a member of its type.
+    fn explicit_cast(&mut self, value: Expr, to: &Type) -> Checked<Expr> {
+        let is_union = matches!(&to.kind, Kind::Record(record) if record.is_union);
+        let holds_it = |field: &Rc<Field>| {
+            field.bits.is_none() && field.ty.unqualified().is_compatible(&value.ty)
+        };
+        if !is_union || !to.layout().is_some_and(|layout| layout.fields.iter().any(holds_it)) {
+            return cast(value, to);
+        }
+        let (at, pieces) = (value.span, vec![Piece { offset: 0, bits: None, value }]);
+        Ok(decay(self.unnamed_object(to.unqualified(), pieces, at)))
     }
 
     fn conditional(
@@ -278,15 +296,19 @@ impl Checker<'_> {
             return fail(at, "a compound literal with a variable length is not supported");
         }
         let (ty, pieces) = self.initialize_from_list(ty, items, at)?;
+        Ok(self.unnamed_object(ty, pieces, at))
+    }
+
+    fn unnamed_object(&mut self, ty: Type, pieces: Vec<Piece>, at: Span) -> Expr {
         let is_constant = pieces.iter().all(Piece::is_constant);
         if !is_constant || (self.current.is_some() && !self.wants_constant) {
             let local = self.add_local("literal", ty.clone(), at);
-            return Ok(ExprKind::Literal(local, pieces).typed(ty, at));
+            return ExprKind::Literal(local, pieces).typed(ty, at);
         }
         let name = self.invent(".literal".to_owned());
         let global = self.add_global(name, ty.clone(), Linkage::Literal, at);
         self.program.globals[global].definition = Definition::Data(pieces);
-        Ok(ExprKind::Global(global).typed(ty, at))
+        ExprKind::Global(global).typed(ty, at)
     }
 }
 
@@ -307,6 +329,7 @@ fn comma(left: Expr, right: Expr, at: Span) -> Expr {
 }
 
 fn subscript(base: Expr, index: Expr, at: Span) -> Checked<Expr> {
+    let base = vectors::subscriptable(base);
     if base.ty.pointee().is_none() && index.ty.pointee().is_none() {
         return fail(base.span, format!("`[]` needs an array or a pointer, not `{}`", base.ty));
     }

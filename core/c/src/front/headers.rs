@@ -7,6 +7,7 @@ pub const PRELUDE: &str = include_str!("../../include/prelude.h");
 
 const REPLACED: &[(&str, &str)] = &[
     ("assert.h", include_str!("../../include/assert.h")),
+    ("complex.h", include_str!("../../include/complex.h")),
     ("float.h", include_str!("../../include/float.h")),
     ("locale.h", include_str!("../../include/locale.h")),
     ("math.h", include_str!("../../include/math.h")),
@@ -21,7 +22,7 @@ const EXTENDED: &[(&str, &str)] = &[
     ("string.h", include_str!("../../include/string.h")),
 ];
 
-const UNSUPPORTED: &[&str] = &["complex.h", "stdatomic.h", "threads.h"];
+const UNSUPPORTED: &[&str] = &["stdatomic.h", "threads.h"];
 
 pub fn standard(name: &str) -> Option<String> {
     let ours = |table: &[(&str, &'static str)]| table.iter().find(|it| it.0 == name).map(|it| it.1);

@@ -13,7 +13,8 @@ use cinrs_core::{Diagnostics, SourceRange, Standard, pp};
 use phiscope_ir::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{first_error, headers, settings, span, tokens};
+use super::conditions::{self, Definitions};
+use super::{first_error, headers, settings, span};
 use crate::sources::{Checked, Sources, fail};
 use crate::{Header, Include, MAX_NESTING, MAX_SOURCE, Options, definitions};
 
@@ -56,13 +57,15 @@ struct Splicer<'a> {
     /// By where their directives start.
     markers: FxHashMap<u32, Marker>,
     tokens: Vec<Token>,
+    macros: Definitions,
 }
 
 pub fn preprocess(sources: &mut Sources, options: &Options) -> Checked<pp::Preprocessed> {
     let settings = settings(Standard::C17);
-    let (found, live, spliced, markers, tokens) = Default::default();
+    let (found, live, spliced, markers, tokens, macros) = Default::default();
     let lexing = (&settings).into();
-    let mut splicer = Splicer { options, lexing, sources, found, live, spliced, markers, tokens };
+    let mut splicer =
+        Splicer { options, lexing, sources, found, live, spliced, markers, tokens, macros };
     let main = splicer.own(options.path, splicer.sources.text.clone());
     let prelude = splicer.own("<built-in>", headers::PRELUDE.to_owned());
     let defines = splicer.own("<command line>", definitions(options.defines));
@@ -70,7 +73,7 @@ pub fn preprocess(sources: &mut Sources, options: &Options) -> Checked<pp::Prepr
     let mut rounds = 0;
     loop {
         splicer.sources.forget_headers();
-        (splicer.spliced, splicer.markers, splicer.tokens) = Default::default();
+        (splicer.spliced, splicer.markers, splicer.tokens, splicer.macros) = Default::default();
         for file in [&prelude, &defines] {
             let start = splicer.sources.add(&file.path, &file.text, Span::default());
             splicer.splice(file, start, &mut Route::new())?;
@@ -164,9 +167,13 @@ impl Splicer<'_> {
                 }
                 ["pragma", "cinrs"] => continue,
                 // Compilers let a macro be defined again, and this preprocessor does not.
-                ["define", name] if !name.is_empty() => self.write(&format!("#undef {name}"), at),
+                ["define", name] if !name.is_empty() => {
+                    self.write(&format!("#undef {name}"), at);
+                    let start = self.tokens.len();
+                    self.macros.insert(name.to_owned(), start..start + line.len());
+                }
                 ["if" | "elif", _] => {
-                    tokens::refuse_deep(line.iter().map(|it| (&it.kind, it.range)))?;
+                    conditions::refuse_deep(&line, &self.tokens, &self.macros)?;
                     line = self.answer_questions(file, line);
                 }
                 _ => {}

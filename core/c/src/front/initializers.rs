@@ -47,8 +47,12 @@ impl Level {
     fn member(&self) -> Option<Part> {
         let Part { ty, offset, .. } = &self.whole;
         match &ty.kind {
-            Kind::Array(_, Length::Fixed(count)) if self.next >= *count => None,
-            Kind::Array(element, _) => {
+            Kind::Array(_, Length::Fixed(count)) | Kind::Vector(_, count)
+                if self.next >= *count =>
+            {
+                None
+            }
+            Kind::Array(element, _) | Kind::Vector(element, _) => {
                 let offset = offset + self.next * element.size()?;
                 Some(Part { ty: Type::clone(element), offset, bits: None })
             }
@@ -193,7 +197,11 @@ impl Checker<'_> {
             {
                 return self.set_string(image, whole, string, at);
             }
-            _ if whole.ty.is_aggregate() => {}
+            _ if whole.ty.has_members() => {}
+            // Clang takes a second value as the imaginary half, and GCC drops it.
+            _ if whole.ty.complex().is_some() && items.len() > 1 => {
+                return fail(at, "a complex number takes one value. Write `CMPLX(x, y)`");
+            }
             Some(InitializerKind::Expr(value)) => {
                 return self.value(value).and_then(|value| self.set(image, whole, value));
             }
@@ -293,7 +301,7 @@ impl Checker<'_> {
                 InitializerKind::Expr(_) if matches!(part.ty.kind, Kind::Array(..)) => continue,
                 InitializerKind::Expr(value) => {
                     let value = checked.take().map_or_else(|| self.value(value), Ok)?;
-                    if part.ty.is_aggregate() && !value.ty.is_compatible(&part.ty.unqualified()) {
+                    if part.ty.has_members() && !value.ty.is_compatible(&part.ty.unqualified()) {
                         checked = Some(value);
                         continue;
                     }
@@ -309,6 +317,16 @@ impl Checker<'_> {
     fn set(&mut self, image: &mut Image, part: &Part, value: Expr) -> Checked<()> {
         let value = cast(value, &part.ty)?;
         self.count_initialized(1, value.span)?;
+        if let ExprKind::Complex(halves) = &value.kind
+            && halves.iter().all(Expr::is_number)
+        {
+            image.clear(part);
+            for (index, value) in (0..).zip(halves.iter().cloned()) {
+                let offset = part.offset + index * value.ty.align();
+                image.set(Piece { offset, bits: None, value });
+            }
+            return Ok(());
+        }
         if self.in_range && !value.is_constant() && !value.is_safe_to_speculate() {
             return fail(value.span, "a range designator is supported only with a simple value");
         }

@@ -4,6 +4,7 @@ use cinrs_core::lex::{CharLit, FloatLit, FloatSuffix, IntLit, LongKind, NumBase,
 use phiscope_ir::Span;
 
 use super::checker::Checker;
+use super::complex;
 use crate::float::Float;
 use crate::sources::{Checked, fail};
 use crate::tree::{Definition, Expr, ExprKind, Linkage, Piece};
@@ -31,16 +32,16 @@ pub fn integer(literal: &IntLit, at: Span) -> Checked<Expr> {
 }
 
 pub fn floating(literal: &FloatLit, at: Span) -> Checked<Expr> {
-    if literal.imaginary {
-        return fail(at, "complex numbers are not supported");
-    }
+    let text = literal.text.replace(['i', 'I', 'j', 'J'], "");
     let (float, digits) = match literal.suffix {
-        FloatSuffix::None => (Float::Double, Some(&*literal.text)),
-        FloatSuffix::Float => (Float::Single, literal.text.strip_suffix(['f', 'F'])),
-        FloatSuffix::LongDouble => (Float::Extended, literal.text.strip_suffix(['l', 'L'])),
+        FloatSuffix::None => (Float::Double, Some(&*text)),
+        FloatSuffix::Float => (Float::Single, text.strip_suffix(['f', 'F'])),
+        FloatSuffix::LongDouble => (Float::Extended, text.strip_suffix(['l', 'L'])),
     };
+    let number = |bits| ExprKind::Float(bits).typed(Kind::Float(float).into(), at);
     match digits.and_then(|digits| float.parse(digits)) {
-        Some(bits) => Ok(ExprKind::Float(bits).typed(Kind::Float(float).into(), at)),
+        Some(bits) if literal.imaginary => Ok(complex::join(number(0), number(bits), at)),
+        Some(bits) => Ok(number(bits)),
         None => fail(at, "this kind of floating constant is not supported"),
     }
 }

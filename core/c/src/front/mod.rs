@@ -3,10 +3,17 @@
 //! It lexes, preprocesses and parses for us. The checking is ours, because its own makes
 //! `long double` a `double`, forgets `volatile`, and keeps no tree of a function that jumps.
 
+mod advice;
+mod assembly;
+mod attributes;
+mod builtins;
 mod calls;
 mod checker;
+mod complex;
+mod conditions;
 mod conversions;
 mod declarations;
+mod edits;
 mod expressions;
 mod headers;
 mod includes;
@@ -14,9 +21,11 @@ mod initializers;
 mod literals;
 mod operators;
 mod records;
+mod requests;
 mod specifiers;
 mod statements;
 mod tokens;
+mod vectors;
 
 use cinrs_core::pp::PackMap;
 use cinrs_core::{Diagnostics, Level, SourceRange, Standard, TargetModel};
@@ -25,11 +34,15 @@ use phiscope_ir::Span;
 use crate::Options;
 use crate::sources::{Checked, Sources, fail};
 use crate::tree::Program;
+pub use advice::refuse_cpp;
+use requests::Requests;
 
 pub fn read(sources: &mut Sources, options: &Options) -> Checked<Program> {
-    let preprocessed = includes::preprocess(sources, options)?;
-    tokens::refuse_unsupported(&preprocessed.tokens)?;
+    let mut preprocessed = includes::preprocess(sources, options)?;
     tokens::refuse_deep(preprocessed.tokens.iter().map(|it| (&it.kind, it.range)))?;
+    assembly::disguise_as_calls(&mut preprocessed);
+    let requests = Requests::extract(&mut preprocessed)?;
+    tokens::refuse_unsupported(&preprocessed.tokens)?;
 
     // The GNU dialect of C89 takes everything newer, and old-style declarations as well.
     let (settings, mut diagnostics) = (settings(Standard::C89), Diagnostics::new());
@@ -41,15 +54,15 @@ pub fn read(sources: &mut Sources, options: &Options) -> Checked<Program> {
         &settings,
         &mut diagnostics,
     );
+    first_error(&diagnostics).map_err(|fault| advice::after_previous_token(fault, &tokens))?;
     drop(tokens);
-    first_error(&diagnostics)?;
-    checker::check(&unit)
+    checker::check(&unit, &requests)
 }
 
 fn settings(standard: Standard) -> cinrs_core::Options {
     let target =
         TargetModel::from_triple("x86_64-unknown-linux-gnu").expect("it is a known target");
-    cinrs_core::Options::gnu(standard).for_target(target)
+    cinrs_core::Options::gnu(standard).for_target(target).with_complex(true)
 }
 
 fn span(range: SourceRange) -> Span {
@@ -63,7 +76,10 @@ fn first_error(diagnostics: &Diagnostics) -> Checked<()> {
     // The library was written to translate C to Rust, and gives its reasons in those terms.
     let message = match error.message.split_once(" is not supported:") {
         Some((what, _)) => format!("{what} is not supported"),
-        None if error.message.contains("complex") => "complex numbers are not supported".to_owned(),
+        None if error.message.contains("complex integer") => {
+            "complex integers are not supported".to_owned()
+        }
+        None if error.message == "inline assembly is not supported" => assembly::REFUSAL.to_owned(),
         None => error.message.replace(" for cinrs", ""),
     };
     fail(span(error.range), message)

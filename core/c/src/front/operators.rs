@@ -5,6 +5,7 @@ use phiscope_ir::{BinaryOp, Span};
 
 use super::conversions::{address, balance, cast, convert, decay, promote, testable};
 use super::specifiers::size_expression;
+use super::{complex, vectors};
 use crate::sources::{Checked, fail};
 use crate::tree::{Comparison, Expr, ExprKind, Update};
 use crate::types::{Kind, Type};
@@ -20,6 +21,11 @@ pub fn unary(op: UnaryOp, operand: Expr, at: Span) -> Checked<Expr> {
     let operand = decay(operand);
     if op == UnaryOp::LogNot {
         return Ok(ExprKind::Not(testable(operand)?.into()).typed(Type::INT, at).folded());
+    }
+    match operand.ty.kind {
+        Kind::Complex(float) => return complex::unary(op, operand, float, at),
+        Kind::Vector(..) => return vectors::unary(op, operand, at),
+        _ => {}
     }
     let operand = promote(operand);
     let ty = operand.ty.clone();
@@ -45,21 +51,16 @@ pub fn binary(op: Operator, left: Expr, right: Expr, at: Span) -> Checked<Expr> 
     let are_numbers = left.ty.is_arithmetic() && right.ty.is_arithmetic();
     let [left_is_int, right_is_int] = [&left, &right].map(|it| it.ty.int().is_some());
     let [left_points, right_points] = [&left, &right].map(|it| it.ty.pointee().is_some());
-    let comparison = match op {
-        Eq => Some(Comparison::Equal),
-        Ne => Some(Comparison::NotEqual),
-        Lt => Some(Comparison::Less),
-        Le => Some(Comparison::LessOrEqual),
-        Gt => Some(Comparison::Greater),
-        Ge => Some(Comparison::GreaterOrEqual),
-        _ => None,
-    };
-    match (op, comparison) {
+    match (op, comparison(op)) {
         (LogAnd | LogOr, _) => {
             let (left, right) = (testable(left)?.into(), testable(right)?.into());
             Ok(ExprKind::Logical { is_and: op == LogAnd, left, right }
                 .typed(Type::INT, at)
                 .folded())
+        }
+        _ if left.ty.lane().or(right.ty.lane()).is_some() => vectors::binary(op, left, right, at),
+        _ if let Some(float) = complex::common_format(&left.ty, &right.ty) => {
+            complex::binary(op, left, right, float, at)
         }
         (_, Some(comparison)) if are_numbers || left_points || right_points => {
             let pointer = Type::VOID.pointer();
@@ -93,7 +94,19 @@ pub fn binary(op: Operator, left: Expr, right: Expr, at: Span) -> Checked<Expr> 
     }
 }
 
-fn instruction(op: Operator, ty: &Type) -> BinaryOp {
+pub fn comparison(op: Operator) -> Option<Comparison> {
+    Some(match op {
+        Operator::Eq => Comparison::Equal,
+        Operator::Ne => Comparison::NotEqual,
+        Operator::Lt => Comparison::Less,
+        Operator::Le => Comparison::LessOrEqual,
+        Operator::Gt => Comparison::Greater,
+        Operator::Ge => Comparison::GreaterOrEqual,
+        _ => return None,
+    })
+}
+
+pub fn instruction(op: Operator, ty: &Type) -> BinaryOp {
     use BinaryOp::*;
     let [signed, unsigned, float] = match op {
         Operator::Add => [Add, Add, FAdd],
@@ -200,6 +213,9 @@ pub fn choice(test: Expr, yes: Expr, no: Expr, at: Span) -> Checked<Expr> {
         };
         let ty = match (yes.ty.pointee(), no.ty.pointee()) {
             _ if yes.ty.is_void() || no.ty.is_void() => Type::VOID,
+            _ if let Some(float) = complex::common_format(&yes.ty, &no.ty) => {
+                Kind::Complex(float).into()
+            }
             (Some(_), _) if is_null(&no) => yes.ty.clone(),
             (_, Some(_)) if is_null(&yes) => no.ty.clone(),
             (Some(a), Some(b)) => {

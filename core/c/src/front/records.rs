@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use cinrs_core::ast::{self, RecordKind, TypeKind};
 
+use super::attributes::Attributed;
 use super::checker::{Checker, size_of};
 use super::span;
 use crate::MAX_OBJECT;
 use crate::sources::{Checked, fail};
-use crate::types::{Bits, Field, Kind, Layout, Length, Record, Type};
+use crate::types::{Bits, Field, Kind, Layout, Length, MOST_LLVM_ALIGNED, Record, Type};
 
 /// A member, before it has a place.
 struct Member {
@@ -73,8 +74,8 @@ impl Checker<'_> {
         is_last: bool,
     ) -> Checked<Option<Member>> {
         let at = span(field.range);
-        self.refuse_attributes(&field.specifiers, &field.attrs)?;
-        let ty = self.resolve(&field.ty)?;
+        let attributed = Attributed { specifiers: &field.specifiers, own: &field.attrs };
+        let ty = self.declared_type(&field.ty, attributed)?;
         if ty.is_variably_modified() {
             return fail(at, "a variable-length array in a struct is not supported");
         }
@@ -132,7 +133,7 @@ fn lay_out(members: Vec<Member>, is_union: bool, cap: Option<u64>, aligned: Opti
             }
         };
         end_bit = end_bit.max(start + width.map_or(size * 8, u64::from));
-        is_plain &= width.is_none() && own == ty.llvm_align();
+        is_plain &= width.is_none() && own == ty.llvm_align() && own <= MOST_LLVM_ALIGNED;
         if name.is_some() || width.is_none() {
             align = align.max(own);
             let bits = width.map(|width| Bits { shift: (start % 8) as u32, width });

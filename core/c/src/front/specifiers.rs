@@ -7,8 +7,10 @@ use cinrs_core::ast::{
 };
 use phiscope_ir::{BinaryOp, Span};
 
+use super::attributes::{Attributed, vector_arguments};
 use super::checker::{Checker, Meaning, Specifier, size_of};
 use super::conversions::{convert, decay};
+use super::requests::PACKED_ENUM;
 use super::span;
 use crate::float::Float;
 use crate::sources::{Checked, fail};
@@ -37,12 +39,9 @@ impl Checker<'_> {
                 };
                 Type::integer(rank, *sign == Sign::Signed)
             }
-            TypeKind::Float(FloatSize::Float) => Kind::Float(Float::Single).into(),
-            TypeKind::Float(FloatSize::Double) => Type::DOUBLE,
-            TypeKind::Float(FloatSize::LongDouble) => Kind::Float(Float::Extended).into(),
-            TypeKind::Complex(_) | TypeKind::Imaginary(_) => {
-                return fail(at, "complex numbers are not supported");
-            }
+            TypeKind::Float(size) => Kind::Float(format_of(*size)).into(),
+            TypeKind::Complex(size) => Kind::Complex(format_of(*size)).into(),
+            TypeKind::Imaginary(_) => return fail(at, "`_Imaginary` is not supported"),
             TypeKind::Pointer(pointee) => self.resolve(pointee)?.pointer(),
             TypeKind::Array { elem, size, .. } => self.array(elem, size, at)?,
             TypeKind::Function(function) => self.prototype(function)?,
@@ -75,7 +74,9 @@ impl Checker<'_> {
             Specifier::Enum(id) => self.enumeration(&unit.enums[id as usize], id)?,
             Specifier::Typeof(id) => match &unit.typeofs[id as usize] {
                 TypeofOperand::Expr(operand) => self.expression(operand)?.ty,
-                TypeofOperand::Type(name) => self.resolve(&name.ty)?,
+                TypeofOperand::Type(name) => {
+                    self.declared_type(&name.ty, (&name.specifiers).into())?
+                }
             },
         };
         self.specifiers.insert(specifier, ty.clone());
@@ -125,7 +126,7 @@ impl Checker<'_> {
         self.in_prototype = true;
         let mut params = self.in_scope(|checker| {
             let param = |param: &ast::ParamDecl| {
-                let ty = checker.parameter(&param.ty)?;
+                let ty = checker.parameter(&param.ty, (&param.specifiers).into())?;
                 if let Some(name) = &param.name {
                     let local = checker.add_local(&name.name, ty.clone(), span(name.range));
                     checker.bind(name, Meaning::Local(local))?;
@@ -145,8 +146,8 @@ impl Checker<'_> {
     }
 
     /// An array or a function is passed as a pointer.
-    pub fn parameter(&mut self, written: &ast::Type) -> Checked<Type> {
-        let ty = self.resolve(written)?;
+    pub fn parameter(&mut self, written: &ast::Type, on: Attributed) -> Checked<Type> {
+        let ty = self.declared_type(written, on)?;
         Ok(match &ty.kind {
             Kind::Array(element, length) => {
                 // Nothing needs the `n` of `int a[n]`, unless computing it does something.
@@ -174,14 +175,17 @@ impl Checker<'_> {
             Some((_, Some(int))) => int.family,
             None => Family::Enum(id),
         };
+        let is_packed = matches!(written.underlying.as_ref().map(|it| &it.kind),
+            Some(TypeKind::Typedef(name)) if name.name == PACKED_ENUM);
         let fixed = match &written.underlying {
-            Some(underlying) => self.resolve(underlying)?.int(),
-            None => None,
+            Some(underlying) if !is_packed => self.resolve(underlying)?.int(),
+            _ => None,
         };
         let mut values: Vec<i128> = Vec::new();
         let fits = |int: Int, value: i128| int.wrap(value) == value;
-        let candidates =
-            [Rank::Int, Rank::Long].map(|rank| [false, true].map(|it| Int::new(rank, it)));
+        let ranks = [Rank::Char, Rank::Short, Rank::Int, Rank::Long].into_iter();
+        let candidates = (ranks.filter(|&rank| is_packed || rank >= Rank::Int))
+            .flat_map(|rank| [false, true].map(|it| Int::new(rank, it)));
         for enumerator in written.enumerators.iter().flatten() {
             let (value, ty) = match &enumerator.value {
                 Some(value) => self.integer_constant(value)?,
@@ -192,7 +196,7 @@ impl Checker<'_> {
             values.push(value);
         }
         let holds_all = |int: &Int| values.iter().all(|&value| fits(*int, value));
-        let smallest = || candidates.into_iter().flatten().find(holds_all);
+        let smallest = || candidates.into_iter().find(holds_all);
         let Some(int) = fixed.or_else(smallest).filter(holds_all) else {
             return fail(span(written.range), "the values of this enum do not fit in its type");
         };
@@ -220,6 +224,10 @@ impl Checker<'_> {
         let mut strictest = None;
         for request in requests {
             let align = match &request.kind {
+                _ if let Some(arguments) = vector_arguments(request) => match arguments {
+                    [_, .., bytes] => self.integer_constant(bytes)?.0,
+                    _ => continue,
+                },
                 AlignmentKind::Expr(bytes) => self.integer_constant(bytes)?.0,
                 AlignmentKind::Type(name) => self.type_name(name)?.0.align().into(),
             };
@@ -234,8 +242,16 @@ impl Checker<'_> {
     /// A type in an expression. What comes with it makes the expression compute its lengths.
     pub fn type_name(&mut self, name: &ast::TypeName) -> Checked<(Type, Lengths)> {
         let before = self.lengths.len();
-        let ty = self.resolve(&name.ty)?;
+        let ty = self.declared_type(&name.ty, (&name.specifiers).into())?;
         Ok((ty, Lengths(self.lengths.split_off(before))))
+    }
+}
+
+fn format_of(size: FloatSize) -> Float {
+    match size {
+        FloatSize::Float => Float::Single,
+        FloatSize::Double => Float::Double,
+        FloatSize::LongDouble => Float::Extended,
     }
 }
 

@@ -297,12 +297,18 @@ impl Checker<'_> {
         if let Some(label) = addressed().find(|label| label.enclosures.is_none()) {
             return missing(label, label.span);
         }
+        let is_cleanup = |enclosure: &Enclosure| matches!(enclosure, Enclosure::Cleanup(_));
         for (target, inside, at) in take(&mut self.jumps).gotos {
             let computed = addressed().filter(|_| target.is_none());
             for label in target.map(|it| &labels[it]).into_iter().chain(computed) {
                 match &label.enclosures {
                     None => return missing(label, at),
                     Some(needed) if !inside.starts_with(needed) => return fail(at, BARRED),
+                    Some(needed)
+                        if target.is_none() && inside[needed.len()..].iter().any(is_cleanup) =>
+                    {
+                        return fail(at, "a computed `goto` cannot leave the scope of a `cleanup`");
+                    }
                     Some(_) => {}
                 }
             }
@@ -311,5 +317,4 @@ impl Checker<'_> {
     }
 }
 
-const BARRED: &str =
-    "control cannot jump into a statement expression or past a variable-length array";
+const BARRED: &str = "control cannot jump into a statement expression or past a variable-length array or a `cleanup`";

@@ -3,7 +3,7 @@
 use cinrs_core::lex::{Keyword, Punct, TokenKind};
 use cinrs_core::{SourceRange, Token};
 
-use super::span;
+use super::{assembly, span};
 use crate::sources::{Checked, fail};
 use crate::{MAX_NESTING, MAX_OPERATORS};
 
@@ -28,12 +28,20 @@ pub fn refuse_unsupported(tokens: &[Token]) -> Checked<()> {
                                write the byte as an escape such as `\\xE9`";
                 return fail(span(token.range), message);
             }
+            // Outside a function, the parser would only say that it expected a declaration.
+            TokenKind::Keyword(Keyword::Asm)
+                if tokens[..index]
+                    .last()
+                    .is_some_and(|it| it.is_punct(Punct::Semi) || it.is_punct(Punct::RBrace)) =>
+            {
+                return fail(span(token.range), assembly::REFUSAL);
+            }
             TokenKind::Keyword(Keyword::Attribute) => {
                 let is_on_enum = index > 0 && tokens[index - 1].is_keyword(Keyword::Enum);
                 for inner in parenthesized(&tokens[index + 1..]) {
                     let name = inner.ident().unwrap_or("").trim_matches('_');
                     if UNSEEN_ATTRIBUTES.contains(&name)
-                        || (is_on_enum && matches!(name, "packed" | "aligned" | "mode"))
+                        || (is_on_enum && matches!(name, "packed" | "aligned"))
                     {
                         let message = format!("the attribute `{name}` is not supported here");
                         return fail(span(inner.range), message);

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::spelling::{Types, register};
+use super::spelling::{Types, register, whole_register};
 use crate::float::Float;
 use crate::types::{Kind, Length, Rank, Type};
 
@@ -39,6 +39,8 @@ pub struct Convention {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Class {
     Padding,
+    /// The second half of a 16-byte vector, which shares the register of the first.
+    UpperLanes,
     Float,
     Integer,
 }
@@ -54,9 +56,11 @@ impl Convention {
             ty: "ptr".to_owned(),
             attributes: format!(" {attribute}({}) align {align}", types.memory(ty)),
         };
-        let returned = match is_lone_extended(result) {
-            true => Passing::Parts(vec![(0, "x86_fp80".to_owned())]),
-            false => classify(result),
+        let extended = |offset| (offset, "x86_fp80".to_owned());
+        let returned = match result.complex() {
+            Some(Float::Extended) => Passing::Parts(vec![extended(0), extended(16)]),
+            _ if is_lone_extended(result) => Passing::Parts(vec![extended(0)]),
+            _ => classify(result),
         };
         let is_indirect = matches!(returned, Passing::Memory);
         let destination = is_indirect.then(|| pointer("sret", result, result.align()));
@@ -139,12 +143,15 @@ pub fn classify(ty: &Type) -> Passing {
         return Passing::Direct;
     } else if size > 16 || mark(ty, 0, &mut classes).is_none() {
         return Passing::Memory;
+    } else if classes == [Class::Float, Class::UpperLanes] {
+        let vector = ty.lane().map_or("<2 x i64>".to_owned(), |_| whole_register(ty));
+        return Passing::Parts(vec![(0, vector)]);
     }
     let parts = [0, 8].into_iter().zip(classes).filter_map(|(offset, class)| {
         let ty = match (class, size.saturating_sub(offset).min(8)) {
             (Class::Padding, _) => return None,
-            (Class::Float, 8) => "double".to_owned(),
-            (Class::Float, _) => "float".to_owned(),
+            (Class::Float | Class::UpperLanes, 8) => "double".to_owned(),
+            (Class::Float | Class::UpperLanes, _) => "float".to_owned(),
             (Class::Integer, bytes) => format!("i{}", bytes * 8),
         };
         Some((offset, ty))
@@ -180,8 +187,14 @@ fn mark(ty: &Type, offset: u64, classes: &mut [Class; 2]) -> Option<()> {
                 }
             }
         }
+        Kind::Vector(lane, 1) if lane.float() == Some(Float::Double) => return None,
+        Kind::Vector(..) if size == 16 => {
+            note(classes, 0, 7, Class::Float);
+            note(classes, 8, 15, Class::UpperLanes);
+        }
+        Kind::Vector(..) if size == 8 => note(classes, offset, offset + 7, Class::Float),
         Kind::Float(Float::Extended) => return None,
-        Kind::Float(_) => note(classes, offset, offset + size - 1, Class::Float),
+        Kind::Float(_) | Kind::Complex(_) => note(classes, offset, offset + size - 1, Class::Float),
         _ => note(classes, offset, offset + size - 1, Class::Integer),
     }
     Some(())

@@ -6,6 +6,7 @@ use super::function::Lowerer;
 use super::graph::{Block, Operand};
 use super::spelling::{register, zero};
 use crate::tree::{Comparison, Expr, ExprKind};
+use crate::types::Type;
 
 impl Lowerer<'_, '_> {
     /// Whether `test` is not zero, as an `i1`.
@@ -24,7 +25,7 @@ impl Lowerer<'_, '_> {
             ExprKind::Not(inner) => return self.truth(inner, !wanted),
             ExprKind::Compare(comparison, left, right) => {
                 let (a, b) = (self.value(left), self.value(right));
-                return self.compare("cmp", predicate(*comparison, left, wanted), left, &a, &b);
+                return self.compare("cmp", predicate(*comparison, &left.ty, wanted), left, &a, &b);
             }
             ExprKind::Logical { is_and, left, right } => {
                 self.logical(*is_and, left, right, test.span)
@@ -32,7 +33,7 @@ impl Lowerer<'_, '_> {
             _ if test.ty.is_bool() => self.value(test),
             _ => {
                 let (value, name) = (self.value(test), if wanted { "nonzero" } else { "iszero" });
-                let predicate = predicate(Comparison::NotEqual, test, wanted);
+                let predicate = predicate(Comparison::NotEqual, &test.ty, wanted);
                 return self.compare(name, predicate, test, &value, zero(&test.ty));
             }
         };
@@ -147,9 +148,9 @@ pub fn is_truth(value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Compare(..) | ExprKind::Not(_) | ExprKind::Logical { .. })
 }
 
-/// The instruction that compares values like `operand`, or that gives the opposite answer.
-fn predicate(comparison: Comparison, operand: &Expr, wanted: bool) -> &'static str {
-    let pairs = match (operand.ty.float(), operand.ty.is_signed(), comparison) {
+/// The instruction that compares values of type `ty`, or that gives the opposite answer.
+pub fn predicate(comparison: Comparison, ty: &Type, wanted: bool) -> &'static str {
+    let pairs = match (ty.float(), ty.is_signed(), comparison) {
         (Some(_), _, Comparison::Equal) => ["fcmp oeq", "fcmp une"],
         (Some(_), _, Comparison::NotEqual) => ["fcmp une", "fcmp oeq"],
         (Some(_), _, Comparison::Less) => ["fcmp olt", "fcmp uge"],

@@ -1,9 +1,10 @@
 //! Initialisers as LLVM constants.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::Module;
-use super::spelling::{alignment, escape, integer, number, spell, threading};
+use super::spelling::{alignment, escape, integer, linkage, number, spell, threading};
 use crate::constant::Address;
 use crate::tree::{Expr, ExprKind, Global, Linkage, Piece};
 use crate::types::{Kind, Length, Type};
@@ -24,10 +25,8 @@ impl Module<'_> {
         let element = global.ty.innermost();
         let is_constant = element.is_const && !element.is_volatile;
         let linkage = match global.linkage {
-            Linkage::External => "",
-            Linkage::Internal => "internal ",
             Linkage::Literal if is_constant => "private unnamed_addr ",
-            Linkage::Literal => "private ",
+            _ => linkage(global),
         };
         let (name, kind) =
             (spell('@', &global.name), if is_constant { "constant" } else { "global" });
@@ -81,9 +80,14 @@ impl Module<'_> {
                 format!("c\"{}\"", escape((offset..offset + size).map(byte)))
             }
             (Kind::Array(element, _), _) => {
-                let offsets = (offset..offset + size).step_by(element.size()?.try_into().ok()?);
-                let elements = offsets.map(|at| self.typed(element, at, cells));
-                format!("[{}]", elements.collect::<Option<Vec<_>>>()?.join(", "))
+                format!("[{}]", self.elements(element, offset..offset + size, cells)?)
+            }
+            (Kind::Vector(lane, _), _) => {
+                format!("<{}>", self.elements(lane, offset..offset + size, cells)?)
+            }
+            (&Kind::Complex(float), _) => {
+                let half = Kind::Float(float).into();
+                format!("{{ {} }}", self.elements(&half, offset..offset + size, cells)?)
             }
             (Kind::Record(_), _) => {
                 let layout = ty.layout().filter(|layout| layout.is_plain)?;
@@ -103,6 +107,13 @@ impl Module<'_> {
             (_, Some((_, Cell::Value(value)))) => self.constant(value)?,
         };
         Some(format!("{name} {contents}"))
+    }
+
+    /// The constants of type `ty` that fill `bytes`.
+    fn elements(&mut self, ty: &Type, bytes: Range<u64>, cells: &Cells) -> Option<String> {
+        let offsets = bytes.step_by(ty.size()?.try_into().ok()?);
+        let elements = offsets.map(|at| self.typed(ty, at, cells));
+        Some(elements.collect::<Option<Vec<_>>>()?.join(", "))
     }
 
     /// The constant as a packed struct of its values and the bytes between them.

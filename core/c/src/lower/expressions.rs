@@ -7,7 +7,7 @@ use phiscope_ir::BinaryOp;
 use super::branches::is_truth;
 use super::function::Lowerer;
 use super::graph::Operand;
-use super::spelling::register;
+use super::spelling::{register, whole_register};
 use crate::tree::{Expr, ExprKind, Update};
 use crate::types::{Kind, Type};
 
@@ -24,7 +24,7 @@ impl Lowerer<'_, '_> {
     fn evaluate(&mut self, expr: &Expr, is_used: bool) -> Operand {
         let outer = std::mem::replace(&mut self.graph.span, expr.span);
         let value = match &expr.kind {
-            ExprKind::Binary(op, left, right) => {
+            ExprKind::Binary(op, left, right) if expr.ty.is_scalar() => {
                 let (a, b) = (self.value(left), self.value(right));
                 self.binary(*op, &expr.ty, &a, &b)
             }
@@ -43,6 +43,26 @@ impl Lowerer<'_, '_> {
     fn operation(&mut self, expr: &Expr, is_used: bool) -> Operand {
         let ty = register(&expr.ty);
         match &expr.kind {
+            ExprKind::Complex(_) | ExprKind::Split(..) | ExprKind::Binary(..)
+                if expr.ty.complex().is_some() =>
+            {
+                self.complex_in_memory(expr)
+            }
+            ExprKind::Binary(..)
+            | ExprKind::Compare(..)
+            | ExprKind::Negate(_)
+            | ExprKind::Splat(_)
+            | ExprKind::Reinterpret(_)
+                if expr.ty.lane().is_some() =>
+            {
+                self.vector_in_memory(expr)
+            }
+            ExprKind::Reinterpret(_) => self.lanes(expr),
+            ExprKind::Split(operands, formula) => {
+                self.split(operands);
+                self.value(formula)
+            }
+            ExprKind::Half(index) => self.formula_operands[*index].clone(),
             ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::LabelAddress(..) => {
                 self.module.constant(expr).expect("it is a constant")
             }
@@ -89,6 +109,12 @@ impl Lowerer<'_, '_> {
             }
             ExprKind::Choice(parts) => self.choice(parts, expr.span),
             // Like clang, we evaluate the right side first.
+            ExprKind::Assign(place, value) if expr.ty.lane().is_some() => {
+                let (value, place) = (self.lanes(value), self.place(place));
+                self.store_whole(&place, &value);
+                self.assigned = place.address.clone();
+                place.address
+            }
             ExprKind::Assign(place, value) => {
                 let (value, place) = (self.value(value), self.place(place));
                 self.assign(&place, value, is_used)
@@ -98,16 +124,24 @@ impl Lowerer<'_, '_> {
             ExprKind::Operand => self.update[1].clone(),
             ExprKind::Call(callee, args) => self.call(callee, args),
             ExprKind::Statements(statements, value) => {
-                let marks = self.stack_marks.len();
+                let outer = self.duties.len();
                 statements.iter().for_each(|statement| self.statement(statement));
                 let value = value.as_ref().map(|value| self.evaluate(value, is_used));
-                self.end_scope(marks);
-                value.unwrap_or_default()
+                let mut value = value.unwrap_or_default();
+                if self.duties.len() > outer && is_used {
+                    value = self.snapshot(value, &expr.ty);
+                }
+                self.end_scope(outer);
+                value
             }
             ExprKind::VaArg(list) => self.va_arg(list, &expr.ty),
             ExprKind::Alloca(bytes) => {
                 let bytes = self.value(bytes);
                 self.graph.value("bytes", format_args!("alloca i8, i64 {bytes}, align 16"))
+            }
+            ExprKind::Barrier => {
+                self.graph.effect(format_args!(r#"call void asm sideeffect "", "~{{memory}}"()"#));
+                Operand::new()
             }
             ExprKind::Unreachable => {
                 self.graph.terminate(format_args!("unreachable"), &[]);
@@ -117,17 +151,30 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn binary(&mut self, op: BinaryOp, ty: &Type, a: &str, b: &str) -> Operand {
+    /// `value` in a form that later stores cannot change.
+    fn snapshot(&mut self, value: Operand, ty: &Type) -> Operand {
+        if !ty.is_aggregate() {
+            return value;
+        }
+        let copy = self.temporary("copy", ty);
+        self.copy(&copy, &value, ty, false);
+        copy
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, ty: &Type, a: &str, b: &str) -> Operand {
         let can_overflow = matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul);
         let (keyword, flag) = (op.keyword(), if can_overflow { no_wrap(ty) } else { "" });
         let name = &keyword[keyword.len().saturating_sub(3)..];
-        self.graph.value(name, format_args!("{keyword}{flag} {} {a}, {b}", register(ty)))
+        self.graph.value(name, format_args!("{keyword}{flag} {} {a}, {b}", whole_register(ty)))
     }
 
     fn update(&mut self, update: &Update, is_used: bool) -> Operand {
         let operand = update.operand.as_ref().map(|it| self.value(it)).unwrap_or_default();
         let place = self.place(&update.place);
-        let old = self.load(&place);
+        let mut old = self.load(&place);
+        if update.is_postfix && is_used || update.place.ty.is_volatile {
+            old = self.snapshot(old, &update.place.ty);
+        }
         self.update = [old.clone(), operand];
         let new = self.value(&update.result);
         let new = self.assign(&place, new, is_used && !update.is_postfix);

@@ -9,9 +9,10 @@ use super::Module;
 use super::abi::{Convention, Passing};
 use super::graph::{Block, Graph, Operand};
 use super::places::Place;
-use super::spelling::{spell, zero};
+use super::scopes::Duty;
+use super::spelling::{linkage, spell, zero};
 use super::statements::Targets;
-use crate::tree::{Expr, Function, Global, Linkage, Stmt, StmtKind};
+use crate::tree::{Expr, Function, Global, Stmt, StmtKind};
 use crate::types::Type;
 
 pub struct Lowerer<'m, 'a> {
@@ -22,8 +23,10 @@ pub struct Lowerer<'m, 'a> {
     pub addresses: Vec<Option<Operand>>,
     pub labels: Vec<Block>,
     pub targets: Targets,
-    /// For each variable-length array in scope, the stack as it was before.
-    pub stack_marks: Vec<Operand>,
+    /// What must be done on leaving the scopes that are open.
+    pub duties: Vec<Duty>,
+    /// What each `Half` stands for in the formula being lowered.
+    pub formula_operands: Vec<Operand>,
     /// What `Old` and `Operand` stand for in the update being lowered.
     pub update: [Operand; 2],
     /// The address that the last assignment stored to.
@@ -61,7 +64,8 @@ pub fn lower<'a>(
         addresses: vec![None; function.locals.len()],
         labels,
         targets: Targets::default(),
-        stack_marks: Vec::new(),
+        duties: Vec::new(),
+        formula_operands: Vec::new(),
         update: Default::default(),
         assigned: Operand::new(),
         result: signature.result.clone(),
@@ -74,7 +78,7 @@ pub fn lower<'a>(
     function.body.iter().for_each(|statement| lowerer.statement(statement));
     lowerer.finish(global.name == "main");
 
-    let linkage = if global.linkage == Linkage::External { "" } else { "internal " };
+    let linkage = linkage(global);
     let (result, name) = (lowerer.convention.result(), spell('@', &global.name));
     let (body, lowering) = lowerer.graph.finish(function.span);
     (format!("define {linkage}{result} {name}({}) {{\n{body}}}\n", params.join(", ")), lowering)
@@ -117,6 +121,7 @@ impl Lowerer<'_, '_> {
         let value = value.map(|value| self.value(value));
         self.graph.span = at;
         let value = value.and_then(|value| self.returned(value)).unwrap_or("undef".to_owned());
+        self.run_cleanups();
         let from = self.graph.current_name();
         self.leave(&value);
         match self.exit.clone().map(|(block, phi)| (self.graph.name(block), phi)) {
@@ -175,6 +180,7 @@ impl Lowerer<'_, '_> {
     fn finish(&mut self, is_main: bool) {
         let brace = self.function.closing_brace;
         self.graph.span = brace;
+        self.run_cleanups();
         if let Some(last) = self.graph.current {
             // Only `main` has a value to give here. Any other caller must not use what it gets.
             let is_zero = is_main && self.result.is_scalar();

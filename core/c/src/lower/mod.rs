@@ -3,14 +3,17 @@
 mod abi;
 mod branches;
 mod calls;
+mod complex;
 mod data;
 mod expressions;
 mod function;
 mod graph;
 mod places;
+mod scopes;
 mod spelling;
 mod statements;
 mod variadic;
+mod vectors;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -20,9 +23,9 @@ use rustc_hash::FxHashSet;
 
 use crate::Lowered;
 use crate::sources::Sources;
-use crate::tree::{Definition, Linkage, Program};
+use crate::tree::{Definition, Global, Linkage, Program};
 use abi::Convention;
-use spelling::{Types, spell, threading};
+use spelling::{Types, linkage, spell, threading};
 
 const TARGET: &str = "\
 target datalayout = \"e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128\"
@@ -40,7 +43,8 @@ pub struct Module<'a> {
     waiting: Vec<usize>,
     /// The constants that initialise locals.
     images: Vec<String>,
-    intrinsics: BTreeSet<&'static str>,
+    /// The intrinsics and runtime functions that the lowering itself calls.
+    intrinsics: BTreeSet<String>,
 }
 
 pub fn module(program: &Program, sources: &Sources, wants_steps: bool) -> Lowered {
@@ -52,6 +56,7 @@ pub fn module(program: &Program, sources: &Sources, wants_steps: bool) -> Lowere
         let is_wanted = match (&global.definition, global.linkage) {
             (Definition::Elsewhere, _) | (_, Linkage::Literal) => false,
             (_, Linkage::External) => true,
+            _ if global.constructor.or(global.destructor).is_some() => true,
             (Definition::Function(_), Linkage::Internal) => !sources.is_in_header(global.span),
             (_, Linkage::Internal) => false,
         };
@@ -60,12 +65,19 @@ pub fn module(program: &Program, sources: &Sources, wants_steps: bool) -> Lowere
         }
     }
 
+    let special = [
+        module.aliases(),
+        module.function_list("llvm.global_ctors", |global| global.constructor),
+        module.function_list("llvm.global_dtors", |global| global.destructor),
+    ];
+
     let (mut data, mut declared) = (Vec::new(), Vec::new());
     let mut functions: Vec<(usize, String, Lowering)> = Vec::new();
     while let Some(index) = module.waiting.pop() {
         let global = &program.globals[index];
         match &global.definition {
             Definition::Elsewhere => declared.push(index),
+            Definition::Alias(_) => unreachable!("its target is mentioned instead"),
             Definition::Tentative => data.push((index, module.variable(global, &[]))),
             Definition::Data(pieces) => data.push((index, module.variable(global, pieces))),
             Definition::Function(body) => {
@@ -80,7 +92,7 @@ pub fn module(program: &Program, sources: &Sources, wants_steps: bool) -> Lowere
     functions.sort_by_key(|&(index, ..)| (program.globals[index].span.start, index));
 
     let declarations = module.declarations(&declared);
-    let data = data.into_iter().map(|(_, line)| line).chain(module.images).collect();
+    let data = data.into_iter().map(|(_, line)| line).chain(module.images).chain(special).collect();
     let mut sections = vec![TARGET.to_owned(), module.types.definitions, data];
     let functions = functions.into_iter().map(|(_, text, lowering)| {
         sections.push(text);
@@ -95,10 +107,51 @@ pub fn module(program: &Program, sources: &Sources, wants_steps: bool) -> Lowere
 impl Module<'_> {
     /// The name of a global, which the module will therefore have.
     fn mention(&mut self, index: usize) -> String {
+        if let Definition::Alias(target) = self.program.globals[index].definition {
+            return self.mention(target);
+        }
         if !std::mem::replace(&mut self.is_needed[index], true) {
             self.waiting.push(index);
         }
         spell('@', &self.program.globals[index].name)
+    }
+
+    fn declare(&mut self, heading: &str) {
+        self.intrinsics.insert(heading.to_owned());
+    }
+
+    /// This module's code uses the targets, so these are only for other modules.
+    fn aliases(&mut self) -> String {
+        let mut text = String::new();
+        for global in self.program.globals.iter().filter(|it| it.linkage == Linkage::External) {
+            if let Definition::Alias(target) = global.definition {
+                let (name, ty) = (spell('@', &global.name), self.types.memory(&global.ty));
+                let (linkage, threading, target) =
+                    (linkage(global), threading(global), self.mention(target));
+                _ = writeln!(text, "{name} = {linkage}{threading}alias {ty}, ptr {target}");
+            }
+        }
+        text
+    }
+
+    /// The variable in which LLVM looks for constructors or destructors.
+    fn function_list(&mut self, name: &str, priority: fn(&Global) -> Option<u16>) -> String {
+        const ENTRY: &str = "{ i32, ptr, ptr }";
+        let mut entries = Vec::new();
+        for (index, global) in self.program.globals.iter().enumerate() {
+            if let (Some(priority), Definition::Function(_)) =
+                (priority(global), &global.definition)
+            {
+                let function = self.mention(index);
+                entries.push(format!("{ENTRY} {{ i32 {priority}, ptr {function}, ptr null }}"));
+            }
+        }
+        match entries.len() {
+            0 => String::new(),
+            count => {
+                format!("@{name} = appending global [{count} x {ENTRY}] [{}]\n", entries.join(", "))
+            }
+        }
     }
 
     fn declarations(&mut self, declared: &[usize]) -> String {

@@ -2,9 +2,9 @@
 
 use super::function::Lowerer;
 use super::graph::Operand;
-use super::spelling::{alignment, integer, register};
+use super::spelling::{alignment, integer, whole_register};
 use crate::tree::{Expr, ExprKind, Piece};
-use crate::types::{Bits, Type};
+use crate::types::{Bits, MOST_LLVM_ALIGNED, Type};
 
 /// A local with more constant values than this is copied from a constant, not stored to.
 const MOST_STORES: usize = 4;
@@ -29,6 +29,12 @@ impl Place {
         Place { name: format!("{name}.val"), ..Place::at(address, ty) }
     }
 
+    /// Something at `address` within this place.
+    pub fn part(&self, address: Operand, ty: &Type, name: &str) -> Place {
+        let ty = ty.clone().qualified(false, self.ty.is_volatile);
+        Place { address, ty, bits: None, is_unaligned: self.is_unaligned, name: name.to_owned() }
+    }
+
     /// The width of the integer that is loaded and stored, unless that is the value itself.
     fn container(&self) -> Option<u32> {
         let bytes = self.bits.map(|bits| (bits.shift + bits.width).next_multiple_of(8));
@@ -38,8 +44,9 @@ impl Place {
     /// What follows `load` or `store`, and what ends the instruction.
     fn access(&self) -> (String, &'static str) {
         let volatile = if self.ty.is_volatile { "volatile " } else { "" };
-        let ty = self.container().map_or(register(&self.ty).to_owned(), |bits| format!("i{bits}"));
-        let is_unaligned = self.is_unaligned || self.bits.is_some();
+        let ty = self.container().map_or(whole_register(&self.ty), |bits| format!("i{bits}"));
+        let is_wide_vector = self.ty.llvm_align() > MOST_LLVM_ALIGNED;
+        let is_unaligned = self.is_unaligned || self.bits.is_some() || is_wide_vector;
         (format!("{volatile}{ty}"), if is_unaligned { ", align 1" } else { "" })
     }
 }
@@ -75,7 +82,10 @@ impl Lowerer<'_, '_> {
             ExprKind::Literal(local, pieces) => {
                 Place::at(self.initialize(*local, pieces), &expr.ty)
             }
-            ExprKind::Deref(pointer) => Place::at(self.value(pointer), &expr.ty),
+            ExprKind::Deref(pointer) => Place {
+                is_unaligned: expr.is_unaligned(),
+                ..Place::at(self.value(pointer), &expr.ty)
+            },
             ExprKind::Member(base, field) => {
                 let whole = self.place(base);
                 let name = field.name.as_deref().unwrap_or("member");
@@ -88,7 +98,7 @@ impl Lowerer<'_, '_> {
                 } else {
                     self.advance(&whole.address, field.offset, &format!("{name}.ptr"))
                 };
-                let is_unaligned = whole.is_unaligned || field.align < field.ty.llvm_align();
+                let is_unaligned = whole.is_unaligned || expr.is_unaligned();
                 Place {
                     bits: field.bits,
                     is_unaligned,
@@ -99,6 +109,26 @@ impl Lowerer<'_, '_> {
         };
         self.graph.span = outer;
         place
+    }
+
+    /// Where the value of an aggregate is.
+    pub fn place_of_value(&mut self, expr: &Expr) -> Place {
+        match &expr.kind {
+            ExprKind::Load(place) => self.place(place),
+            // The address may be that of a member of a packed struct.
+            _ => Place { is_unaligned: true, ..Place::at(self.value(expr), &expr.ty) },
+        }
+    }
+
+    /// One `load`, which gives a bit-field with its neighbours and a vector with all its lanes.
+    pub fn load_whole(&mut self, place: &Place) -> Operand {
+        let ((ty, align), address) = (place.access(), &place.address);
+        self.graph.value(&place.name, format_args!("load {ty}, ptr {address}{align}"))
+    }
+
+    pub fn store_whole(&mut self, place: &Place, value: &str) {
+        let ((ty, align), address) = (place.access(), &place.address);
+        self.graph.effect(format_args!("store {ty} {value}, ptr {address}{align}"));
     }
 
     pub fn advance(&mut self, address: &str, bytes: u64, name: &str) -> Operand {
@@ -114,9 +144,7 @@ impl Lowerer<'_, '_> {
         if !place.ty.is_scalar() {
             return place.address.clone();
         }
-        let ((ty, align), address) = (place.access(), &place.address);
-        let mut value =
-            self.graph.value(&place.name, format_args!("load {ty}, ptr {address}{align}"));
+        let mut value = self.load_whole(place);
         let (Some(container), Some(int)) = (place.container(), place.ty.int()) else {
             return value;
         };
@@ -129,9 +157,8 @@ impl Lowerer<'_, '_> {
     }
 
     pub fn store(&mut self, place: &Place, value: &str) {
-        let ((ty, align), address) = (place.access(), &place.address);
         if !place.ty.is_scalar() {
-            return self.copy(address, value, &place.ty, place.ty.is_volatile);
+            return self.copy(&place.address, value, &place.ty, place.ty.is_volatile);
         }
         let mut value = value.to_owned();
         if let (Some(container), Some(int)) = (place.container(), place.ty.int()) {
@@ -144,14 +171,13 @@ impl Lowerer<'_, '_> {
                         self.graph.value("bits", format_args!("shl i{container} {value}, {shift}"));
                 }
                 let new = self.graph.value("bits", format_args!("and i{container} {value}, {own}"));
-                let old =
-                    self.graph.value(&place.name, format_args!("load {ty}, ptr {address}{align}"));
+                let old = self.load_whole(place);
                 let kept =
                     self.graph.value("kept", format_args!("and i{container} {old}, {others}"));
                 value = self.graph.value("merged", format_args!("or i{container} {kept}, {new}"));
             }
         }
-        self.graph.effect(format_args!("store {ty} {value}, ptr {address}{align}"));
+        self.store_whole(place, &value);
     }
 
     /// Stores `value`, and gives what the place now holds.
@@ -170,7 +196,7 @@ impl Lowerer<'_, '_> {
 
     pub fn copy(&mut self, to: &str, from: &str, ty: &Type, is_volatile: bool) {
         let size = ty.size().unwrap_or(0);
-        self.module.intrinsics.insert("void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)");
+        self.module.declare("void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)");
         self.graph.effect(format_args!(
             "call void @llvm.memcpy.p0.p0.i64(ptr {to}, ptr {from}, i64 {size}, i1 {is_volatile})"
         ));
@@ -188,7 +214,7 @@ impl Lowerer<'_, '_> {
         let (size, whole) = (local.ty.size(), pieces.iter().filter(|piece| piece.bits.is_none()));
         if whole.map(|piece| piece.value.ty.size()).sum::<Option<u64>>() != size {
             let size = size.unwrap_or(0);
-            self.module.intrinsics.insert("void @llvm.memset.p0.i64(ptr, i8, i64, i1)");
+            self.module.declare("void @llvm.memset.p0.i64(ptr, i8, i64, i1)");
             self.graph.effect(format_args!(
                 "call void @llvm.memset.p0.i64(ptr {slot}, i8 0, i64 {size}, i1 {is_volatile})"
             ));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use crate::float::Float;
-use crate::tree::{Expr, ExprKind, Global};
+use crate::tree::{Expr, ExprKind, Global, Linkage};
 use crate::types::{Kind, Length, Type};
 
 pub fn spell(sigil: char, name: &str) -> String {
@@ -38,6 +38,14 @@ pub fn register(ty: &Type) -> &'static str {
         Kind::Int(int) => ["i1", "i8", "i16", "i32", "i64", "i64", "i128"][int.rank as usize],
         Kind::Float(float) => ["float", "double", "x86_fp80"][float as usize],
         _ => "ptr",
+    }
+}
+
+/// As [`register`], but a vector is taken out of memory.
+pub fn whole_register(ty: &Type) -> String {
+    match &ty.kind {
+        Kind::Vector(lane, count) => format!("<{count} x {}>", register(lane)),
+        _ => register(ty).to_owned(),
     }
 }
 
@@ -99,9 +107,22 @@ impl Types {
                 }
                 name
             }
+            (&Kind::Complex(float), _) => {
+                format!("{{ {0}, {0} }}", register(&Kind::Float(float).into()))
+            }
+            (Kind::Vector(..), _) => whole_register(ty),
             _ if ty.is_bool() || !ty.is_scalar() => "i8".to_owned(),
             _ => register(ty).to_owned(),
         }
+    }
+}
+
+pub fn linkage(global: &Global) -> &'static str {
+    match global.linkage {
+        Linkage::External if global.is_weak => "weak ",
+        Linkage::External => "",
+        Linkage::Internal => "internal ",
+        Linkage::Literal => "private ",
     }
 }
 

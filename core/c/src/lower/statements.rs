@@ -4,13 +4,14 @@ use phiscope_ir::{Construct, Span};
 
 use super::function::Lowerer;
 use super::graph::Block;
+use super::scopes::Duty;
 use super::spelling::{alignment, integer, register};
 use crate::tree::{Enclosure, Expr, ExprKind, Loop, Stmt, StmtKind, Switch};
 
 /// A longer range of cases, as in `case 0 ... 999:`, is tested by a comparison.
 const MOST_LISTED: i128 = 64;
 
-/// Where `break` and `continue` lead, each with how many variable-length arrays are in scope there.
+/// Where `break` and `continue` lead, each with how many duties are still to do there.
 #[derive(Clone, Copy, Default)]
 pub struct Targets {
     after: Option<(Block, usize)>,
@@ -36,10 +37,11 @@ impl Lowerer<'_, '_> {
                 self.graph.step(Construct::Initialization, at, &[&slot]);
             }
             StmtKind::DeclareArray(local, count) => self.variable_array(*local, count),
+            StmtKind::Cleanup(call) => self.duties.push(Duty::Cleanup(call.clone())),
             StmtKind::Block(statements) => {
-                let marks = self.stack_marks.len();
+                let outer = self.duties.len();
                 statements.iter().for_each(|statement| self.statement(statement));
-                self.end_scope(marks);
+                self.end_scope(outer);
             }
             StmtKind::If(test, yes, no) => self.if_statement(test, yes, no.as_deref(), at),
             StmtKind::Loop(repetition) => self.repetition(repetition, at),
@@ -47,8 +49,9 @@ impl Lowerer<'_, '_> {
             StmtKind::Label(label) => self.label(self.labels[*label], at),
             StmtKind::Goto(label) => {
                 let enclosures = self.function.labels[*label].enclosures.iter().flatten();
-                let arrays = enclosures.filter(|it| matches!(it, Enclosure::VariableArray(_)));
-                self.jump_out(Construct::Goto, Some((self.labels[*label], arrays.count())), at);
+                let duties =
+                    enclosures.filter(|it| !matches!(it, Enclosure::StatementExpression(_)));
+                self.jump_out(Construct::Goto, Some((self.labels[*label], duties.count())), at);
             }
             StmtKind::ComputedGoto(target) => self.computed_goto(target, at),
             StmtKind::Break => self.jump_out(Construct::Break, self.targets.after, at),
@@ -74,9 +77,9 @@ impl Lowerer<'_, '_> {
 
     fn variable_array(&mut self, index: usize, count: &Expr) {
         let (local, count) = (&self.function.locals[index], self.value(count));
-        self.module.intrinsics.insert("ptr @llvm.stacksave.p0()");
-        self.stack_marks
-            .push(self.graph.value("stack", format_args!("call ptr @llvm.stacksave.p0()")));
+        self.module.declare("ptr @llvm.stacksave.p0()");
+        let stack = self.graph.value("stack", format_args!("call ptr @llvm.stacksave.p0()"));
+        self.duties.push(Duty::RestoreStack(stack));
         let ty = self.module.types.memory(local.ty.innermost());
         let align = alignment(&local.ty, local.align);
         let slot = self.graph.value(&local.name, format_args!("alloca {ty}, i64 {count}{align}"));
@@ -84,22 +87,9 @@ impl Lowerer<'_, '_> {
         self.addresses[index] = Some(slot);
     }
 
-    /// Frees the variable-length arrays after the first `kept`.
-    fn free_arrays(&mut self, kept: usize) {
-        if let Some(mark) = self.stack_marks.get(kept).filter(|_| self.graph.current.is_some()) {
-            self.module.intrinsics.insert("void @llvm.stackrestore.p0(ptr)");
-            self.graph.effect(format_args!("call void @llvm.stackrestore.p0(ptr {mark})"));
-        }
-    }
-
-    pub fn end_scope(&mut self, marks: usize) {
-        self.free_arrays(marks);
-        self.stack_marks.truncate(marks);
-    }
-
     fn jump_out(&mut self, construct: Construct, target: Option<(Block, usize)>, at: Span) {
-        let (block, arrays) = target.expect("the checker found where it leads");
-        self.free_arrays(arrays);
+        let (block, duties) = target.expect("the checker found where it leads");
+        self.leave_scopes(duties);
         self.graph.jump(block);
         self.graph.step_between(construct, at, &[block]);
     }
@@ -167,8 +157,8 @@ impl Lowerer<'_, '_> {
             self.graph.enter(block);
             self.loop_test(test, inside, end);
         }
-        let arrays = self.stack_marks.len();
-        let inner = Targets { after: Some((end, arrays)), next: Some((next, arrays)) };
+        let duties = self.duties.len();
+        let inner = Targets { after: Some((end, duties)), next: Some((next, duties)) };
         let outer = std::mem::replace(&mut self.targets, inner);
         self.graph.enter(inside);
         self.statement(body);
@@ -225,7 +215,7 @@ impl Lowerer<'_, '_> {
             .terminate(format_args!("switch {ty} {tested}, label {default} [{list} ]"), &targets);
         self.graph.step(Construct::Switch, value.span, &[&tested, &default]);
 
-        let outer = self.targets.after.replace((end, self.stack_marks.len()));
+        let outer = self.targets.after.replace((end, self.duties.len()));
         self.statement(body);
         self.targets.after = outer;
         self.go_on(Construct::Join, end, body.span);

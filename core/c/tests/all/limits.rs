@@ -30,6 +30,8 @@ const NESTINGS: &[[&str; 5]] = &[
     ["", "typeof(", "int", ")", " x;"],
     ["", "struct { ", "int x;", " } x;", ""],
     ["int x = ", "{", "1", "}", ";"],
+    ["void f(_Complex float x) { x", " * x", "", "", "; }"],
+    ["int x __attribute__((vector_size(8))); void f(void) { x", " + x", "", "", "; }"],
     ["#if ", "!", "1", "", "\n#endif"],
     ["#define F(x) x\nint x = ", "F(", "1", ")", ";"],
 ];
@@ -51,6 +53,19 @@ fn nesting_of_any_depth_is_lowered_or_refused() {
             }
         }
     }
+}
+
+#[test]
+fn what_macros_make_of_a_condition_is_limited() {
+    let doubled: String = (0..18).map(|n| format!("#define N{} N{n} N{n}\n", n + 1)).collect();
+    let outcome = |condition: &str| {
+        let macros = "#define N0 !\n#define TWICE(x) x x\n#define JOIN(a, b) a##b";
+        on_main_stack(format!("{macros}\n{doubled}#if {condition}\n#endif"))
+    };
+    for condition in ["N18 1", "TWICE(TWICE(N9)) 1", "JOIN(N, 12) 1"] {
+        assert_holds(&outcome(condition), "past the limit");
+    }
+    assert_holds(&outcome("N4 defined(N18) && defined N18"), "target");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use phiscope_llvm::{bare_name, read};
 use phiscope_trace::Pipeline;
 
 /// These need more of the C library than the interpreter has, so only `tools/conform` runs them.
-const NOT_INTERPRETED: &[&str] = &["library-calls", "long-jumps"];
+const NOT_INTERPRETED: &[&str] = &["library-calls"];
 
 #[test]
 fn each_prints_what_clang_builds_of_it_print() {
