@@ -3,12 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Subcommand, ValueEnum};
 use phiscope_exec::Limits;
 
-/// Shows LLVM's passes at work, one rewrite at a time.
-#[derive(Parser)]
-#[command(name = "phiscope", version)]
+#[derive(Subcommand)]
 pub enum Command {
     /// Print the module after the passes, valid for LLVM 22
     Opt {

@@ -4,6 +4,7 @@ mod args;
 mod c;
 mod check;
 mod commands;
+mod course;
 mod input;
 mod output;
 mod run;
@@ -18,17 +19,31 @@ use args::Command;
 use input::Input;
 use output::Output;
 
+/// Shows LLVM's passes at work, one rewrite at a time.
+#[derive(Parser)]
+#[command(name = "phiscope", version)]
+enum Invocation {
+    #[command(flatten)]
+    OnProgram(Command),
+    #[command(flatten)]
+    OnLesson(course::Command),
+}
+
 fn main() -> ExitCode {
-    let command = match Command::try_parse_from(std::env::args_os().map(args::accept_opt_spelling))
-    {
-        Ok(command) => command,
+    let arguments = std::env::args_os().map(args::accept_opt_spelling);
+    let invocation = match Invocation::try_parse_from(arguments) {
+        Ok(invocation) => invocation,
         Err(usage) => {
             _ = usage.print();
             return if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         }
     };
     let mut notes = Vec::new();
-    let status = match run(&command, &mut notes) {
+    let outcome = match &invocation {
+        Invocation::OnProgram(command) => run(command, &mut notes),
+        Invocation::OnLesson(command) => course::run(command, &mut notes).map(|()| ExitCode::SUCCESS),
+    };
+    let status = match outcome {
         Ok(status) => status,
         // Whoever was reading, such as `head`, has had enough.
         Err(error) if is_closed_pipe(&error) => return ExitCode::SUCCESS,

@@ -4,6 +4,9 @@
 //! makes the page's trace again from the same text, which gives every block and instruction the
 //! id that it has in the graph.
 
+pub mod course;
+mod excerpt;
+pub mod exercises;
 mod rivals;
 mod runs;
 mod verdicts;
@@ -12,6 +15,8 @@ use phiscope_session::questions::{Ask, Experiment};
 use phiscope_session::{Question, Request, Response, Session, Subject, decode, encode};
 use serde::{Deserialize, Serialize};
 
+pub use excerpt::Excerpt;
+use exercises::{Ideas, Pose, Posed, Practice, Proposal};
 pub use runs::{BadInput, Parameter, Progress, Run, RunOn, Suggest, Suggestions};
 pub use verdicts::{CheckRewrite, CheckStep, Grade, Judgement, Listing};
 
@@ -67,4 +72,8 @@ experiments! {
     CheckStep => Option<Judgement>,
     CheckRewrite => Result<Judgement, String>,
     Listing => String,
+    Excerpt => Result<String, String>,
+    Pose => Result<Posed, String>,
+    Ideas => Vec<Proposal>,
+    Practice => Vec<Proposal>,
 }

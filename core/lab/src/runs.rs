@@ -167,7 +167,7 @@ fn with_scenes(mut runs: [Run; 2], rivals: &Rivals, subject: &mut Subject) -> Ve
 }
 
 /// A callee runs as the text has it.
-fn interpreter(module: &Module) -> Interpreter<'_> {
+pub(crate) fn interpreter(module: &Module) -> Interpreter<'_> {
     Interpreter::new(module.context().clone(), |name| {
         let Ok(index) = module.find(&bare_name(module.context(), name)) else { return Ok(None) };
         module.function(index).map(|func| Some(func.into())).map_err(|error| error.message)

@@ -1,11 +1,14 @@
 //! Permalinks: a moment in a trace, packed into the fragment of a URL.
 //!
-//! A fragment is `v1.` followed by a [`Link`] as JSON, compressed with zlib and written in
+//! A fragment is `v1.` or `v2.` followed by a [`Link`] as JSON, compressed with zlib and written in
 //! URL-safe Base64. Browsers never send a fragment to a server.
 //!
 //! Links must open in every later release. To add a field, give it a default, raise [`VERSION`]
-//! so that older pages ask to be updated instead of dropping it, and store a link under `tests/`.
+//! for the links that use it, so that older pages ask to be updated instead of dropping it, and
+//! store a link under `tests/`.
 
+mod file;
+mod lesson;
 mod overlay;
 mod script;
 mod step;
@@ -20,13 +23,15 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-pub use overlay::OverlayName;
+pub use file::FILE_EXTENSION;
+pub use lesson::{Answer, HandIn, LessonFile, OpenLesson};
+pub use overlay::{OverlayName, SsaForm, WalkName};
 pub use script::{HandStep, Script};
 pub use step::{Landing, StepName};
 pub use trial::{Trial, TrialTab};
 
-/// The format that this release writes. It reads every format up to this one.
-pub const VERSION: u32 = 1;
+/// The newest format. This release reads every format up to it.
+pub const VERSION: u32 = 2;
 
 /// The most that a link may hold once inflated, in bytes.
 pub const MAX_CONTENT: usize = 16 << 20;
@@ -62,6 +67,8 @@ pub struct Link {
     pub phi_sources: bool,
     #[serde(default, skip_serializing_if = "Trial::is_empty")]
     pub trial: Trial,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<OpenLesson>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,13 +93,19 @@ pub enum LinkError {
 }
 
 impl Link {
+    /// The oldest format that holds all of it, so that it opens on as many copies as it can.
+    fn version(&self) -> u32 {
+        let is_plain = self.lesson.is_none() && self.overlay.iter().all(OverlayName::fits_format_1);
+        if is_plain { 1 } else { 2 }
+    }
+
     /// The part of the URL after `#`.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
         let json = serde_json::to_vec(self).expect("a link is plain data");
         if json.len() > MAX_CONTENT {
             return Err(LinkError::TooLarge);
         }
-        let mut fragment = format!("v{VERSION}.");
+        let mut fragment = format!("v{}.", self.version());
         BASE64.encode_string(compress_to_vec_zlib(&json, COMPRESSION_LEVEL), &mut fragment);
         // Chat tools leave final punctuation out of a link. The inflater ignores this zero byte.
         if fragment.ends_with(['-', '_']) {

@@ -38,6 +38,10 @@ impl StepName {
     pub const START: StepName =
         StepName { rule: String::new(), place: String::new(), occurrence: 0, index: 0 };
 
+    /// The last step, whichever that is.
+    pub const END: StepName =
+        StepName { rule: String::new(), place: String::new(), occurrence: 0, index: 1 };
+
     /// Names step `index` of `trace`. Step 0, and a step past the end, have no name.
     pub fn of(index: usize, trace: &[(&str, &str)]) -> Option<StepName> {
         let (&(rule, place), earlier) = trace.get(..index)?.split_last()?;
@@ -50,6 +54,9 @@ impl StepName {
     pub fn find(&self, trace: &[(&str, &str)]) -> Landing {
         if *self == StepName::START {
             return Landing::Exact(0);
+        }
+        if *self == StepName::END {
+            return Landing::Exact(trace.len());
         }
         let numbered = || trace.iter().zip(1..);
         let mut same = numbered().filter(|(step, _)| **step == (&*self.rule, &*self.place));

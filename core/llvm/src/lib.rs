@@ -13,6 +13,7 @@
 //! ```
 
 mod error;
+mod excerpt;
 mod explain;
 mod export;
 mod float;
@@ -34,6 +35,7 @@ pub use print::{
     Class, Printer, Sink, Token, inst_tokens, print_block, print_function, print_inst, print_type,
     print_value,
 };
+pub use read::OPCODES;
 
 /// The longest text that is read, in bytes.
 pub const MAX_INPUT: usize = 128 << 20;

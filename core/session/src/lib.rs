@@ -9,6 +9,7 @@ mod script;
 mod source;
 mod source_map;
 mod stepper;
+pub mod wording;
 
 use phiscope_llvm::Module;
 use phiscope_scene::Stage;
@@ -35,6 +36,8 @@ pub struct Subject<'a> {
     pub module: &'a Module,
     pub trace: &'a mut Trace,
     pub stage: &'a mut Stage,
+    pub pipeline: &'a Pipeline,
+    pub outline: &'a Outline,
 }
 
 impl Default for Session {
@@ -72,9 +75,10 @@ impl Session {
 
     /// The trace at `step`, if the text has one.
     pub fn subject(&mut self, step: usize) -> Option<Subject<'_>> {
-        let Stepper { trace, stage, .. } = self.stepper.as_mut()?;
+        let Stepper { trace, stage, pipeline, outline, .. } = self.stepper.as_mut()?;
         trace.seek(step);
-        Some(Subject { module: &self.source.as_ref().ok()?.module, trace, stage })
+        let module = &self.source.as_ref().ok()?.module;
+        Some(Subject { module, trace, stage, pipeline, outline })
     }
 
     fn open(&mut self, query: Query) -> Result<Traced, Problem> {

@@ -110,7 +110,7 @@ impl Outline {
         self.source.lowered.len()
     }
 
-    pub(crate) fn find(&self, name: &StepName) -> Landing {
+    pub fn find(&self, name: &StepName) -> Landing {
         name.find(&self.rules_and_places())
     }
 

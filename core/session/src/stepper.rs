@@ -104,7 +104,7 @@ pub(crate) fn card(
     }
 }
 
-pub(crate) fn pieces(sentence: &Sentence, function: &Function) -> Vec<Piece> {
+pub fn pieces(sentence: &Sentence, function: &Function) -> Vec<Piece> {
     let piece = |phiscope_trace::Piece { text, code, entity }| {
         if code { Piece::Code(text, entity.and_then(name_of)) } else { Piece::Text(text) }
     };

@@ -9,8 +9,9 @@ use crate::lexer::Kind;
 use crate::print::FLAG_WORDS;
 use crate::print_type;
 
+/// The name of every instruction.
 #[rustfmt::skip]
-pub(super) const OPCODES: &[&str] = &[
+pub const OPCODES: &[&str] = &[
     "ret", "br", "switch", "indirectbr", "invoke", "callbr", "resume", "catchswitch", "catchret",
     "cleanupret", "unreachable", "phi", "select", "freeze", "fneg", "add", "sub", "mul", "udiv",
     "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor", "fadd", "fsub", "fmul",

@@ -26,6 +26,7 @@ use crate::names::{parse_name, unescape};
 
 pub(crate) use body::read_body;
 pub(crate) use globals::Header;
+pub use instructions::OPCODES;
 pub(crate) use left_behind::{Defined, LeftBehind};
 pub(crate) use top_level::{Item, ItemKind, TopLevel};
 

@@ -7,9 +7,8 @@ mod why_here;
 use std::rc::Rc;
 
 use phiscope_ir::{Block, DominatorTree, Function};
-use phiscope_llvm::{bare_name, print_block, print_value};
+use phiscope_llvm::bare_name;
 use phiscope_scene::{Annotation, Part, Tone, Tree, TreeNode};
-use phiscope_trace::Entity;
 use serde::{Deserialize, Serialize};
 
 pub use overlays::{Explore, Topic};
@@ -18,10 +17,7 @@ pub use walkthrough::{FLAVOURS, WalkState, WalkThrough};
 pub use why_here::WhyHere;
 
 use crate::protocol::Piece;
-use crate::stepper::name_of;
-
-/// A longer list ends in "and 5 more".
-const LONGEST_LIST: usize = 24;
+use crate::wording::{LONGEST_LIST, joined, list, name, say, text};
 
 /// What to draw on and beside the graph, and what it means.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,41 +58,6 @@ fn block_part(block: Block) -> Part {
 
 fn edge_part(from: Block, to: Block) -> Part {
     Part::Edge { from: from.as_u32(), to: to.as_u32() }
-}
-
-fn text(words: &str) -> Vec<Piece> {
-    vec![Piece::Text(words.into())]
-}
-
-/// Fills each `{}` of `template` with the next of `slots`.
-fn say<const N: usize>(template: &str, slots: [Vec<Piece>; N]) -> Vec<Piece> {
-    let slots = slots.into_iter().chain([Vec::new()]);
-    template.split("{}").zip(slots).flat_map(|(words, slot)| [text(words), slot].concat()).collect()
-}
-
-fn name(func: &Function, entity: impl Into<Entity>) -> Vec<Piece> {
-    let entity = entity.into();
-    let spelling = match entity {
-        Entity::Block(block) => print_block(func, block),
-        Entity::Value(value) => print_value(func, value),
-    };
-    vec![Piece::Code(spelling, name_of(entity))]
-}
-
-fn list<T: Into<Entity> + Copy>(func: &Function, items: &[T]) -> Vec<Piece> {
-    joined(items.iter().map(|&item| name(func, item)), ", ")
-}
-
-fn joined(items: impl ExactSizeIterator<Item = Vec<Piece>>, between: &str) -> Vec<Piece> {
-    let count = items.len();
-    let mut pieces =
-        items.take(LONGEST_LIST).collect::<Vec<_>>().join(&Piece::Text(between.into()));
-    if count == 0 {
-        pieces = text("none");
-    } else if count > LONGEST_LIST {
-        pieces.push(Piece::Text(format!(" and {} more", count - LONGEST_LIST)));
-    }
-    pieces
 }
 
 /// `blocks` has parents first. Those without a parent hang from `root`, if there is one.

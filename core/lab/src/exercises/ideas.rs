@@ -1,0 +1,124 @@
+//! Finds the exercises that are worth asking about a program.
+
+use phiscope_analysis::Frontiers;
+use phiscope_ir::{Block, DominatorTree, Function};
+use phiscope_lesson::{Exercise, Goal};
+use phiscope_link::{SsaForm, StepName};
+use phiscope_llvm::bare_name;
+use phiscope_session::Subject;
+use serde::{Deserialize, Serialize};
+
+use super::variable::{Variable, slots};
+use super::{instruction_count, require_small, set};
+use crate::rivals::{first_whole_state, require_whole};
+use crate::runs::interpreter;
+
+/// How many variables, phis and frontiers are proposed.
+const MOST_OF_A_KIND: usize = 4;
+
+/// The exercises that can be set at the step on show, the most rewarding of each kind first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ideas;
+
+/// One exercise of each kind that the function allows, each at a step that suits it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Practice;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    /// `None` is the whole function before any pass.
+    pub step: Option<StepName>,
+    pub exercise: Exercise,
+}
+
+impl Ideas {
+    pub(crate) fn answer(self, subject: &mut Subject) -> Vec<Proposal> {
+        let (trace, position) = (&*subject.trace, subject.trace.position());
+        if require_whole(trace).and(require_small(trace.function())).is_err() {
+            return Vec::new();
+        }
+        let step = (position > first_whole_state(trace)).then(|| subject.outline.bookmark(position));
+        let mut exercises = about_phis(trace.function());
+        exercises.extend(frontiers(trace.function()));
+        exercises.extend(run(subject));
+        exercises.extend([
+            Exercise::NextRule,
+            Exercise::Write(goal(subject)),
+            Exercise::Smallest { blocks: None },
+        ]);
+        exercises.retain(|exercise| set(subject, exercise).is_ok());
+        exercises.into_iter().map(|exercise| Proposal { step: step.clone(), exercise }).collect()
+    }
+}
+
+impl Practice {
+    pub(crate) fn answer(self, subject: &mut Subject) -> Vec<Proposal> {
+        let whole = first_whole_state(subject.trace);
+        let later = subject.outline.steps[whole..].iter();
+        let in_ssa = whole + later.take_while(|step| step.pass == "mem2reg").count();
+        let [early, late] = [whole, in_ssa].map(|state| {
+            subject.trace.seek(state);
+            Ideas.answer(subject)
+        });
+        // Phis are placed before mem2reg. The rest is easier to read after it.
+        let pick = |kind: &str| {
+            let (first, second) = match kind {
+                "frontier" | "phi-blocks" | "phi-entries" => (&early, &late),
+                _ => (&late, &early),
+            };
+            first.iter().chain(second).find(|it| it.exercise.kind() == kind).cloned()
+        };
+        let kinds =
+            ["frontier", "phi-blocks", "phi-entries", "result", "next-rule", "smallest", "write"];
+        kinds.into_iter().filter_map(pick).collect()
+    }
+}
+
+fn label(func: &Function, block: Block) -> String {
+    bare_name(&func.context, func.block_name(block)).into_owned()
+}
+
+fn about_phis(func: &Function) -> Vec<Exercise> {
+    let form = SsaForm::Pruned;
+    let promoted = |(_, name): (_, String)| Some((Variable::named(func, &name, form).ok()?.phis, name));
+    let mut variables: Vec<_> = slots(func).filter_map(promoted).collect();
+    variables.sort_by_key(|(phis, _)| std::cmp::Reverse(phis.len()));
+    let placings =
+        variables.iter().map(|(_, name)| Exercise::PhiBlocks { variable: name.clone(), form });
+    let entries = variables.iter().flat_map(|(phis, name)| {
+        let variable = name.clone();
+        phis.iter().map(move |phi| Exercise::PhiEntries {
+            variable: variable.clone(),
+            block: label(func, phi.0),
+        })
+    });
+    placings.take(MOST_OF_A_KIND).chain(entries.take(MOST_OF_A_KIND)).collect()
+}
+
+fn frontiers(func: &Function) -> impl Iterator<Item = Exercise> {
+    let tree = DominatorTree::new(func);
+    let frontiers = Frontiers::new(func, &tree);
+    let mut blocks = tree.subtree(func.entry())[1..].to_vec();
+    blocks.sort_by_key(|&it| std::cmp::Reverse((frontiers.of(it).len(), tree.subtree(it).len())));
+    blocks.truncate(MOST_OF_A_KIND);
+    blocks.into_iter().map(|block| Exercise::Frontier { block: label(func, block) })
+}
+
+/// The last of the Run tab's suggestions that has a result. The first tend to skip every loop.
+fn run(subject: &Subject) -> Option<Exercise> {
+    let mut interpreter = interpreter(subject.module);
+    let prepared = interpreter.prepare(subject.trace.function().clone().into());
+    let inputs = interpreter.suggest(&prepared).into_iter().rev();
+    inputs.map(|arguments| Exercise::Result { arguments }).find(|it| set(subject, it).is_ok())
+}
+
+/// To do as well as the passes go on to.
+fn goal(subject: &Subject) -> Goal {
+    let mut trace = subject.trace.clone();
+    trace.seek(usize::MAX);
+    let (now, end) = (subject.trace.function(), trace.function());
+    match end.blocks().count() {
+        blocks if blocks < now.blocks().count() => Goal { max_blocks: Some(blocks), ..Goal::default() },
+        _ => Goal { max_instructions: Some(instruction_count(end)), ..Goal::default() },
+    }
+}

@@ -1,0 +1,184 @@
+//! Sets exercises on any program, and marks the answers. One kind is one file.
+//!
+//! No answer is written down anywhere. Each is worked out by the analyses, rules, interpreter and
+//! checker that the rest of Phiscope uses, so an exercise cannot disagree with the stepper.
+
+mod choice;
+mod frontier;
+mod ideas;
+mod next_rule;
+mod phi_blocks;
+mod phi_entries;
+mod result;
+mod smallest;
+mod variable;
+mod write;
+
+use phiscope_ir::{Block, Function};
+use phiscope_lesson::{Exercise, spell_step};
+use phiscope_link::{Answer, Landing, StepName};
+use phiscope_llvm::{bare_name, print_block};
+use phiscope_scene::{Annotation, BlockId, Part, Tone};
+use phiscope_session::wording::{code, say, text};
+use phiscope_session::{Piece, Subject};
+use serde::{Deserialize, Serialize};
+
+use crate::rivals::{first_whole_state, require_whole};
+pub use ideas::{Ideas, Practice, Proposal};
+
+/// Nobody works a larger function by hand, and the searches here assume as much.
+pub const MAX_BLOCKS: usize = 200;
+pub const MAX_INSTRUCTIONS: usize = 2000;
+
+/// Sets `exercise` at `step`, and marks the answer if there is one. The error says why it cannot
+/// be set there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// `None` is the whole function before any pass.
+    pub step: Option<StepName>,
+    pub exercise: Exercise,
+    pub answer: Option<Answer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Posed {
+    /// The number of its step.
+    pub step: usize,
+    pub question: Question,
+    pub mark: Option<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub prompt: Vec<Piece>,
+    pub form: Form,
+    /// What it is about, in the graph.
+    pub annotations: Vec<Annotation>,
+}
+
+/// What the student fills in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Form {
+    Blocks(Vec<(BlockId, String)>),
+    Entries { preds: Vec<String>, values: Vec<String> },
+    /// A rule is its id and its title. A place that can be clicked has its block.
+    Rule { rules: Vec<(String, String)>, places: Vec<(Option<BlockId>, String)> },
+    Value,
+    /// With the text to start from.
+    Function(String),
+    Steps,
+    Choice(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub is_right: bool,
+    pub reason: Vec<Piece>,
+}
+
+impl Mark {
+    fn right(reason: Vec<Piece>) -> Mark {
+        Mark { is_right: true, reason }
+    }
+
+    fn wrong(reason: Vec<Piece>) -> Mark {
+        Mark { is_right: false, reason }
+    }
+}
+
+/// An exercise whose answer has been worked out.
+trait Task {
+    fn question(&self, subject: &Subject) -> Question;
+
+    /// `None` if the answer is to another kind of exercise.
+    fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark>;
+}
+
+impl Pose {
+    pub(crate) fn answer(self, subject: &mut Subject) -> Result<Posed, String> {
+        let step = find(subject, self.step.as_ref())?;
+        subject.trace.seek(step);
+        let task = set(subject, &self.exercise)?;
+        let mark = self.answer.map(|answer| {
+            let stray = || Mark::wrong(text("This answers another kind of question."));
+            task.mark(subject, &answer).unwrap_or_else(stray)
+        });
+        Ok(Posed { step, question: task.question(subject), mark })
+    }
+}
+
+/// The number of the very step that a lesson names.
+pub(crate) fn find(subject: &Subject, step: Option<&StepName>) -> Result<usize, String> {
+    match step.map(|step| subject.outline.find(step)) {
+        None => Ok(first_whole_state(subject.trace)),
+        Some(Landing::Exact(number)) => Ok(number),
+        Some(Landing::Nearest(0)) => Err(format!("there is no step {}", spell_step(step))),
+        Some(Landing::Nearest(number)) => Err(format!(
+            "there is no step {}; the nearest is {}",
+            spell_step(step),
+            spell_step(subject.outline.name_of(number).as_ref())
+        )),
+    }
+}
+
+fn set(subject: &Subject, exercise: &Exercise) -> Result<Box<dyn Task>, String> {
+    if !matches!(exercise, Exercise::Choice(_)) {
+        require_whole(subject.trace)?;
+        require_small(subject.trace.function())?;
+    }
+    let func = subject.trace.function();
+    Ok(match exercise {
+        Exercise::PhiBlocks { variable, form } => Box::new(phi_blocks::set(func, variable, *form)?),
+        Exercise::Frontier { block } => Box::new(frontier::set(func, block)?),
+        Exercise::PhiEntries { variable, block } => {
+            Box::new(phi_entries::set(func, variable, block)?)
+        }
+        Exercise::NextRule => Box::new(next_rule::set(subject)?),
+        Exercise::Result { arguments } => Box::new(result::set(subject, arguments)?),
+        Exercise::Write(goal) => Box::new(write::set(func, goal)?),
+        Exercise::Smallest { blocks } => Box::new(smallest::set(subject, *blocks)?),
+        Exercise::Choice(options) => Box::new(choice::Choice(options.clone())),
+    })
+}
+
+fn require_small(func: &Function) -> Result<(), String> {
+    if func.blocks().count() > MAX_BLOCKS || instruction_count(func) > MAX_INSTRUCTIONS {
+        return Err(format!(
+            "an exercise takes a function of at most {MAX_BLOCKS} blocks and {MAX_INSTRUCTIONS} \
+             instructions"
+        ));
+    }
+    Ok(())
+}
+
+fn instruction_count(func: &Function) -> usize {
+    func.blocks().map(|block| func.insts(block).count()).sum()
+}
+
+/// The block that a lesson calls `name`.
+fn block_named(func: &Function, name: &str) -> Result<Block, String> {
+    let found = func.blocks().find(|&it| bare_name(&func.context, func.block_name(it)) == name);
+    found.ok_or_else(|| format!("there is no block %{name} at this step"))
+}
+
+fn all_blocks(func: &Function) -> Form {
+    Form::Blocks(func.blocks().map(|it| (it.as_u32(), print_block(func, it))).collect())
+}
+
+/// The blocks of an answer, in the function's order.
+fn picked_blocks(func: &Function, names: &[String]) -> Result<Vec<Block>, Mark> {
+    let spelled: Vec<_> = func.blocks().map(|it| (it, print_block(func, it))).collect();
+    if let Some(stranger) = names.iter().find(|&name| spelled.iter().all(|it| it.1 != *name)) {
+        return Err(Mark::wrong(say("There is no block {} here.", [code(stranger)])));
+    }
+    Ok(spelled.into_iter().filter(|it| names.contains(&it.1)).map(|it| it.0).collect())
+}
+
+fn spotlight(block: Block, label: &str) -> Annotation {
+    Part::Block(block.as_u32()).labelled(Tone::Attention, label)
+}
+
+/// "1 block", "3 blocks".
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,145 @@
+//! Predict which rule fires next, and where.
+
+use itertools::Itertools;
+use phiscope_ir::{Block, Function};
+use phiscope_link::Answer;
+use phiscope_llvm::print_block;
+use phiscope_session::wording::{code, pieces, say, text};
+use phiscope_session::{Piece, Subject};
+use phiscope_trace::{
+    BY_HAND, Choice, Entity, Rule, Site, Step, opportunities, rule_named, rules,
+};
+
+use super::{Form, Mark, Question, Task};
+
+/// The list of rules is filled up to this length with near misses, and then with any.
+const FEWEST_OFFERED: usize = 7;
+
+pub struct NextRule {
+    /// Everything that could be done now.
+    possible: Vec<Choice>,
+}
+
+pub fn set(subject: &Subject) -> Result<NextRule, String> {
+    match coming(subject).first() {
+        None => Err("no step follows this one".into()),
+        Some(step) if step.pass == BY_HAND => Err("the next step was picked by hand".into()),
+        Some(_) => {
+            let possible = opportunities(subject.trace.function(), subject.pipeline);
+            Ok(NextRule { possible: possible.into_iter().map(|it| it.choice).collect() })
+        }
+    }
+}
+
+fn coming<'a>(subject: &'a Subject) -> &'a [Step] {
+    &subject.trace.steps()[subject.trace.position()..]
+}
+
+fn place_of(func: &Function, rule: &'static Rule, site: Site) -> String {
+    Choice { rule, site }.name(func).0
+}
+
+impl Task for NextRule {
+    fn question(&self, subject: &Subject) -> Question {
+        let (func, pipeline, next) = (subject.trace.function(), subject.pipeline, &coming(subject)[0]);
+        let near = subject.trace.why_not(pipeline, None).into_iter().map(|miss| miss.rule);
+        let others = near.chain(rules().map(|it| it.1)).filter(|rule| pipeline.includes(rule));
+        let likely = [next.rule].into_iter().chain(self.possible.iter().map(|it| it.rule));
+        let mut offered = likely.map(|rule| (rule.title, rule.id)).unique().collect_vec();
+        for rule in others {
+            if offered.len() < FEWEST_OFFERED && !offered.contains(&(rule.title, rule.id)) {
+                offered.push((rule.title, rule.id));
+            }
+        }
+        offered.sort_unstable();
+
+        // Every named instruction of the kinds that rules apply to, so that the list tells nothing.
+        let sites = self.possible.iter().map(|it| it.site).chain([next.site]);
+        let kinds = Vec::from_iter(sites.filter_map(|site| match site {
+            Site::Inst(inst) => Some(func[inst].op.keyword()),
+            _ => None,
+        }));
+        let insts = func.blocks().flat_map(|block| func.insts(block));
+        let insts = insts.filter(|&inst| kinds.contains(&func[inst].op.keyword()));
+        let mut places: Vec<_> =
+            func.blocks().map(|it| (Some(it.as_u32()), print_block(func, it))).collect();
+        for place in insts.map(|inst| place_of(func, next.rule, Site::Inst(inst))) {
+            if places.iter().all(|it| it.1 != place) {
+                places.push((None, place));
+            }
+        }
+        let rules = offered.into_iter().map(|(title, id)| (id.into(), title.into())).collect();
+        Question {
+            prompt: say("The next step is by {}. Which rule fires, and where?", [code(next.pass)]),
+            form: Form::Rule { rules, places },
+            annotations: Vec::new(),
+        }
+    }
+
+    fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark> {
+        let Answer::Rule { rule, place } = answer else { return None };
+        let Some((_, rule)) = rule_named(rule) else {
+            return Some(Mark::wrong(text("Pick one of the rules.")));
+        };
+        let (func, next) = (subject.trace.function(), &coming(subject)[0]);
+        let mut sites = self.possible.iter().filter(|it| it.rule.id == rule.id).map(|it| it.site);
+        let applies_at = sites.find(|&site| place_of(func, rule, site) == *place);
+        // Students cannot know which of a rewrite's blocks LLVM files it under, so any will do,
+        // unless the rule also applies there on its own account.
+        let is_meant = match applies_at {
+            Some(site) => place_of(func, rule, site) == place_of(func, rule, next.site),
+            None => {
+                next.site == Site::Function
+                    || place_of(func, rule, next.site) == *place
+                    || blocks_of(func, next).any(|block| print_block(func, block) == *place)
+            }
+        };
+        Some(match rule.id == next.rule.id && is_meant {
+            true => Mark::right(pieces(&next.reason, func)),
+            false => Mark::wrong(self.why_not(subject, rule, place, applies_at)),
+        })
+    }
+}
+
+/// The blocks that `step` is about. One that is about a named instruction is about none.
+fn blocks_of(func: &Function, step: &Step) -> impl Iterator<Item = Block> {
+    let is_about_blocks = matches!(step.place.first(), Some(Entity::Block(_)));
+    let all = step.place.iter().chain(&step.spotlight).filter(move |_| is_about_blocks);
+    all.filter_map(|&entity| phiscope_trace::block_of(func, entity))
+}
+
+impl NextRule {
+    fn why_not(
+        &self,
+        subject: &Subject,
+        rule: &'static Rule,
+        place: &str,
+        applies_at: Option<Site>,
+    ) -> Vec<Piece> {
+        let (func, next) = (subject.trace.function(), &coming(subject)[0]);
+        let (title, at) = (text(&format!("“{}”", rule.title)), code(place));
+        if applies_at.is_some() {
+            let template = match subject.pipeline.includes(rule) {
+                false => "{} could apply at {}, but this pipeline does not run it.",
+                true if rule.id == next.rule.id => {
+                    "{} is right, and it does apply at {}, but the pass comes to another place first."
+                }
+                true => "{} does apply at {}, but the passes make another rewrite first.",
+            };
+            return say(template, [title, at]);
+        }
+        let misses = subject.trace.why_not_rule(subject.pipeline, rule.id);
+        match misses.iter().find(|miss| place_of(func, rule, miss.site) == place) {
+            Some(miss) => {
+                say("{} is stopped at {}. {}.", [title, at, pieces(&miss.obstacles[0], func)])
+            }
+            None if rule.id == next.rule.id => {
+                say("{} is right, but what it looks for is not at {}.", [title, at])
+            }
+            None if self.possible.iter().any(|it| it.rule.id == rule.id) => {
+                say("{} finds nothing at {}, and is not next anywhere else either.", [title, at])
+            }
+            None => say("{} applies nowhere in this graph.", [title]),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Fill in the entries of the phi that a variable is about to get.
+
+use phiscope_ir::{Block, Function, Inst, Value};
+use phiscope_link::{Answer, SsaForm};
+use phiscope_llvm::{print_block, print_value};
+use phiscope_scene::{Part, Tone};
+use phiscope_session::wording::{code, name, say, text};
+use phiscope_session::{Piece, Subject};
+
+use super::variable::Variable;
+use super::{Form, Mark, Question, Task, block_named, spotlight};
+
+pub struct PhiEntries {
+    variable: Variable,
+    block: Block,
+    phi: Inst,
+}
+
+pub fn set(func: &Function, slot: &str, label: &str) -> Result<PhiEntries, String> {
+    let variable = Variable::named(func, slot, SsaForm::Pruned)?;
+    let block = block_named(func, label)?;
+    let phi = variable.phi_in(block).ok_or(format!("%{label} needs no phi for %{slot}"))?;
+    Ok(PhiEntries { variable, block, phi })
+}
+
+impl Task for PhiEntries {
+    fn question(&self, subject: &Subject) -> Question {
+        let (func, variable) = (subject.trace.function(), &self.variable);
+        let prompt = say(
+            "When {} becomes SSA values, {} gets the phi {}. What does each predecessor bring it?",
+            [name(func, variable.slot), name(func, self.block), code(&self.spell(self.phi.into()))],
+        );
+        let preds = variable.ways_into(self.block).into_iter().map(|it| print_block(func, it));
+        let mut values: Vec<_> = variable.values.iter().map(|&it| self.spell(it)).collect();
+        values.sort();
+        let placed = variable.phis.iter().map(|&(block, phi)| {
+            let label = format!("φ {}", self.spell(phi.into()));
+            match block == self.block {
+                true => spotlight(block, &label),
+                false => Part::Block(block.as_u32()).labelled(Tone::Phi, label),
+            }
+        });
+        let form = Form::Entries { preds: preds.collect(), values };
+        Question { prompt, form, annotations: placed.collect() }
+    }
+
+    fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark> {
+        let (func, Answer::Entries(given)) = (subject.trace.function(), answer) else { return None };
+        let mut entries = self.variable.promoted[self.phi].entries();
+        let fault = entries.find_map(|(right, pred)| {
+            let label = print_block(func, pred);
+            match given.iter().find(|it| it.0 == label) {
+                _ if !self.variable.tree.is_reachable(pred) => None,
+                None => Some(say("The entry for {} is still empty.", [name(func, pred)])),
+                Some((_, value)) if *value == self.spell(right) => None,
+                Some((_, value)) => Some(self.why_not(func, pred, value)),
+            }
+        });
+        let praise = "Each entry is the value that the variable has at the end of its predecessor.";
+        Some(fault.map_or_else(|| Mark::right(text(praise)), Mark::wrong))
+    }
+}
+
+impl PhiEntries {
+    fn spell(&self, value: Value) -> String {
+        print_value(&self.variable.promoted, value)
+    }
+
+    fn why_not(&self, func: &Function, pred: Block, given: &str) -> Vec<Piece> {
+        let Variable { slot, tree, promoted, values, .. } = &self.variable;
+        let made = values.iter().find(|&&it| self.spell(it) == given).and_then(|it| it.as_inst());
+        match made.map(|inst| promoted.block_of(inst)) {
+            Some(home) if !tree.dominates(home, pred) => say(
+                "{} cannot bring {}. That is made in {}, and a run can get to {} without passing there.",
+                [name(func, pred), code(given), name(func, home), name(func, pred)],
+            ),
+            _ => say(
+                "At the end of {}, {} does not hold {}. It holds {}.",
+                [
+                    name(func, pred),
+                    name(func, *slot),
+                    code(given),
+                    self.variable.at_end_of(pred).describe(func),
+                ],
+            ),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Say what a run returns.
+
+use phiscope_exec::{Datum, Ending, Happening, Options, Recording, Zeros, parse_input};
+use phiscope_ir::{Block, Function, Inst, Int, Type, Value};
+use phiscope_link::Answer;
+use phiscope_llvm::print_value;
+use phiscope_session::wording::{code, joined, name, say, text};
+use phiscope_session::{Piece, Subject};
+
+use super::{Form, Mark, Question, Task};
+use crate::runs::interpreter;
+
+/// A float is right if it is this close, so that 0.333333 will do for a third.
+const TOLERANCE: f64 = 1e-5;
+
+pub struct Run {
+    recording: Recording,
+    /// A number, `poison` or `undefined`.
+    result: String,
+}
+
+pub fn set(subject: &Subject, arguments: &[String]) -> Result<Run, String> {
+    let func = subject.trace.function();
+    if !matches!(func.result_type(), Type::Int(..=64) | Type::Float(_)) {
+        return Err("the function must return a number of at most 64 bits".into());
+    }
+    let input = parse_input(func, arguments).map_err(|error| error.message)?;
+    let mut interpreter = interpreter(subject.module);
+    let prepared = interpreter.prepare(func.clone().into());
+    let recording = interpreter.record(&prepared, &input, &Options::default(), &mut Zeros);
+    let result = match &recording.ending {
+        _ if recording.made_choices => return Err("this run depends on an undef value".into()),
+        Ending::Returned(Some(value @ (Datum::Number(_) | Datum::Poison))) => {
+            value.text(&func.context, func.result_type())
+        }
+        Ending::Undefined(_) => "undefined".into(),
+        _ => return Err(format!("this run has no one result: it {}", recording.summary)),
+    };
+    Ok(Run { recording, result })
+}
+
+impl Task for Run {
+    fn question(&self, subject: &Subject) -> Question {
+        let func = subject.trace.function();
+        let arguments = func.args().zip(&self.recording.arguments);
+        let given: Vec<_> = arguments
+            .map(|(arg, value)| code(&format!("{} = {value}", print_value(func, Value::Arg(arg)))))
+            .collect();
+        let when = if given.is_empty() { Vec::new() } else { say(" for {}", [joined(given.into_iter(), ", ")]) };
+        let externals = match self.recording.effects.is_empty() {
+            true => "",
+            false => " A function that has no body returns 0.",
+        };
+        let prompt = say(
+            "What does {} return{}? Write a number, or {}, or {} for undefined behaviour.{}",
+            [
+                code(&format!("@{}", subject.outline.function)),
+                when,
+                code("poison"),
+                code("undefined"),
+                text(externals),
+            ],
+        );
+        Question { prompt, form: Form::Value, annotations: Vec::new() }
+    }
+
+    fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark> {
+        let (func, Answer::Value(given)) = (subject.trace.function(), answer) else { return None };
+        // Slides and phones have a minus sign of their own.
+        let given = given.trim().to_lowercase().replace('−', "-");
+        let (ty, path) = (func.result_type(), self.path(func));
+        let is_word = ["poison", "undefined"].contains(&&*given);
+        Some(if is_same(ty, &given, &self.result) {
+            Mark::right(say("It goes {}: {}.", [path, text(&self.recording.summary)]))
+        } else if !is_word && number(&given).is_none() {
+            Mark::wrong(say("{} is not a number.", [code(&given)]))
+        } else {
+            Mark::wrong(say("{} The run goes {}.", [self.why_not(func, &given, is_word), path]))
+        })
+    }
+}
+
+impl Run {
+    fn path(&self, func: &Function) -> Vec<Piece> {
+        let moves = self.recording.events.iter().filter_map(|event| match event.happening {
+            Happening::Moved { to, .. } => Some(to),
+            Happening::Ran { .. } => None,
+        });
+        let blocks: Vec<Block> = [func.entry()].into_iter().chain(moves).collect();
+        joined(blocks.into_iter().map(|block| name(func, block)), " → ")
+    }
+
+    /// Each value that an instruction gave, in order.
+    fn values(&self) -> impl DoubleEndedIterator<Item = (Inst, &String)> {
+        self.recording.events.iter().flat_map(|event| match &event.happening {
+            Happening::Ran { inst, value } => value.iter().map(|it| (*inst, it)).collect(),
+            Happening::Moved { phis, .. } => Vec::from_iter(phis.iter().map(|it| (it.phi, &it.value))),
+        })
+    }
+
+    /// Looks for the slip behind `given`: a turn of a loop too few, or the wrong value followed.
+    fn why_not(&self, func: &Function, given: &str, is_word: bool) -> Vec<Piece> {
+        let (ty, last) = (func.result_type(), self.values().next_back().map(|it| it.0));
+        if let (Ending::Undefined(_), Some(inst)) = (&self.recording.ending, self.recording.stopped_at) {
+            return say("It never returns: look closely at {}.", [name(func, func.block_of(inst))]);
+        }
+        let returned = last.filter(|_| !self.recording.is_cut_short);
+        let returned = returned.and_then(|ret| func[ret].operands.first().copied());
+        let had_it = |&(inst, value): &(Inst, &String)| func[inst].ty == ty && is_same(ty, given, value);
+        let holders: Vec<Value> = self.values().filter(had_it).map(|it| it.0.into()).collect();
+        match (returned, holders.last()) {
+            (Some(returned), _) if holders.contains(&returned) => say(
+                "{} is {} for a while, but changes again before it is returned.",
+                [name(func, returned), code(given)],
+            ),
+            (Some(returned), Some(&other)) => say(
+                "{} is a value of {}, but what is returned is {}.",
+                [code(given), name(func, other), name(func, returned)],
+            ),
+            _ if given == "undefined" => text("Nothing on its path has undefined behaviour."),
+            _ if is_word => text("No poison reaches the return."),
+            _ if self.result == "poison" => text("Some instruction on its path breaks a promise."),
+            _ => say("No instruction on its path gives {}.", [code(given)]),
+        }
+    }
+}
+
+fn integer(text: &str) -> Option<i128> {
+    match (text, text.strip_prefix("0x")) {
+        ("true", _) => Some(1),
+        ("false", _) => Some(0),
+        (_, Some(digits)) => i128::from_str_radix(digits, 16).ok(),
+        _ => text.parse().ok(),
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().or_else(|| Some(integer(text)? as f64))
+}
+
+/// An integer has no sign of its own, so it may be read as signed or as unsigned.
+fn is_same(ty: Type, given: &str, right: &str) -> bool {
+    let alike = || match ty {
+        Type::Int(bits) => {
+            let given = integer(given).filter(|it| (-1 << (bits - 1)..1 << bits).contains(it))?;
+            Some(Int::new(bits, given) == Int::new(bits, integer(right)?))
+        }
+        _ => {
+            let (given, right) = (number(given)?, number(right).filter(|it| it.is_finite())?);
+            Some((given - right).abs() <= TOLERANCE * right.abs())
+        }
+    };
+    given.eq_ignore_ascii_case(right) || alike() == Some(true)
+}

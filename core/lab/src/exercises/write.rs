@@ -1,0 +1,85 @@
+//! Write the result yourself. Any function will do that meets the goal and satisfies the checker.
+
+use phiscope_check::Verdict;
+use phiscope_ir::Function;
+use phiscope_lesson::Goal;
+use phiscope_link::Answer;
+use phiscope_llvm::{OPCODES, print_function};
+use phiscope_session::wording::{code, joined, say, text};
+use phiscope_session::{Piece, Subject};
+
+use super::{Form, Mark, Question, Task, counted, instruction_count};
+use crate::rivals::Rivals;
+
+pub struct Write(Goal);
+
+pub fn set(func: &Function, goal: &Goal) -> Result<Write, String> {
+    if let Some(word) = goal.with.iter().chain(&goal.without).find(|it| !OPCODES.contains(&it.as_str())) {
+        return Err(format!("`{word}` is not an instruction"));
+    }
+    let task = Write(goal.clone());
+    match task.shortfall(func) {
+        Some(_) => Ok(task),
+        None => Err("the function meets this goal as it is".into()),
+    }
+}
+
+impl Task for Write {
+    fn question(&self, subject: &Subject) -> Question {
+        let func = subject.trace.function();
+        let limits = self.limits(func).map(|(thing, most, _)| match most {
+            0 => text(&format!("no {thing}")),
+            _ => text(&format!("at most {}", counted(most, thing))),
+        });
+        let with = self.0.with.iter().map(|it| say("at least one {}", [code(it)]));
+        let without = self.0.without.iter().map(|it| say("no {}", [code(it)]));
+        let demands: Vec<_> = limits.chain(with).chain(without).collect();
+        let template = "Rewrite the function so that it does the same and has {}.";
+        Question {
+            prompt: say(template, [joined(demands.into_iter(), " and ")]),
+            form: Form::Function(print_function(func)),
+            annotations: Vec::new(),
+        }
+    }
+
+    fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark> {
+        let Answer::Function(edit) = answer else { return None };
+        let rivals = match Rivals::edited(subject, edit) {
+            Ok(rivals) => rivals,
+            Err(why) => return Some(Mark::wrong(text(&format!("That is not valid IR: {why}.")))),
+        };
+        if let Some(shortfall) = self.shortfall(&rivals.functions[1]) {
+            return Some(Mark::wrong(shortfall));
+        }
+        let verdict = rivals.verdict();
+        let sentence = text(&verdict.sentence());
+        Some(match verdict {
+            Verdict::Proved | Verdict::Tested { .. } => Mark::right(sentence),
+            Verdict::Wrong(_) | Verdict::Unknown { .. } => Mark::wrong(sentence),
+        })
+    }
+}
+
+impl Write {
+    /// Each thing that is limited, its limit, and how many `func` has.
+    fn limits(&self, func: &Function) -> impl Iterator<Item = (&'static str, usize, usize)> {
+        let phis = func.blocks().flat_map(|block| func.phis(block)).count();
+        let all = [
+            ("block", self.0.max_blocks, func.blocks().count()),
+            ("phi", self.0.max_phis, phis),
+            ("instruction", self.0.max_instructions, instruction_count(func)),
+        ];
+        all.into_iter().filter_map(|(thing, most, count)| Some((thing, most?, count)))
+    }
+
+    /// The first way in which `func` misses the goal.
+    fn shortfall(&self, func: &Function) -> Option<Vec<Piece>> {
+        if let Some((thing, most, count)) = self.limits(func).find(|it| it.2 > it.1) {
+            return Some(text(&format!("It has {}, and may have {most}.", counted(count, thing))));
+        }
+        let insts = func.blocks().flat_map(|block| func.insts(block));
+        let has = |opcode: &&String| insts.clone().any(|inst| func[inst].op.keyword() == *opcode);
+        let lacking = self.0.with.iter().find(|it| !has(it)).map(|it| say("It has no {}.", [code(it)]));
+        lacking.or(self.0.without.iter().find(has).map(|it| say("It still uses {}.", [code(it)])))
+    }
+}

@@ -1,0 +1,72 @@
+//! What a page can ask. Names have no `%`.
+
+use phiscope_link::SsaForm;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Exercise {
+    /// Which blocks need a phi for this variable?
+    PhiBlocks { variable: String, form: SsaForm },
+    Frontier { block: String },
+    /// What are the entries of this variable's phi in this block?
+    PhiEntries { variable: String, block: String },
+    NextRule,
+    Result { arguments: Vec<String> },
+    Write(Goal),
+    /// Reach this many blocks by hand. The default is the fewest that Phiscope finds a way to.
+    Smallest { blocks: Option<usize> },
+    Choice(Vec<ChoiceOption>),
+}
+
+/// What a rewrite must achieve, besides being right.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Goal {
+    pub max_blocks: Option<usize>,
+    pub max_phis: Option<usize>,
+    pub max_instructions: Option<usize>,
+    /// Opcodes that it must have, and must not have.
+    pub with: Vec<String>,
+    pub without: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChoiceOption {
+    pub text: String,
+    #[serde(default)]
+    pub right: bool,
+    /// What whoever picks it is told.
+    pub why: String,
+}
+
+impl Exercise {
+    /// Its `kind` in a file.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Exercise::PhiBlocks { .. } => "phi-blocks",
+            Exercise::Frontier { .. } => "frontier",
+            Exercise::PhiEntries { .. } => "phi-entries",
+            Exercise::NextRule => "next-rule",
+            Exercise::Result { .. } => "result",
+            Exercise::Write(_) => "write",
+            Exercise::Smallest { .. } => "smallest",
+            Exercise::Choice(_) => "choice",
+        }
+    }
+
+    /// A heading for a page that asks it.
+    pub fn title(&self) -> String {
+        match self {
+            Exercise::PhiBlocks { variable, .. } => format!("Place the phis for %{variable}"),
+            Exercise::Frontier { block } => format!("The frontier of %{block}"),
+            Exercise::PhiEntries { variable, block } => {
+                format!("Fill in the phi for %{variable} in %{block}")
+            }
+            Exercise::NextRule => "Predict the next step".into(),
+            Exercise::Result { .. } => "Say what it returns".into(),
+            Exercise::Write(_) => "Write the result yourself".into(),
+            Exercise::Smallest { .. } => "Reach the smallest graph".into(),
+            Exercise::Choice(_) => "Choose an answer".into(),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Lessons: Markdown whose pages each point at a moment in a trace, and may ask about it.
+//!
+//! [`read`] turns a file into plain data, and [`write`] adds a page to a file. What the answer to
+//! an exercise is, `phiscope_lab` works out from the program, so a file holds none.
+
+mod built_in;
+mod exercise;
+mod read;
+mod step;
+pub mod write;
+
+use std::fmt;
+
+use phiscope_link::{Language, OverlayName, Script, StepName, Trial};
+use serde::{Deserialize, Serialize};
+
+pub use built_in::{BUILT_IN, BuiltIn};
+pub use exercise::{ChoiceOption, Exercise, Goal};
+pub use read::read;
+pub use step::spell as spell_step;
+
+/// The longest file, in bytes.
+pub const MAX_LESSON: usize = 8 << 20;
+pub const MAX_PAGES: usize = 500;
+/// How deep lists, quotes and emphasis may nest.
+pub const MAX_NESTING: usize = 16;
+
+/// The passes of a program that names none. Files rely on it, so it must never change.
+pub const DEFAULT_PASSES: &str = "mem2reg,simplifycfg";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lesson {
+    pub title: String,
+    pub programs: Vec<Program>,
+    /// At least one.
+    pub pages: Vec<Page>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub language: Language,
+    pub source: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    pub title: String,
+    /// Where it starts in the file, from 1.
+    pub line: usize,
+    pub body: Vec<Prose>,
+    /// Its place in [`Lesson::programs`].
+    pub program: usize,
+    pub moment: Moment,
+    pub exercise: Option<Exercise>,
+    /// Shown once the exercise has been answered rightly.
+    pub explanation: Vec<Prose>,
+}
+
+/// What the stepper shows of a program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Moment {
+    pub passes: String,
+    pub function: Option<String>,
+    pub by_hand: Script,
+    /// `None` is the whole function before any pass.
+    pub step: Option<StepName>,
+    pub overlay: Option<OverlayName>,
+    pub phi_sources: bool,
+    pub trial: Trial,
+}
+
+/// All that a lesson's text can be. None of it is HTML, and none of it loads anything.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Prose {
+    Text(String),
+    Code(String),
+    Listing(String),
+    /// The page's program stands here.
+    Program,
+    Styled(Style, Vec<Prose>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Style {
+    Paragraph,
+    Heading,
+    Quote,
+    /// With its first number, if it is numbered.
+    List(Option<u64>),
+    Item,
+    Emphasis,
+    Strong,
+    Table,
+    HeadRow,
+    Row,
+    Cell,
+    LineBreak,
+    Rule,
+    /// A link to an `http` or `https` address.
+    Web(String),
+    /// A link that moves the stepper, named as [`Moment::step`] is.
+    Step(Option<StepName>),
+    Plain,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LessonError {
+    /// From 1.
+    pub line: usize,
+    pub message: String,
+}
+
+impl fmt::Display for LessonError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl std::error::Error for LessonError {}
+
+impl Lesson {
+    pub fn program_of(&self, page: &Page) -> &Program {
+        &self.programs[page.program]
+    }
+
+    /// The pages that ask something, each with its index.
+    pub fn exercises(&self) -> impl Iterator<Item = (usize, &Page, &Exercise)> {
+        let pages = self.pages.iter().enumerate();
+        pages.filter_map(|(index, page)| Some((index, page, page.exercise.as_ref()?)))
+    }
+
+    /// Whether the two differ at most in their wording.
+    pub fn asks_the_same_as(&self, other: &Lesson) -> bool {
+        fn questions(lesson: &Lesson) -> impl Iterator<Item = (&Program, &Moment, &Exercise)> {
+            lesson.exercises().map(|(_, page, asked)| (lesson.program_of(page), &page.moment, asked))
+        }
+        questions(self).eq(questions(other))
+    }
+
+    /// What a student's answer to page `index` is stored under. It survives changes of wording,
+    /// and pages added around it. Stored answers rely on it, so it must never change.
+    pub fn answer_key(&self, index: usize) -> u64 {
+        let page = &self.pages[index];
+        let namesakes = self.pages[..index].iter().filter(|it| it.title == page.title).count();
+        let source = &self.program_of(page).source;
+        fingerprint(&[&self.title, &page.title, &namesakes.to_string(), source])
+    }
+}
+
+/// FNV-1a, which unlike the standard library's hash is the same in every release.
+fn fingerprint(texts: &[&str]) -> u64 {
+    let bytes = texts.iter().flat_map(|text| text.bytes().chain([0]));
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+impl Page {
+    /// Every piece of its text and its explanation, at any depth.
+    pub fn all_prose(&self) -> impl Iterator<Item = &Prose> {
+        let mut waiting: Vec<_> = self.body.iter().chain(&self.explanation).rev().collect();
+        std::iter::from_fn(move || {
+            let next = waiting.pop()?;
+            if let Prose::Styled(_, children) = next {
+                waiting.extend(children.iter().rev());
+            }
+            Some(next)
+        })
+    }
+}

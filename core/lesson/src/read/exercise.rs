@@ -1,0 +1,120 @@
+//! The `exercise` block: what a page asks.
+
+use phiscope_link::SsaForm;
+use serde::Deserialize;
+
+use super::{Fault, Toml, bare};
+use crate::{ChoiceOption, Exercise, Goal};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Keys {
+    kind: Kind,
+    #[serde(default)]
+    explanation: String,
+    variable: Option<String>,
+    block: Option<String>,
+    form: Option<SsaForm>,
+    arguments: Option<Vec<Argument>>,
+    max_blocks: Option<usize>,
+    max_phis: Option<usize>,
+    max_instructions: Option<usize>,
+    with: Option<Vec<String>>,
+    without: Option<Vec<String>>,
+    options: Option<Vec<ChoiceOption>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Kind {
+    PhiBlocks,
+    Frontier,
+    PhiEntries,
+    NextRule,
+    Result,
+    Write,
+    Smallest,
+    Choice,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "an argument is a number, true, false, or a text in quotes")]
+pub(super) enum Argument {
+    Truth(bool),
+    Integer(i64),
+    Real(f64),
+    Text(String),
+}
+
+impl Argument {
+    pub fn text(self) -> String {
+        match self {
+            Argument::Truth(it) => it.to_string(),
+            Argument::Integer(it) => it.to_string(),
+            Argument::Real(it) => format!("{it:?}"),
+            Argument::Text(it) => it,
+        }
+    }
+}
+
+/// The exercise, and the Markdown of its explanation.
+pub(super) fn read(block: &Toml) -> Result<(Exercise, String), Fault> {
+    let mut keys: Keys = block.parse()?;
+    let exercise = keys.take_exercise().map_err(|message| block.fault(message))?;
+    match keys.left_over() {
+        Some(key) => Err(block.fault(format!("a {} exercise has no `{key}`", exercise.kind()))),
+        None => Ok((exercise, keys.explanation)),
+    }
+}
+
+impl Keys {
+    fn take_exercise(&mut self) -> Result<Exercise, String> {
+        let name = |key: &mut Option<String>, word| {
+            key.take().map(bare).ok_or(format!("this exercise needs `{word} = \"…\"`"))
+        };
+        Ok(match self.kind {
+            Kind::PhiBlocks => Exercise::PhiBlocks {
+                variable: name(&mut self.variable, "variable")?,
+                form: self.form.take().unwrap_or_default(),
+            },
+            Kind::Frontier => Exercise::Frontier { block: name(&mut self.block, "block")? },
+            Kind::PhiEntries => Exercise::PhiEntries {
+                variable: name(&mut self.variable, "variable")?,
+                block: name(&mut self.block, "block")?,
+            },
+            Kind::NextRule => Exercise::NextRule,
+            Kind::Result => Exercise::Result {
+                arguments: self.arguments.take().into_iter().flatten().map(Argument::text).collect(),
+            },
+            Kind::Write => Exercise::Write(Goal {
+                max_blocks: self.max_blocks.take(),
+                max_phis: self.max_phis.take(),
+                max_instructions: self.max_instructions.take(),
+                with: self.with.take().unwrap_or_default(),
+                without: self.without.take().unwrap_or_default(),
+            }),
+            Kind::Smallest => Exercise::Smallest { blocks: self.max_blocks.take() },
+            Kind::Choice => match self.options.take().unwrap_or_default() {
+                options if options.iter().any(|it| it.right) => Exercise::Choice(options),
+                _ => return Err("one of the `options` needs `right = true`".into()),
+            },
+        })
+    }
+
+    /// A key that the exercise had no use for, and which its author must have meant something by.
+    fn left_over(&self) -> Option<&'static str> {
+        let keys = [
+            ("variable", self.variable.is_some()),
+            ("block", self.block.is_some()),
+            ("form", self.form.is_some()),
+            ("arguments", self.arguments.is_some()),
+            ("max-blocks", self.max_blocks.is_some()),
+            ("max-phis", self.max_phis.is_some()),
+            ("max-instructions", self.max_instructions.is_some()),
+            ("with", self.with.is_some()),
+            ("without", self.without.is_some()),
+            ("options", self.options.is_some()),
+        ];
+        keys.into_iter().find(|(_, is_left)| *is_left).map(|(key, _)| key)
+    }
+}

@@ -1,0 +1,150 @@
+//! Writes the parts of a lesson, so that an author can point at a step instead of spelling it.
+
+use phiscope_link::{HandStep, Language, StepName, TrialTab};
+
+use crate::{Exercise, Goal, Moment, Program, spell_step};
+
+pub struct NewPage<'a> {
+    pub title: &'a str,
+    /// Markdown.
+    pub text: &'a str,
+    /// `None` keeps that of the page before.
+    pub program: Option<&'a Program>,
+    pub moment: &'a Moment,
+    pub exercise: Option<&'a Exercise>,
+}
+
+pub fn title(title: &str) -> String {
+    format!("# {}\n", literal(title))
+}
+
+/// Markdown to append to a lesson.
+pub fn page(NewPage { title, text, program, moment, exercise }: NewPage) -> String {
+    let mut parts = vec![format!("## {}\n", literal(title))];
+    parts.extend(Some(format!("{text}\n")).filter(|_| !text.is_empty()));
+    parts.extend(program.map(|Program { language, source }| match language {
+        Language::C => fenced("c program", source),
+        Language::Llvm => fenced("llvm program", source),
+    }));
+    parts.push(fenced("toml show", &show(moment).0));
+    parts.extend(exercise.map(|it| fenced("toml exercise", &asked(it).0)));
+    format!("\n{}", parts.join("\n"))
+}
+
+/// `text` as Markdown that means just that text.
+fn literal(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '&' | '#' => format!("\\{c}"),
+        '\n' | '\r' => " ".into(),
+        _ => c.into(),
+    };
+    text.chars().map(escaped).collect()
+}
+
+fn fenced(info: &str, content: &str) -> String {
+    let longest_run = content.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}{info}\n{}\n{fence}\n", content.strip_suffix('\n').unwrap_or(content))
+}
+
+/// Lines of TOML.
+#[derive(Default)]
+struct Keys(String);
+
+impl Keys {
+    fn set(&mut self, key: &str, value: Option<impl ToString>) {
+        self.0.extend(value.map(|value| format!("{key} = {}\n", value.to_string())));
+    }
+
+    fn text(&mut self, key: &str, text: &str) {
+        self.set(key, Some(quoted(text)));
+    }
+
+    fn flag(&mut self, key: &str, is_on: bool) {
+        self.set(key, is_on.then_some(true));
+    }
+
+    fn tables(&mut self, key: &str, tables: impl Iterator<Item = String>) {
+        let rows: String = tables.map(|table| format!("  {{ {table} }},\n")).collect();
+        self.set(key, (!rows.is_empty()).then(|| format!("[\n{rows}]")));
+    }
+}
+
+fn quoted(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        '\n' => "\\n".into(),
+        _ if c.is_control() || c == '\u{a0}' => format!("\\u{:04x}", u32::from(c)),
+        _ => c.into(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}
+
+fn array(texts: &[String]) -> String {
+    format!("[{}]", texts.iter().map(|it| quoted(it)).collect::<Vec<_>>().join(", "))
+}
+
+fn show(Moment { passes, function, by_hand, step, overlay, phi_sources, trial }: &Moment) -> Keys {
+    let mut keys = Keys::default();
+    keys.text("passes", passes);
+    keys.set("function", function.as_deref().map(quoted));
+    keys.tables("by-hand", by_hand.steps.iter().map(hand_step));
+    keys.flag("resumed", by_hand.resumed);
+    keys.text("step", &spell_step(step.as_ref()));
+    if let Some(overlay) = overlay {
+        keys.text("overlay", &overlay.topic);
+        keys.set("block", overlay.block.as_deref().map(quoted));
+        keys.set("phi", overlay.phi.as_deref().map(quoted));
+        keys.set("form", overlay.walk.map(|walk| quoted(walk.form.word())));
+        keys.set("moves", overlay.walk.map(|walk| walk.moves));
+    }
+    keys.flag("phi-sources", *phi_sources);
+    let runs = trial.tab == Some(TrialTab::Run);
+    keys.set("run", runs.then(|| array(&trial.arguments)));
+    keys.flag("replay", runs && trial.replay);
+    keys.set("rewrite", trial.tab.and(trial.rewrite.as_deref()).map(quoted));
+    keys
+}
+
+fn hand_step(step: &HandStep) -> String {
+    let HandStep { after, rule, place, occurrence, forced } = step.clone();
+    let spelled = |step: &StepName| quoted(&spell_step(Some(step)));
+    let mut table = format!("step = {}", spelled(&StepName { rule, place, occurrence, index: 0 }));
+    table.extend(after.map(|after| format!(", after = {}", spelled(&after))));
+    table.extend(forced.then_some(", forced = true"));
+    table
+}
+
+fn asked(exercise: &Exercise) -> Keys {
+    let mut keys = Keys::default();
+    keys.text("kind", exercise.kind());
+    match exercise {
+        Exercise::PhiBlocks { variable, form } => {
+            keys.text("variable", variable);
+            keys.text("form", form.word());
+        }
+        Exercise::Frontier { block } => keys.text("block", block),
+        Exercise::PhiEntries { variable, block } => {
+            keys.text("variable", variable);
+            keys.text("block", block);
+        }
+        Exercise::NextRule => {}
+        Exercise::Result { arguments } => keys.set("arguments", Some(array(arguments))),
+        Exercise::Write(Goal { max_blocks, max_phis, max_instructions, with, without }) => {
+            keys.set("max-blocks", *max_blocks);
+            keys.set("max-phis", *max_phis);
+            keys.set("max-instructions", *max_instructions);
+            keys.set("with", (!with.is_empty()).then(|| array(with)));
+            keys.set("without", (!without.is_empty()).then(|| array(without)));
+        }
+        Exercise::Smallest { blocks } => keys.set("max-blocks", *blocks),
+        Exercise::Choice(options) => keys.tables(
+            "options",
+            options.iter().map(|it| {
+                let right = if it.right { ", right = true" } else { "" };
+                format!("text = {}, why = {}{right}", quoted(&it.text), quoted(&it.why))
+            }),
+        ),
+    }
+    keys
+}

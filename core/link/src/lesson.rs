@@ -1,0 +1,47 @@
+//! The lesson that is open beside the graph, and a student's answers to it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::HandStep;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OpenLesson {
+    pub file: LessonFile,
+    /// From 0.
+    #[serde(default)]
+    pub page: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hand_in: Option<HandIn>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LessonFile {
+    /// The id of a lesson that every release has.
+    BuiltIn(String),
+    /// The lesson's Markdown.
+    Text(String),
+}
+
+/// It holds no marks, which a student could edit. Whoever opens it marks it again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HandIn {
+    pub name: String,
+    /// One for each of the lesson's exercises, in order.
+    pub answers: Vec<Option<Answer>>,
+}
+
+/// Blocks and values are spelled as in the IR, with their `%`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Blocks(Vec<String>),
+    /// Each predecessor, with the value that it brings.
+    Entries(Vec<(String, String)>),
+    Rule { rule: String, place: String },
+    Value(String),
+    Function(String),
+    Steps(Vec<HandStep>),
+    /// The text of the option.
+    Choice(String),
+}
