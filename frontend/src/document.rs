@@ -1,13 +1,15 @@
 //! The text that is open, where it came from, and the ways to open another.
 
 use js_sys::{JsString, Uint8Array};
-use phiscope_link::{Language, Link, LinkError, OverlayName, Script, StepName, Trial};
+use phiscope_lesson::{Exercise, Lesson, Moment, Page, Program};
+use phiscope_link::{FILE_EXTENSION, Language, Link, OverlayName, Script, StepName, Trial};
 use phiscope_session::guess_language;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
+use crate::course::Course;
 use crate::drafts::{self, Label};
 use crate::engine::Input;
 use crate::examples::Example;
@@ -35,6 +37,8 @@ pub enum Origin {
     Draft(String),
     /// A draft that this tab started.
     OwnDraft(String),
+    /// The open lesson's program of this index.
+    Lesson(usize),
 }
 
 #[derive(Clone, PartialEq)]
@@ -45,6 +49,7 @@ pub struct Document {
     pub step: Option<StepName>,
     pub overlay: Option<OverlayName>,
     pub trial: Trial,
+    pub course: Option<Course>,
 }
 
 impl Document {
@@ -59,7 +64,7 @@ impl Document {
             phi_sources: false,
         };
         input.set_language(language);
-        Document { origin, input, step: None, overlay: None, trial: Trial::default() }
+        Document { origin, input, step: None, overlay: None, trial: Trial::default(), course: None }
     }
 
     pub fn example(example: &Example) -> Document {
@@ -78,61 +83,57 @@ impl Document {
         Document::new(Origin::OwnDraft(drafts::new_id()), text, language)
     }
 
-    pub fn link(fragment: &str) -> Result<Document, LinkError> {
-        let Link {
-            source,
-            language,
-            pipeline,
-            function,
-            step,
-            by_hand,
-            overlay,
-            phi_sources,
-            trial,
-        } = Link::from_fragment(fragment)?;
-        let input = Input {
-            text: source.into(),
-            language,
-            lowered: None,
-            pipeline,
-            function,
-            by_hand,
-            phi_sources,
-        };
+    /// `origin` is where the link's text can be found again.
+    pub async fn link(link: Link, origin: Origin) -> Result<Document, String> {
+        let Link { source, language, pipeline, function, by_hand, phi_sources, .. } = link;
+        let text = source.into();
         Ok(Document {
-            origin: Origin::Link,
-            input,
-            step: step.or(Some(StepName::START)),
-            overlay,
-            trial,
+            origin,
+            input: Input { text, language, lowered: None, pipeline, function, by_hand, phi_sources },
+            step: link.step.or(Some(StepName::START)),
+            overlay: link.overlay,
+            trial: link.trial,
+            course: match link.lesson {
+                Some(lesson) => Some(Course::open(lesson).await?),
+                None => None,
+            },
         })
     }
 
-    pub async fn draft(
-        Label { id, language, pipeline, function, by_hand, .. }: Label,
-    ) -> Option<Document> {
-        let input = Input {
-            text: drafts::text(&id).await?,
-            language,
-            lowered: None,
-            pipeline,
-            function,
-            by_hand,
-            phi_sources: false,
+    /// The moment that the lesson's page shows. A lesson that cannot be read has none.
+    pub fn at_page(course: Course) -> Document {
+        let (Some(lesson), Some(page)) = (&course.lesson, course.shown_page()) else {
+            return Document { course: Some(course), ..Document::example(Example::first(Language::C)) };
         };
-        Some(Document {
-            origin: Origin::Draft(id),
-            input,
-            step: None,
-            overlay: None,
-            trial: Trial::default(),
-        })
+        let Moment { step, overlay, trial, .. } = page.moment.clone();
+        let by_hand = OverlayName { topic: OverlayName::BY_HAND.into(), ..OverlayName::default() };
+        let is_by_hand = matches!(page.exercise, Some(Exercise::Smallest { .. }));
+        Document {
+            origin: Origin::Lesson(page.program),
+            input: input_of(lesson, page),
+            step,
+            overlay: overlay.or(is_by_hand.then_some(by_hand)),
+            trial,
+            course: Some(course),
+        }
+    }
+
+    pub async fn draft(label: Label) -> Result<Document, String> {
+        let Label { id, language, pipeline, function, by_hand, lesson, .. } = label;
+        let text = drafts::text(&id).await.ok_or("That draft has been deleted.")?;
+        if lesson.is_some() {
+            let course = Course::of_text(text.into()).await?;
+            return Ok(Document::at_page(Course { draft: Some(id), is_editing: true, ..course }));
+        }
+        let mut document = Document::new(Origin::Draft(id), text, language);
+        document.input = Input { pipeline, function, by_hand, ..document.input };
+        Ok(document)
     }
 
     /// What a visit starts with: the newest draft, or else the first example.
     pub async fn welcome() -> Document {
-        for label in drafts::list().await {
-            if let Some(draft) = Document::draft(label).await.filter(|draft| !draft.is_blank()) {
+        for label in drafts::list().await.into_iter().filter(|label| label.lesson.is_none()) {
+            if let Some(draft) = Document::draft(label).await.ok().filter(|draft| !draft.is_blank()) {
                 return draft;
             }
         }
@@ -151,38 +152,75 @@ impl Document {
         phiscope_llvm::refuse_unreadable(&Uint8Array::new(&start).to_vec())
             .map_err(|error| format!("{name}: {}.", error.message))?;
         let text: JsString = host::read_text(&file).await.map_err(unreadable)?.unchecked_into();
-        let is_named_c = name.to_lowercase().ends_with(".c");
+        let is_named = |ending| name.to_lowercase().ends_with(ending);
+        if is_named(".md") || is_named(".markdown") {
+            return Ok(Document::at_page(Course::of_text(text.into()).await?));
+        }
+        if is_named(FILE_EXTENSION) || text.starts_with("{\"phiscope\"", 0) {
+            let link = Link::from_file(&String::from(text)).map_err(|it| it.about_file(&name))?;
+            let mut document = Document::link(link, Origin::OwnDraft(drafts::new_id())).await?;
+            // A pile of handed-in answers should not become a pile of drafts.
+            document.origin = document.origin_in_lesson().unwrap_or(document.origin);
+            return Ok(document);
+        }
         let language =
-            if is_named_c { Language::C } else { language_of(&text).unwrap_or_default() };
+            if is_named(".c") { Language::C } else { language_of(&text).unwrap_or_default() };
         Ok(Document::new_draft(text, language))
+    }
+
+    /// Where the open lesson has this very text.
+    pub fn origin_in_lesson(&self) -> Option<Origin> {
+        let programs = &self.course.as_ref()?.lesson.as_ref()?.programs;
+        programs.iter().position(|it| self.input.text == it.source).map(Origin::Lesson)
+    }
+
+    pub fn program(&self) -> Program {
+        Program { language: self.input.language, source: String::from(&self.input.text) }
+    }
+
+    pub fn moment(&self) -> Moment {
+        let Document { input, step, overlay, trial, .. } = self.clone();
+        let Input { pipeline: passes, function, by_hand, phi_sources, .. } = input;
+        Moment { passes, function, by_hand, step, overlay, phi_sources, trial }
     }
 
     pub fn is_blank(&self) -> bool {
         self.input.text.length() == 0
     }
 
+    pub fn to_link(&self) -> Link {
+        let (Program { language, source }, moment) = (self.program(), self.moment());
+        let Moment { passes: pipeline, function, by_hand, step, overlay, phi_sources, trial } = moment;
+        // A link that names no step opens the first, which for C is not yet the whole function.
+        let step = step.or((language == Language::C).then_some(StepName::INPUT));
+        let step = step.filter(|step| *step != StepName::START);
+        let lesson = self.course.as_ref().map(Course::to_link);
+        Link { source, language, pipeline, function, step, by_hand, overlay, phi_sources, trial, lesson }
+    }
+
     /// A link to this very moment, on the page at `base`.
     pub fn to_url(&self, base: &str) -> Result<String, String> {
-        let Input { text, language, pipeline, function, by_hand, phi_sources, .. } =
-            self.input.clone();
-        if text.length() > MAX_SHARED_TEXT {
-            return Err("This text is too large for a link. Send the file instead, or paste just \
-                        the function that you want to show, and share that."
-                .to_owned());
+        if self.input.text.length() > MAX_SHARED_TEXT {
+            return Err("This text is too large for a link.".to_owned());
         }
-        let link = Link {
-            source: text.into(),
-            language,
-            pipeline,
-            function,
-            step: self.step.clone().filter(|step| *step != StepName::START),
-            by_hand,
-            overlay: self.overlay.clone(),
-            trial: self.trial.clone(),
-            phi_sources,
-        };
-        link.to_url(base).map_err(|error| error.to_string())
+        self.to_link().to_url(base).map_err(|error| error.to_string())
     }
+}
+
+/// What the trace of a lesson's page is made from.
+pub fn input_of(lesson: &Lesson, page: &Page) -> Input {
+    let Moment { passes: pipeline, function, by_hand, phi_sources, .. } = page.moment.clone();
+    let Program { language, source } = lesson.program_of(page);
+    let text = source.as_str().into();
+    Input { text, language: *language, lowered: None, pipeline, function, by_hand, phi_sources }
+}
+
+/// Whether `input` is the function of `page`, with its passes.
+pub fn is_on_page(input: &Input, lesson: &Lesson, page: &Page) -> bool {
+    let Moment { passes, function, .. } = &page.moment;
+    input.pipeline == *passes
+        && (function.is_none() || input.function.is_none() || input.function == *function)
+        && input.text == lesson.program_of(page).source
 }
 
 pub fn language_of(text: &JsString) -> Option<Language> {

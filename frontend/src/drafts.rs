@@ -12,7 +12,7 @@ use crate::engine::Input;
 use crate::host;
 
 /// What is stored beside a draft's text. A field added later needs a default.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub id: String,
     /// Milliseconds since 1970.
@@ -23,6 +23,9 @@ pub struct Label {
     pub function: Option<String>,
     #[serde(default)]
     pub by_hand: Script,
+    /// Its title, if the text is a lesson and not a program.
+    #[serde(default)]
+    pub lesson: Option<String>,
 }
 
 thread_local! {
@@ -43,16 +46,19 @@ pub fn was_started_here(id: &String) -> bool {
 
 /// Starts saving at once. The future tells whether the browser stored the draft.
 pub fn save(id: &str, input: &Input) -> impl Future<Output = bool> + use<> {
-    let label = Label {
-        id: id.to_owned(),
-        saved: Date::now(),
-        language: input.language,
-        pipeline: input.pipeline.clone(),
-        function: input.function.clone(),
-        by_hand: input.by_hand.clone(),
-    };
+    let Input { language, pipeline, function, by_hand, .. } = input.clone();
+    put(id, Label { language, pipeline, function, by_hand, ..Label::default() }, &input.text)
+}
+
+pub fn save_lesson(id: &str, text: &str) -> impl Future<Output = bool> + use<> {
+    let title = text.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or("Untitled");
+    put(id, Label { lesson: Some(title.to_owned()), ..Label::default() }, &text.into())
+}
+
+fn put(id: &str, label: Label, text: &JsString) -> impl Future<Output = bool> + use<> {
+    let label = Label { id: id.to_owned(), saved: Date::now(), ..label };
     let label = serde_json::to_string(&label).expect("a label is plain data");
-    let saving = JsFuture::from(host::save_draft(id, &label, &input.text));
+    let saving = JsFuture::from(host::save_draft(id, &label, text));
     async { saving.await.is_ok() }
 }
 

@@ -4,10 +4,11 @@
 //! that entry, so Back leads to the previous document, at the step where it was left.
 
 use gloo::utils::{history, window};
-use phiscope_link::{Language, LinkError, OverlayName, Script, StepName, Trial};
+use phiscope_link::{Language, LessonFile, Link, OpenLesson, OverlayName, Script, StepName, Trial};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
+use crate::course::Course;
 use crate::document::{Document, Origin};
 use crate::drafts;
 use crate::engine::Input;
@@ -16,6 +17,9 @@ use crate::mode::PageMode;
 
 /// A link in the address bar follows the steps, if its text is short enough to pack each time.
 const MAX_FOLLOWED_TEXT: u32 = 100_000;
+
+/// What a built-in lesson's id follows in its address.
+const LESSON: &str = "#lesson=";
 
 /// A document without its text, which its origin supplies.
 #[derive(Serialize, Deserialize)]
@@ -33,6 +37,16 @@ struct Entry {
     phi_sources: bool,
     #[serde(default)]
     trial: Trial,
+    #[serde(default)]
+    course: Option<CourseEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CourseEntry {
+    /// Its text is left out if a draft has it.
+    lesson: OpenLesson,
+    draft: Option<String>,
+    is_editing: bool,
 }
 
 /// What the address bar holds.
@@ -49,7 +63,7 @@ pub enum Address {
 pub struct Visit {
     pub document: Document,
     pub address: Address,
-    pub error: Option<LinkError>,
+    pub error: Option<String>,
 }
 
 /// What the current entry stands for.
@@ -57,41 +71,71 @@ pub async fn visit() -> Visit {
     let fragment = window().location().hash().unwrap_or_default();
     let found = match remembered(&fragment).await {
         Some(document) => Ok(document),
-        None => Document::link(&fragment),
+        None => addressed(&fragment).await,
     };
-    let address = if fragment.is_empty() { Address::Plain } else { Address::Link };
+    let is_plain = fragment.is_empty() || fragment.starts_with(LESSON);
     match found {
-        Ok(document) => Visit { document, address, error: None },
-        Err(error) => {
-            let error = (address == Address::Link).then_some(error);
-            let address = if error.is_some() { Address::Foreign } else { address };
+        Ok(document) => {
+            let address = if is_plain { Address::Plain } else { Address::Link };
+            Visit { document, address, error: None }
+        }
+        Err(why) => {
+            let error = (!fragment.is_empty()).then_some(why);
+            let address = if error.is_some() { Address::Foreign } else { Address::Plain };
             Visit { document: Document::welcome().await, address, error }
         }
     }
 }
 
+async fn addressed(fragment: &str) -> Result<Document, String> {
+    if let Some(id) = fragment.strip_prefix(LESSON) {
+        // Prose leaves a bracket or a full stop after a link.
+        let id = id.trim_end_matches(|c: char| c.is_ascii_punctuation());
+        return Ok(Document::at_page(Course::built_in(id).await?));
+    }
+    let link = Link::from_fragment(fragment).map_err(|error| error.to_string())?;
+    Document::link(link, Origin::Link).await
+}
+
 /// What an embedded player's address stands for. It has no history, and falls back on no draft.
-pub fn visit_embedded() -> Result<Visit, String> {
+pub async fn visit_embedded() -> Result<Visit, String> {
     let fragment = window().location().hash().unwrap_or_default();
     if fragment.is_empty() {
         return Err("This player has no link to show. Share gives the code that embeds one.".into());
     }
-    let document = Document::link(&fragment).map_err(|error| error.to_string())?;
+    let document = addressed(&fragment).await?;
     Ok(Visit { document, address: Address::Foreign, error: None })
 }
 
 async fn remembered(fragment: &str) -> Option<Document> {
     let state = history().state().ok()?.as_string()?;
-    let Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources, trial } =
-        serde_json::from_str(&state).ok()?;
-    let origin = match origin {
+    let entry: Entry = serde_json::from_str(&state).ok()?;
+    let Entry { language, pipeline, function, by_hand, step, overlay, phi_sources, trial, .. } = entry;
+    let course = match entry.course {
+        Some(CourseEntry { mut lesson, draft, is_editing }) => {
+            if let Some(id) = &draft {
+                lesson.file = LessonFile::Text(drafts::text(id).await?.into());
+            }
+            let course = Course::open(lesson).await.ok()?;
+            Some(Course { draft, is_editing: is_editing || course.is_editing, ..course })
+        }
+        None => None,
+    };
+    let origin = match entry.origin {
         // A duplicated tab has the history of another, which may still be writing to the draft.
         Origin::OwnDraft(id) if !drafts::was_started_here(&id) => Origin::Draft(id),
         other => other,
     };
     let text = match &origin {
         Origin::Example(id) => Example::with_id(id)?.source().into(),
-        Origin::Link => Document::link(fragment).ok()?.input.text,
+        Origin::Link => Link::from_fragment(fragment).ok()?.source.into(),
+        Origin::Lesson(index) => {
+            let lesson = course.as_ref()?.lesson.as_ref();
+            match lesson.and_then(|it| it.programs.get(*index)) {
+                Some(program) => program.source.as_str().into(),
+                None => return course.map(Document::at_page),
+            }
+        }
         Origin::Draft(id) | Origin::OwnDraft(id) => drafts::text(id).await?,
     };
     Some(Document {
@@ -100,6 +144,7 @@ async fn remembered(fragment: &str) -> Option<Document> {
         step,
         overlay,
         trial,
+        course,
     })
 }
 
@@ -117,15 +162,22 @@ fn own_url() -> String {
 /// Adds an entry for `document`.
 pub fn push(document: &Document) {
     // A browser that refuses, as in a sandboxed frame, only loses Back.
-    _ = history().push_state_with_url(&state(document), "", Some(&own_url()));
+    _ = history().push_state_with_url(&state(document), "", Some(&plain_url(document)));
+}
+
+/// An address with no text in it.
+fn plain_url(document: &Document) -> String {
+    let lesson = document.course.as_ref().and_then(Course::built_in_id);
+    own_url() + &lesson.map(|id| format!("{LESSON}{id}")).unwrap_or_default()
 }
 
 /// Makes the current entry stand for `document`.
 pub fn replace(document: &Document, address: Address) {
+    let lesson_length = document.course.as_ref().map_or(0, |it| it.text().len() as u32);
     let url = match address {
         Address::Foreign => return,
-        Address::Plain => Some(own_url()),
-        Address::Link if document.input.text.length() > MAX_FOLLOWED_TEXT => None,
+        Address::Plain => Some(plain_url(document)),
+        Address::Link if document.input.text.length() + lesson_length > MAX_FOLLOWED_TEXT => None,
         Address::Link => document.to_url(&own_url()).ok(),
     };
     _ = history().replace_state_with_url(&state(document), "", url.as_deref());
@@ -153,8 +205,16 @@ fn state(document: &Document) -> JsValue {
         step,
         overlay,
         trial,
+        course,
     } = document.clone();
+    let course = course.map(|course| {
+        let mut lesson = course.to_link();
+        if course.draft.is_some() {
+            lesson.file = LessonFile::Text(String::new());
+        }
+        CourseEntry { lesson, draft: course.draft, is_editing: course.is_editing }
+    });
     let entry =
-        Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources, trial };
+        Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources, trial, course };
     serde_json::to_string(&entry).expect("an entry is plain data").into()
 }

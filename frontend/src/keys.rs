@@ -10,6 +10,8 @@ use crate::player::Move;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
     Go(Move),
+    /// From a presenter's clicker, which in a lesson also turns the pages.
+    Click(Move),
     TogglePlay,
     ToggleSource,
     ToggleHelp,
@@ -35,10 +37,10 @@ pub const KEYS: &[Key] = &[
     Key {
         code: "PageDown",
         cap: "Page Down",
-        help: "Also forward",
-        command: Command::Go(Move::Next),
+        help: "Also forward, and a lesson’s next page",
+        command: Command::Click(Move::Next),
     },
-    Key { code: "PageUp", cap: "Page Up", help: "Also back", command: Command::Go(Move::Previous) },
+    Key { code: "PageUp", cap: "Page Up", help: "Also back", command: Command::Click(Move::Previous) },
     Key { code: "Home", cap: "Home", help: "Go to the start", command: Command::Go(Move::First) },
     Key { code: "End", cap: "End", help: "Go to the end", command: Command::Go(Move::Last) },
     Key { code: " ", cap: "Space", help: "Play or pause", command: Command::TogglePlay },

@@ -7,6 +7,7 @@
 mod app;
 mod asker;
 mod components;
+mod course;
 mod document;
 mod drafts;
 mod engine;

@@ -28,6 +28,7 @@ pub(crate) fn parse(text: &str) -> Result<Option<StepName>, String> {
 pub fn spell(step: Option<&StepName>) -> String {
     match step {
         None => "input".into(),
+        Some(step) if *step == StepName::INPUT => "input".into(),
         Some(step) if *step == StepName::START => "start".into(),
         Some(step) if *step == StepName::END => "end".into(),
         Some(StepName { rule, place, occurrence, .. }) => {

@@ -42,6 +42,10 @@ impl StepName {
     pub const END: StepName =
         StepName { rule: String::new(), place: String::new(), occurrence: 0, index: 1 };
 
+    /// The whole function before any pass: the end of any lowering, which only the caller knows.
+    pub const INPUT: StepName =
+        StepName { rule: String::new(), place: String::new(), occurrence: 0, index: 2 };
+
     /// Names step `index` of `trace`. Step 0, and a step past the end, have no name.
     pub fn of(index: usize, trace: &[(&str, &str)]) -> Option<StepName> {
         let (&(rule, place), earlier) = trace.get(..index)?.split_last()?;

@@ -111,7 +111,10 @@ impl Outline {
     }
 
     pub fn find(&self, name: &StepName) -> Landing {
-        name.find(&self.rules_and_places())
+        match *name == StepName::INPUT {
+            true => Landing::Exact(self.lowering_steps()),
+            false => name.find(&self.rules_and_places()),
+        }
     }
 
     pub(crate) fn rules_and_places(&self) -> Vec<(&str, &str)> {

@@ -1,4 +1,4 @@
-//! Opening, editing, saving and sharing the document.
+//! Opening, editing and saving the document.
 
 use std::rc::Rc;
 
@@ -7,8 +7,9 @@ use js_sys::JsString;
 use phiscope_link::{Language, Script};
 use phiscope_session::Traced;
 
-use super::{App, Msg};
+use super::{App, Msg, is_wide};
 use crate::components::Choice;
+use crate::course::Course;
 use crate::document::{Document, Origin, language_of};
 use crate::drafts;
 use crate::engine::Input;
@@ -33,15 +34,18 @@ impl App {
         // Until its document is here, the new entry must not be written with the old one.
         self.address = Address::Foreign;
         let ticket = self.next_ticket();
-        self.link.send_future(async move { Msg::Visited(ticket, history::visit().await) });
+        self.link.send_future(async move { Msg::Visited(ticket, Ok(history::visit().await)) });
     }
 
-    pub(super) fn arrive(&mut self, Visit { document, address, error }: Visit) {
-        self.awaited_overlay = document.overlay.clone();
-        self.document = Some(document);
+    pub(super) fn arrive(&mut self, visit: Result<Visit, String>) {
+        let Visit { document, address, error } = match visit {
+            Ok(visit) => visit,
+            Err(why) => return (self.document, self.player, self.notice) = (None, None, Some(why)),
+        };
+        self.put_in_place(document);
         self.address = address;
-        self.notice = error.map(|error| error.to_string());
-        self.resume_trial();
+        self.notice = error;
+        self.take_up_tools();
         self.remember_now();
         self.trace();
     }
@@ -54,22 +58,38 @@ impl App {
             self.functions = Rc::new([]);
             self.source.focus();
         }
-        let ticket = self.next_ticket();
         let language = self.document.as_ref().map_or(Language::C, |it| it.input.language);
-        self.link.send_future(async move {
-            let loaded = match choice {
-                Choice::Example(example) => Ok(Document::example(example)),
-                Choice::Blank => Ok(Document::new_draft("".into(), language)),
-                Choice::File(file) => Document::file(file).await,
-                Choice::Draft(label) => {
-                    Document::draft(label).await.ok_or("That draft has been deleted.".to_owned())
-                }
+        // An author opens another program in order to write about it.
+        let being_written = self.course().filter(|course| course.is_editing).cloned();
+        self.load(async move {
+            let document = match choice {
+                Choice::Example(example) => Document::example(example),
+                Choice::Lesson(id) => Document::at_page(Course::built_in(id).await?),
+                Choice::Blank => Document::new_draft("".into(), language),
+                Choice::File(file) => Document::file(file).await?,
+                Choice::Draft(label) => Document::draft(label).await?,
             };
-            Msg::Loaded(ticket, loaded)
+            Ok(Document { course: document.course.or(being_written), ..document })
         });
     }
 
-    fn next_ticket(&mut self) -> u32 {
+    /// Opens the document that `loading` gives, unless another is asked for first.
+    pub(super) fn load(&mut self, loading: impl Future<Output = Result<Document, String>> + 'static) {
+        let ticket = self.next_ticket();
+        self.link.send_future(async move { Msg::Loaded(ticket, loading.await) });
+    }
+
+    /// A lesson takes the place of the source, and gives it back.
+    fn put_in_place(&mut self, document: Document) {
+        if self.course().is_some() != document.course.is_some() {
+            self.leave_walk();
+            self.shows_source = document.course.is_none() && is_wide();
+            self.desk.is_folded = false;
+        }
+        self.document = Some(document);
+    }
+
+    pub(super) fn next_ticket(&mut self) -> u32 {
         self.ticket += 1;
         self.ticket
     }
@@ -78,9 +98,14 @@ impl App {
     pub(super) fn open(&mut self, document: Document) {
         self.end_burst();
         history::push(&document);
-        self.document = Some(document);
+        let has_own_tools =
+            document.course.is_some() || document.overlay.is_some() || document.trial.tab.is_some();
+        self.put_in_place(document);
         self.address = Address::Plain;
         self.notice = None;
+        if has_own_tools {
+            self.take_up_tools();
+        }
         self.save();
         self.trace();
     }
@@ -98,7 +123,8 @@ impl App {
             self.change(|old| *old = input);
         } else {
             let draft = Document::new_draft(text, input.language);
-            self.open(Document { input, trial: self.trial(), ..draft });
+            let Document { overlay, trial, course, .. } = document.clone();
+            self.open(Document { input, overlay, trial, course, ..draft });
         }
     }
 
@@ -150,20 +176,13 @@ impl App {
         let Some(Document { origin: Origin::OwnDraft(id), input, .. }) = &self.document else {
             return;
         };
-        let saving = drafts::save(id, input);
-        self.link.send_future_batch(async {
-            (!saving.await).then(|| Msg::Notify(Some(NOT_SAVED.to_owned())))
-        });
+        self.warn_unless(drafts::save(id, input));
     }
 
-    pub(super) fn share(&mut self) {
-        let Some(document) = &self.document else { return };
-        let url = document.to_url(&history::page_url());
-        if let Ok(url) = &url {
-            history::show_link(document, url);
-            self.address = Address::Link;
-        }
-        self.shared = Some(url.map(Into::into).map_err(Into::into));
+    pub(super) fn warn_unless(&self, is_saved: impl Future<Output = bool> + 'static) {
+        self.link.send_future_batch(async {
+            (!is_saved.await).then(|| Msg::Notify(Some(NOT_SAVED.to_owned())))
+        });
     }
 
     /// Brings the history's current entry up to date, now or at the next pause.

@@ -47,10 +47,14 @@ impl App {
         Lights { step, pointed }
     }
 
-    /// The open tab's marks, and the rows of the C that is pointed at.
+    /// The marks of the open tab and of an exercise, and the rows of the C that is pointed at.
     pub(super) fn annotations(&self) -> Rc<[Annotation]> {
-        let Some((_, rows)) = self.pointed_rows() else { return self.overlay.annotations.clone() };
+        let rows = self.pointed_rows().map_or(Vec::new(), |(_, rows)| rows);
+        let asked = &self.desk.pointing.annotations;
+        if rows.is_empty() && asked.is_empty() {
+            return self.overlay.annotations.clone();
+        }
         let lit = rows.into_iter().map(|row| Part::Row(row).toned(Tone::Info));
-        self.overlay.annotations.iter().cloned().chain(lit).collect()
+        asked.iter().chain(self.overlay.annotations.iter()).cloned().chain(lit).collect()
     }
 }

@@ -1,12 +1,14 @@
 //! The page's state, and how each message changes it.
 
+mod course;
 mod documents;
 mod linking;
 mod listeners;
 mod modes;
+mod sharing;
 mod ssa;
+mod tabs;
 mod tools;
-mod trial;
 mod view;
 
 use std::rc::Rc;
@@ -22,7 +24,7 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use crate::asker::Asker;
-use crate::components::{Choice, SourceHandle};
+use crate::components::{Choice, Shared, SourceHandle};
 use crate::document::Document;
 use crate::engine::{Engine, Input, News, Signal};
 use crate::history::{Address, Visit};
@@ -31,6 +33,7 @@ use crate::lowerer::Lowerer;
 use crate::mode::PageMode;
 use crate::panels::{Overlay, STEPS};
 use crate::player::{Move, Player};
+pub use course::CourseMsg;
 use linking::Pointer;
 pub use ssa::SsaMsg;
 
@@ -39,6 +42,10 @@ const READING_MS: f64 = 1400.0;
 
 /// Narrower windows have no room for the source beside the graph. layout.css has the same figure.
 const WIDE_WINDOW: &str = "(min-width: 901px)";
+
+fn is_wide() -> bool {
+    matches!(gloo::utils::window().match_media(WIDE_WINDOW), Ok(Some(query)) if query.matches())
+}
 
 pub struct App {
     link: Scope<App>,
@@ -63,7 +70,7 @@ pub struct App {
     arrival: Arrival,
     problem: Option<Problem>,
     notice: Option<String>,
-    shared: Option<Result<AttrValue, AttrValue>>,
+    shared: Option<Shared>,
     playing: bool,
     /// Runs out when playing should take its next step.
     reading: Option<Timeout>,
@@ -79,6 +86,7 @@ pub struct App {
     /// The overlay of a link or a history entry whose trace has not come yet.
     awaited_overlay: Option<OverlayName>,
     walk: Option<ssa::Walk>,
+    desk: course::Desk,
     asked_rule: Option<String>,
     /// The rule that the gallery is open at.
     gallery: Option<String>,
@@ -99,6 +107,8 @@ enum Arrival {
     Applied,
     /// The passes took over, and are played.
     Resumed,
+    /// A lesson turned to a page, whose step is played if it is a later one.
+    Turned,
 }
 
 pub enum Msg {
@@ -110,7 +120,7 @@ pub enum Msg {
 
     /// The browser moved to another entry of its history.
     Navigated,
-    Visited(u32, Visit),
+    Visited(u32, Result<Visit, String>),
     Choose(Choice),
     Loaded(u32, Result<Document, String>),
     Edit(JsString),
@@ -137,6 +147,7 @@ pub enum Msg {
     /// From the panel of this tab.
     Overlay(&'static str, Overlay),
     Ssa(SsaMsg),
+    Course(CourseMsg),
     AskWhyNot(Option<String>),
     /// Opens the gallery at a rule, or closes it.
     ShowRule(Option<String>),
@@ -152,7 +163,6 @@ impl Component for App {
     fn create(context: &Context<App>) -> App {
         let link = context.link().clone();
         link.send_message(Msg::Navigated);
-        let wide = gloo::utils::window().match_media(WIDE_WINDOW).ok().flatten();
         let mode = PageMode::of_address();
         App {
             mode,
@@ -185,10 +195,11 @@ impl Component for App {
             topic: Topic::default(),
             awaited_overlay: None,
             walk: None,
+            desk: course::Desk::default(),
             asked_rule: None,
             gallery: None,
             source: SourceHandle::default(),
-            shows_source: wide.is_some_and(|query| query.matches()),
+            shows_source: is_wide(),
             shows_help: false,
             is_dragging_file: false,
             _listeners: listeners::install(&link, mode),
@@ -242,6 +253,7 @@ impl Component for App {
             Msg::ShowTab(tab) => self.show_tab(tab),
             Msg::Overlay(tab, overlay) => self.set_overlay(tab, overlay),
             Msg::Ssa(message) => self.update_ssa(message),
+            Msg::Course(message) => self.update_course(message),
             Msg::AskWhyNot(rule) => self.ask_why_not(rule),
             Msg::ShowRule(rule) => self.gallery = rule,
             Msg::Notify(notice) => self.notice = notice,
@@ -254,6 +266,7 @@ impl Component for App {
             }
             Msg::DragFile(is_over) => self.is_dragging_file = is_over,
         }
+        self.restore_overlay();
         self.keep_overlay();
         self.engine.work(self.player.as_ref().and_then(Player::missing_frame));
         true
@@ -270,6 +283,10 @@ impl App {
             Command::Go(movement) => {
                 self.pause();
                 self.go(movement);
+            }
+            Command::Click(movement) => {
+                self.pause();
+                self.click(movement);
             }
             Command::TogglePlay if self.playing => self.pause(),
             Command::TogglePlay => self.play(),
@@ -294,6 +311,7 @@ impl App {
         }
         if let Some(document) = self.document.as_mut().filter(|_| self.is_current) {
             document.step = Some(player.outline.bookmark(player.wanted));
+            self.follow_stepper();
             self.remember();
         }
     }
@@ -377,13 +395,16 @@ impl App {
         if !self.player.as_ref().is_some_and(is_same_function) {
             self.selection = None;
         }
+        let is_later = self.player.as_ref().is_some_and(|old| {
+            is_same_function(old) && old.step < traced.landing.step()
+        });
         let player = self.player.insert(Player::new(input, traced));
         match self.arrival {
             Arrival::Applied if is_current => player.replay(),
+            Arrival::Turned if is_current && is_later => player.replay(),
             Arrival::Resumed if is_current && player.step < player.last() => self.play(),
             _ => {}
         }
-        self.restore_overlay();
     }
 
     /// What to tell the user, if the trace is not all that `input` asked for.
@@ -398,7 +419,7 @@ impl App {
             ));
         }
         let Landing::Nearest(step) = landing else { return None };
-        (self.arrival == Arrival::Opened).then(|| {
+        matches!(self.arrival, Arrival::Opened | Arrival::Turned).then(|| {
             format!(
                 "This version of Phiscope no longer makes the step that was linked to. \
                  Step {step} is the nearest."

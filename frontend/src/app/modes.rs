@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::view::title;
-use super::{App, listeners};
+use super::{App, Msg, listeners};
 use crate::components::{FollowTheme, Icon, IconButton, ThemeButton};
 use crate::history;
 use crate::keys::Command;
@@ -19,10 +19,8 @@ impl App {
 
     /// A frame shows its link or says why it cannot. The visitor's drafts are not the host's to show.
     pub(super) fn open_embedded(&mut self) {
-        match history::visit_embedded() {
-            Ok(visit) => self.arrive(visit),
-            Err(why) => (self.document, self.player, self.notice) = (None, None, Some(why)),
-        }
+        let ticket = self.next_ticket();
+        self.link.send_future(async move { Msg::Visited(ticket, history::visit_embedded().await) });
     }
 
     pub(super) fn presenter_header(&self) -> Html {

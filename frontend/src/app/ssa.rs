@@ -1,16 +1,22 @@
-//! The state of the walkthrough and of the overlays.
+//! The state of the walkthrough, and the choices of the Explore tab.
 
-use phiscope_link::OverlayName;
+use phiscope_link::{SsaForm, WalkName};
 use phiscope_scene::Selection;
 use phiscope_session::questions::{Flavour, Topic};
 use yew::prelude::*;
 
 use super::{App, Arrival};
-use crate::panels::{EXPLORE, Walkthrough};
+use crate::panels::Walkthrough;
 use crate::player::{Move, Player};
 
 /// Stands in for a tab while the walkthrough has the right-hand column.
 const WALKTHROUGH: &str = "Walkthrough";
+
+const FORMS: [(SsaForm, Flavour); 3] = [
+    (SsaForm::Minimal, Flavour::Minimal),
+    (SsaForm::SemiPruned, Flavour::SemiPruned),
+    (SsaForm::Pruned, Flavour::Pruned),
+];
 
 pub enum SsaMsg {
     EnterWalk,
@@ -35,10 +41,17 @@ pub struct Walk {
     shows_source: bool,
 }
 
+impl Walk {
+    pub fn name(&self) -> WalkName {
+        let form = FORMS.iter().find(|it| it.1 == self.flavour).map(|it| it.0);
+        WalkName { form: form.unwrap_or_default(), moves: self.wanted }
+    }
+}
+
 impl App {
     pub(super) fn update_ssa(&mut self, message: SsaMsg) {
         match (message, &mut self.walk) {
-            (SsaMsg::EnterWalk, None) => self.enter_walk(),
+            (SsaMsg::EnterWalk, None) => self.enter_walk(WalkName::default()),
             (SsaMsg::LeaveWalk, _) => self.leave_walk(),
             (SsaMsg::SetFlavour(flavour), Some(walk)) if flavour != walk.flavour => {
                 // From one flavour's result to another's, which is the comparison to make.
@@ -65,15 +78,15 @@ impl App {
         }
     }
 
-    fn enter_walk(&mut self) {
+    pub(super) fn enter_walk(&mut self, WalkName { form, moves }: WalkName) {
         let Some(step) = self.player.as_ref().map(|player| player.step) else { return };
         self.pause();
         self.go(Move::To(step));
         let (tab, shows_source) = (self.tab, std::mem::take(&mut self.shows_source));
         self.show_tab(WALKTHROUGH);
         self.selection = None;
-        self.walk =
-            Some(Walk { flavour: Flavour::Pruned, wanted: 0, last: None, tab, shows_source });
+        let flavour = FORMS.iter().find(|it| it.0 == form).map_or(Flavour::Pruned, |it| it.1);
+        self.walk = Some(Walk { flavour, wanted: moves, last: None, tab, shows_source });
     }
 
     pub(super) fn leave_walk(&mut self) {
@@ -110,37 +123,5 @@ impl App {
                 <Walkthrough bench={self.bench(player)} {flavour} state={wanted} />
             }
         }
-    }
-
-    /// Writes the overlay on show into the document, for links and the history.
-    pub(super) fn keep_overlay(&mut self) {
-        let (Some(player), Some(document), true) =
-            (&self.player, &mut self.document, self.is_current)
-        else {
-            return;
-        };
-        let overlay = (self.tab == EXPLORE).then(|| {
-            let blocks = &player.frame.scene().blocks;
-            let block = self.selection.and_then(|it| blocks.iter().find(|at| at.id == it.block));
-            OverlayName { topic: self.topic.id().into(), block: block.map(|it| it.name.clone()) }
-        });
-        if overlay != document.overlay {
-            document.overlay = overlay;
-            self.remember();
-        }
-    }
-
-    /// Shows the awaited overlay, once its trace is here.
-    pub(super) fn restore_overlay(&mut self) {
-        let overlay = self.awaited_overlay.take_if(|_| self.is_current);
-        let (Some(player), Some(overlay)) = (&self.player, overlay) else { return };
-        let Some(topic) = Topic::ALL.into_iter().find(|it| it.id() == overlay.topic) else {
-            return;
-        };
-        let mut blocks = player.frame.scene().blocks.iter();
-        let block = blocks.find(|it| Some(&it.name) == overlay.block.as_ref()).map(|it| it.id);
-        self.selection = block.map(|block| Selection { block, phi: None });
-        self.topic = topic;
-        self.show_tab(EXPLORE);
     }
 }

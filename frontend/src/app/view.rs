@@ -8,9 +8,10 @@ use yew::prelude::*;
 use super::linking::Pointer;
 use super::{App, Msg, SsaMsg};
 use crate::components::{
-    FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Share, Source,
+    FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Source,
     StepCard, ThemeButton, Transport, TreePane,
 };
+use crate::course::LessonMenu;
 use crate::document::Document;
 use crate::engine::Status;
 use crate::export::ExportMenu;
@@ -29,12 +30,13 @@ impl App {
         let (step, last) = self.progress();
         let shows_source = self.shows_source && self.mode == PageMode::Full;
         html! {
-            <div class={classes!("app", self.mode.word(), shows_source.then_some("shows-source"))}>
+            <div class={classes!("app", self.mode.word(), shows_source.then_some("shows-source"), self.lesson_classes())}>
                 { match self.mode {
                     PageMode::Full => self.header(),
                     PageMode::Present => self.presenter_header(),
                     PageMode::Embed => self.player_header(),
                 } }
+                { self.lesson_pane() }
                 if self.mode != PageMode::Embed {
                     { self.source_pane() }
                 }
@@ -70,6 +72,10 @@ impl App {
         html! {
             <header class="bar">
                 { title() }
+                <LessonMenu
+                    function={self.player.as_ref().map(|player| player.outline.function.clone())}
+                    send={&self.send}
+                />
                 <OpenMenu
                     on_choose={self.link.callback(Msg::Choose)}
                     on_gallery={self.player.as_ref().map(|_| self.link.callback(|_| Msg::ShowRule(Some(String::new()))))}
@@ -84,6 +90,7 @@ impl App {
                     >
                         { Icon::Source }<span class="wide-only">{ "Source" }</span>
                     </button>
+                    { self.lesson_toggle() }
                     <FunctionPicker
                         functions={self.functions.clone()}
                         chosen={input.and_then(|input| input.function.clone())}
@@ -96,11 +103,7 @@ impl App {
                         on_change={self.link.callback(Msg::SetPipeline)}
                     />
                 </div>
-                <Share
-                    link={self.shared.clone()}
-                    function={input.and_then(|input| input.function.clone())}
-                    on_open={self.link.callback(|()| Msg::Share)}
-                />
+                { self.share_menu() }
                 if let Some(player) = &self.player {
                     <ExportMenu bench={self.bench(player)} />
                 }
@@ -162,6 +165,7 @@ impl App {
                         focus={self.overlay.focus}
                         selection={self.selection_in(player)}
                         on_select={self.link.callback(Msg::Select)}
+                        on_pick={self.desk.pointing.on_pick.clone()}
                         speed={self.speed}
                         highlight={self.highlight}
                         on_hover={self.link.callback(Msg::Highlight)}

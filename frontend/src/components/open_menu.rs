@@ -15,6 +15,8 @@ use crate::examples::{C_EXAMPLES, EXAMPLES, Example, GROUPS};
 #[derive(Clone, PartialEq)]
 pub enum Choice {
     Example(&'static Example),
+    /// The id of a built-in lesson.
+    Lesson(&'static str),
     Draft(Label),
     File(File),
     Blank,
@@ -60,12 +62,14 @@ pub fn OpenMenu(Props { on_choose, on_gallery }: &Props) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-struct DraftsProps {
-    on_choose: Callback<Choice>,
+pub struct DraftsProps {
+    pub on_choose: Callback<Choice>,
+    #[prop_or_default]
+    pub of_lessons: bool,
 }
 
 #[component]
-fn Drafts(DraftsProps { on_choose }: &DraftsProps) -> Html {
+pub fn Drafts(DraftsProps { on_choose, of_lessons }: &DraftsProps) -> Html {
     let labels = use_state(Vec::new);
     use_effect_with((), {
         let labels = labels.setter();
@@ -73,7 +77,8 @@ fn Drafts(DraftsProps { on_choose }: &DraftsProps) -> Html {
     });
 
     let row = |label: &Label| {
-        let name = label.function.as_ref().map_or("Untitled".to_owned(), |name| format!("@{name}"));
+        let function = label.function.as_ref().map(|name| format!("@{name}"));
+        let name = label.lesson.clone().or(function).unwrap_or("Untitled".to_owned());
         let saved = Date::new(&label.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
         let choice = Choice::Draft(label.clone());
         let question = format!("Delete the draft {name}? This cannot be undone.");
@@ -97,10 +102,11 @@ fn Drafts(DraftsProps { on_choose }: &DraftsProps) -> Html {
             </div>
         }
     };
+    let listed: Vec<_> = labels.iter().filter(|it| it.lesson.is_some() == *of_lessons).collect();
     html! {
-        if !labels.is_empty() {
+        if !listed.is_empty() {
             <h2>{ "Your drafts, kept in this browser" }</h2>
-            { for labels.iter().map(row) }
+            { for listed.into_iter().map(row) }
         }
     }
 }

@@ -11,41 +11,64 @@ use super::menu::Menu;
 /// Chat and mail tools tend to cut links that are longer than this.
 const SAFE_LENGTH: usize = 2000;
 
+/// A link, or why there is none.
+pub type Shared = Result<String, String>;
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    /// The link that the last `on_open` made, or why there is none.
-    pub link: Option<Result<AttrValue, AttrValue>>,
+    /// What the last `on_open` made.
+    pub link: Option<Shared>,
     pub function: Option<String>,
+    pub has_lesson: bool,
+    /// The ways out, for when the link is too long.
+    pub shorter: Html,
     pub on_open: Callback<()>,
 }
 
 #[component]
-pub fn Share(Props { link, function, on_open }: &Props) -> Html {
+pub fn Share(Props { link, function, has_lesson, shorter, on_open }: &Props) -> Html {
     let face = html! { <>{ Icon::Link }<span class="wide-only">{ "Share" }</span></> };
-    let content = match link {
-        Some(Ok(url)) => {
-            html! { <><CopiedLink {url} /><EmbedCode {url} function={function.clone()} /></> }
-        }
-        Some(Err(why)) => html! { <p role="alert">{ why }</p> },
-        None => Html::default(),
-    };
-    html! { <Menu class="share" label="Share" {face} {on_open}>{ content }</Menu> }
+    let is_short = matches!(link, Some(Ok(url)) if url.len() <= SAFE_LENGTH);
+    html! {
+        <Menu class="share" label="Share" {face} {on_open}>
+            if let Some(link) = link {
+                <LinkField link={link.clone()} />
+                if !is_short {
+                    { shorter.clone() }
+                }
+                if let Ok(url) = link {
+                    <small>
+                        { if *has_lesson { "It opens this page of the lesson, without your answers. " } else { "It opens this very step. " } }
+                        { "The source is inside the link, and is sent to no server." }
+                    </small>
+                    <EmbedCode url={url.clone()} function={function.clone()} />
+                }
+            }
+        </Menu>
+    }
 }
 
 #[derive(Properties, PartialEq)]
-struct CopiedLinkProps {
-    url: AttrValue,
+pub struct LinkFieldProps {
+    pub link: Shared,
+    #[prop_or("Link")]
+    pub label: &'static str,
 }
 
+/// Shows a link, and copies it.
 #[component]
-fn CopiedLink(CopiedLinkProps { url }: &CopiedLinkProps) -> Html {
+pub fn LinkField(LinkFieldProps { link, label }: &LinkFieldProps) -> Html {
     let is_copied = use_state_eq(|| false);
-    use_effect_with(url.clone(), {
+    use_effect_with(link.clone(), {
         let is_copied = is_copied.setter();
-        |url| copy(url, move || is_copied.set(true))
+        |link| _ = link.as_ref().map(|url| copy(url, move || is_copied.set(true)))
     });
+    let url = match link {
+        Ok(url) => url,
+        Err(why) => return html! { <p role="alert">{ why }</p> },
+    };
     html! {
-        <>
+        <div class="link-field">
             <p role="status">
                 if *is_copied {
                     <strong class="copied">{ Icon::Check }{ "Link copied" }</strong>
@@ -53,19 +76,23 @@ fn CopiedLink(CopiedLinkProps { url }: &CopiedLinkProps) -> Html {
                     <strong>{ "Copy this link" }</strong>
                 }
             </p>
-            <input aria-label="Link" readonly=true value={url} onfocus={select_all} />
-            <small>
-                { "It opens this very step. The source is inside the link, and is sent to no server." }
-            </small>
+            <input aria-label={*label} readonly=true value={url.clone()} onfocus={select_all} />
             if url.len() > SAFE_LENGTH {
-                <small>
-                    { format!("At {} characters, chat tools may cut it off.", url.len()) }
-                </small>
+                <p class="complaint">
+                    { format!("At {} characters, chat tools may cut it off. A file is safer.", url.len()) }
+                </p>
             }
-        </>
+        </div>
     }
 }
 
 pub(super) fn select_all(event: FocusEvent) {
     event.target_unchecked_into::<HtmlInputElement>().select();
+}
+
+/// A name that every system allows, made of `words`.
+pub fn file_name(words: &str, extension: &str) -> String {
+    let words = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+    format!("{}{extension}", if stem.is_empty() { "phiscope" } else { &stem })
 }

@@ -16,7 +16,7 @@ use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use phiscope_scene::picture::{self, Detail};
 use phiscope_scene::tour::Tour;
-use phiscope_scene::{Annotation, Name, Part, Point, Rect, Selection, Show, Viewport};
+use phiscope_scene::{Annotation, BlockId, Name, Part, Point, Rect, Selection, Show, Viewport};
 use yew::prelude::*;
 
 use crate::mode::PageMode;
@@ -62,6 +62,9 @@ pub struct Props {
     /// Called with what was clicked, or `None` for the background or what is selected already.
     #[prop_or_default]
     pub on_select: Callback<Option<Selection>>,
+    /// If it is set, it takes the clicks on blocks instead.
+    #[prop_or_default]
+    pub on_pick: Option<Callback<BlockId>>,
     /// Called when a step has played to its end.
     pub on_settled: Callback<()>,
 }
@@ -168,10 +171,13 @@ impl Component for Graph {
                 }
             }
             Msg::Gesture(Gesture::Tap(at)) => {
-                let Props { selection, on_select, .. } = context.props();
+                let Props { selection, on_select, on_pick, .. } = context.props();
                 let point = self.lens.to_scene(at);
                 let tapped = point.and_then(|point| Selection::at(self.playback.scene(), point));
-                on_select.emit(tapped.filter(|_| tapped != *selection));
+                match on_pick.as_ref().zip(tapped) {
+                    Some((on_pick, tapped)) => on_pick.emit(tapped.block),
+                    None => on_select.emit(tapped.filter(|_| tapped != *selection)),
+                }
             }
             Msg::Gesture(Gesture::Drag(by)) => self.lens.drag(by),
             Msg::Gesture(Gesture::Zoom(factor, about)) => {

@@ -28,14 +28,16 @@ const TABS: &[Tab] = &[
     Tab { label: EXPLORE, panel: |bench| html! { <ExplorePanel {bench} /> } },
     Tab { label: lab::RUN, panel: |bench| html! { <lab::RunPanel {bench} /> } },
     Tab { label: WHY_NOT, panel: |bench| html! { <why_not::WhyNotPanel {bench} /> } },
-    Tab { label: "By hand", panel: |bench| html! { <by_hand::ByHand {bench} /> } },
+    Tab { label: BY_HAND, panel: |bench| html! { <by_hand::ByHand {bench} /> } },
     Tab { label: lab::CHECK, panel: |bench| html! { <lab::CheckPanel {bench} /> } },
-    Tab { label: "Rules", panel: |bench| html! { <settings::SettingsPanel {bench} /> } },
+    Tab { label: RULES, panel: |bench| html! { <settings::SettingsPanel {bench} /> } },
 ];
 
 pub const STEPS: &str = "Steps";
 pub const EXPLORE: &str = "Explore";
 pub const WHY_NOT: &str = "Why not";
+pub const BY_HAND: &str = "By hand";
+pub const RULES: &str = "Rules";
 
 #[component]
 pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {

@@ -1,0 +1,274 @@
+//! How the open lesson drives the stepper, and follows it.
+
+use std::rc::Rc;
+
+use gloo::timers::callback::Timeout;
+use phiscope_lesson::{Lesson, LessonError, Page};
+use phiscope_link::{Landing, LessonFile, OverlayName, StepName};
+use yew::prelude::*;
+
+use super::{App, Arrival, Msg};
+use crate::course::{self, Course, LessonPane, Pointing, progress, work};
+use crate::document::{Document, Origin, is_on_page};
+use crate::drafts;
+use crate::history::Address;
+use crate::player::Move;
+
+/// A lesson that is being written is read once typing has paused for this long.
+const PAUSE_MS: u32 = 250;
+
+pub enum CourseMsg {
+    Turn(usize),
+    /// A step of the page's program, from a link in its text.
+    ShowStep(Option<StepName>),
+    Point(Pointing),
+    Answered,
+    /// On a narrow screen, the lesson and the steps take turns.
+    Fold,
+    Close,
+
+    Practise,
+    Write,
+    Edit,
+    Rewrite(String),
+    Read(Rc<LessonFile>, Result<Rc<Lesson>, LessonError>),
+    /// At the page that this line is on.
+    Preview { line: usize },
+}
+
+/// What the page keeps about the lesson besides the document.
+#[derive(Default)]
+pub struct Desk {
+    pub pointing: Pointing,
+    pub is_folded: bool,
+    answers_stored: u32,
+    /// The reading of the author's latest text, until it is done.
+    reading: Option<Timeout>,
+    /// The line to preview once that reading is done.
+    awaited_preview: Option<usize>,
+}
+
+impl App {
+    pub(super) fn course(&self) -> Option<&Course> {
+        self.document.as_ref()?.course.as_ref()
+    }
+
+    fn course_mut(&mut self) -> Option<&mut Course> {
+        self.document.as_mut()?.course.as_mut()
+    }
+
+    pub(super) fn update_course(&mut self, message: CourseMsg) {
+        match message {
+            CourseMsg::Turn(page) => self.turn(page, |_| {}),
+            CourseMsg::ShowStep(step) => {
+                let Some(page) = self.course().map(|it| it.page) else { return };
+                self.turn(page, |document| {
+                    document.step = step;
+                    document.overlay.take_if(|it| it.topic == OverlayName::WALKTHROUGH);
+                });
+            }
+            CourseMsg::Point(pointing) => self.desk.pointing = pointing,
+            CourseMsg::Answered => self.desk.answers_stored += 1,
+            CourseMsg::Fold => {
+                self.desk.is_folded = !self.desk.is_folded && !self.shows_source;
+                self.shows_source = false;
+            }
+            CourseMsg::Close => self.close_lesson(),
+            CourseMsg::Practise => self.practise(),
+            CourseMsg::Write => self.start_writing(),
+            CourseMsg::Edit => {
+                self.course_mut().into_iter().for_each(|course| course.is_editing = true);
+                self.remember();
+            }
+            CourseMsg::Rewrite(text) => self.rewrite(text),
+            CourseMsg::Read(file, read) => self.take_reading(&file, read),
+            CourseMsg::Preview { line } => self.preview(line),
+        }
+    }
+
+    fn turn(&mut self, page: usize, adjust: impl FnOnce(&mut Document)) {
+        let Some(course) = self.course().cloned() else { return };
+        let last = course.lesson.as_ref().map_or(0, |it| it.pages.len());
+        let course = Course { page: page.min(last), ..course };
+        progress::keep_standing(&course);
+        let mut document = Document::at_page(course);
+        adjust(&mut document);
+        self.notice = None;
+        self.document = Some(document);
+        self.take_up_tools();
+        self.remember();
+        self.trace();
+        self.arrival = Arrival::Turned;
+    }
+
+    /// The number of the step that `page` shows, if the trace on show is the page's.
+    fn step_of(&self, lesson: &Lesson, page: &Page) -> Option<usize> {
+        let player = self.player.as_ref().filter(|_| self.is_current)?;
+        let is_its_trace = is_on_page(&player.input, lesson, page)
+            && player.input.by_hand == page.moment.by_hand
+            && player.input.phi_sources == page.moment.phi_sources;
+        match page.moment.step.as_ref().map(|step| player.outline.find(step)) {
+            _ if !is_its_trace => None,
+            None => Some(player.outline.lowering_steps()),
+            Some(Landing::Exact(step)) => Some(step),
+            Some(Landing::Nearest(_)) => None,
+        }
+    }
+
+    /// Turns to the page before or after, if the stepper has just come to its step.
+    pub(super) fn follow_stepper(&mut self) {
+        let (Some(course), Some(player)) = (self.course().filter(|it| !it.is_editing), &self.player) else {
+            return;
+        };
+        let Some(lesson) = course.lesson.clone() else { return };
+        let is_here = |&index: &usize| {
+            let page = lesson.pages.get(index).filter(|it| it.moment.overlay.iter().all(|it| it.walk.is_none()));
+            page.and_then(|page| self.step_of(&lesson, page)) == Some(player.wanted)
+        };
+        // Nobody is taken away from a question that they are working on.
+        let is_working = lesson.pages.get(course.page).is_none_or(|page| {
+            page.exercise.is_some() && !progress::is_solved(&lesson, course.page)
+        });
+        let neighbour = [course.page + 1, course.page.wrapping_sub(1)].into_iter().find(is_here);
+        let Some(page) = neighbour.filter(|_| !is_working && !is_here(&course.page)) else { return };
+        let course = Course { page, ..course.clone() };
+        progress::keep_standing(&course);
+        // The trace stays, so the step goes on playing and no key is lost.
+        let Document { overlay, trial, course, .. } = Document::at_page(course);
+        if let Some(document) = &mut self.document {
+            (document.overlay, document.trial, document.course) = (overlay, trial, course);
+        }
+        self.take_up_tools();
+    }
+
+    /// A clicker has two keys, which must get through both the steps and the pages.
+    pub(super) fn click(&mut self, movement: Move) {
+        let reading = self.course().filter(|it| !it.is_editing);
+        let Some((lesson, page)) = reading.and_then(|it| Some((it.lesson.clone()?, it.page))) else {
+            return self.go(movement);
+        };
+        let next = lesson.pages.get(page + 1).and_then(|next| self.step_of(&lesson, next));
+        let is_short_of_it = self.player.as_ref().zip(next).is_some_and(|(it, next)| it.wanted + 1 < next);
+        match movement {
+            Move::Next if is_short_of_it && self.walk.is_none() => self.go(Move::Next),
+            Move::Next => self.turn(page + 1, |_| {}),
+            _ => self.turn(page.saturating_sub(1), |_| {}),
+        }
+    }
+
+    fn close_lesson(&mut self) {
+        match self.document.clone() {
+            Some(document @ Document { origin: Origin::Example(_) | Origin::Draft(_) | Origin::OwnDraft(_), .. }) => {
+                self.open(Document { course: None, ..document });
+            }
+            _ => self.load(async { Ok(Document::welcome().await) }),
+        }
+    }
+
+    fn practise(&mut self) {
+        let (Some(document), Some(player)) = (self.document.clone(), &self.player) else { return };
+        let bench = self.bench(player);
+        let document = Document { input: player.input.clone(), ..document };
+        self.load(async move {
+            let text = course::practice(document, bench).await?;
+            Ok(Document::at_page(Course::of_text(text).await?))
+        });
+    }
+
+    fn start_writing(&mut self) {
+        let Some(document) = self.document.clone() else { return };
+        let text = course::first_draft(&document, self.player.as_ref().map(|it| self.bench(it)).as_ref());
+        self.load(async move {
+            let course = Course { is_editing: true, ..Course::of_text(text).await? };
+            Ok(match document.origin {
+                Origin::Link | Origin::Lesson(_) => Document::at_page(course),
+                _ => Document { course: Some(course), ..document },
+            })
+        });
+    }
+
+    fn rewrite(&mut self, text: String) {
+        let Some(document) = &mut self.document else { return };
+        let Some(course) = &mut document.course else { return };
+        // As with programs, a tab writes only to drafts that it started.
+        let id = course.draft.take().filter(drafts::was_started_here).unwrap_or_else(drafts::new_id);
+        let saving = drafts::save_lesson(&id, &text);
+        let file = Rc::new(LessonFile::Text(text.clone()));
+        (course.draft, course.file) = (Some(id), file.clone());
+        // The link that it came from no longer says what it is.
+        if let Some(origin) = document.origin_in_lesson().filter(|_| document.origin == Origin::Link) {
+            document.origin = origin;
+        }
+        if document.origin != Origin::Link {
+            self.address = Address::Plain;
+        }
+        self.warn_unless(saving);
+        let link = self.link.clone();
+        self.desk.reading = Some(Timeout::new(PAUSE_MS, move || {
+            link.send_future(async move {
+                let read = work::read_lesson(&text).await;
+                let read = read.unwrap_or_else(|message| Err(LessonError { line: 1, message }));
+                Msg::Course(CourseMsg::Read(file, read))
+            });
+        }));
+        self.remember();
+    }
+
+    fn take_reading(&mut self, file: &Rc<LessonFile>, read: Result<Rc<Lesson>, LessonError>) {
+        let Some(course) = self.course_mut().filter(|it| Rc::ptr_eq(&it.file, file)) else { return };
+        course.fault = read.as_ref().err().cloned();
+        course.lesson = read.ok().or(course.lesson.take());
+        self.desk.reading = None;
+        if let Some(line) = self.desk.awaited_preview.take() {
+            self.preview(line);
+        }
+    }
+
+    fn preview(&mut self, line: usize) {
+        if self.desk.reading.is_some() {
+            self.desk.awaited_preview = Some(line);
+        } else if let Some(course) = self.course_mut().filter(|it| it.fault.is_none()) {
+            let pages = course.lesson.as_ref().map_or(&[][..], |it| &it.pages);
+            let page = pages.iter().rposition(|page| page.line <= line).unwrap_or(0);
+            course.is_editing = false;
+            self.turn(page, |_| {});
+        }
+    }
+
+    pub(super) fn lesson_classes(&self) -> Classes {
+        let Some(course) = self.course() else { return Classes::new() };
+        classes!(
+            "has-lesson",
+            course.is_editing.then_some("is-writing"),
+            self.desk.is_folded.then_some("lesson-folded"),
+            self.desk.pointing.hides_next_steps.then_some("hides-next-steps"),
+        )
+    }
+
+    pub(super) fn lesson_toggle(&self) -> Html {
+        let is_shown = !self.desk.is_folded && !self.shows_source;
+        html! {
+            if self.course().is_some() {
+                <button class="lesson-toggle" aria-pressed={is_shown.to_string()} onclick={self.send.reform(|_| Msg::Course(CourseMsg::Fold))}>
+                    { "Lesson" }
+                </button>
+            }
+        }
+    }
+
+    pub(super) fn lesson_pane(&self) -> Html {
+        let (Some(document), Some(course)) = (&self.document, self.course()) else {
+            return Html::default();
+        };
+        html! {
+            <LessonPane
+                document={document.clone()}
+                course={course.clone()}
+                bench={self.player.as_ref().map(|player| self.bench(player))}
+                lab={self.lab.clone()}
+                answers_stored={self.desk.answers_stored}
+                send={&self.send}
+            />
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Writing a lesson: its Markdown, and buttons that attach a page to the step on show.
+
+use phiscope_lab::exercises::{Ideas, Practice, Proposal};
+use phiscope_lesson::write::{self, NewPage};
+use phiscope_lesson::{ChoiceOption, Exercise, Moment, Program};
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use super::Course;
+use super::work::{ask, use_outcome};
+use crate::app::{CourseMsg, Msg};
+use crate::components::{Icon, LinkField, Menu, file_name};
+use crate::document::Document;
+use crate::panels::Bench;
+use crate::{history, host};
+
+/// Stands where the author is to write, and is selected so that typing replaces it.
+const PLACEHOLDER: &str = "Write your note here.";
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub document: Document,
+    pub course: Course,
+    pub bench: Option<Bench>,
+    pub send: Callback<Msg>,
+}
+
+#[component]
+pub fn Author(props: &Props) -> Html {
+    let Props { document, course, bench, send } = props;
+    let (area, link) = (use_node_ref(), use_state_eq(|| None));
+    let pages_added = use_state_eq(|| 0);
+    use_effect_with((*pages_added, area.clone()), |(_, area)| {
+        area.cast::<HtmlTextAreaElement>().inspect(select_placeholder);
+    });
+    use_effect_with(course.file.clone(), {
+        let link = link.setter();
+        move |_| link.set(None)
+    });
+    let add = {
+        let (document, course, bench) = (document.clone(), course.clone(), bench.clone());
+        send.reform(move |exercise: Option<Exercise>| {
+            pages_added.set(*pages_added + 1);
+            let page = page_here(&document, Some(&course), bench.as_ref(), exercise.as_ref());
+            Msg::Course(CourseMsg::Rewrite(format!("{}\n{page}", course.text().trim_end())))
+        })
+    };
+    let oninput = send.reform(|event: InputEvent| {
+        Msg::Course(CourseMsg::Rewrite(event.target_unchecked_into::<HtmlTextAreaElement>().value()))
+    });
+    let preview = {
+        let area = area.clone();
+        send.reform(move |_| {
+            let line = area.cast::<HtmlTextAreaElement>().map_or(1, |it| line_of_cursor(&it));
+            Msg::Course(CourseMsg::Preview { line })
+        })
+    };
+    let make_link = {
+        let (course, link) = (Course { page: 0, ..course.clone() }, link.setter());
+        move |_| link.set(Some(Document::at_page(course.clone()).to_url(&history::page_url())))
+    };
+    let (text, title) = (course.text().to_owned(), course.lesson.as_ref().map_or("lesson", |it| &it.title));
+    let file = file_name(title, ".md");
+    let save = move |_| host::download(&file, "text/markdown", &text);
+    let show_fault = {
+        let (area, line) = (area.clone(), course.fault.as_ref().map_or(1, |it| it.line));
+        move |_| _ = area.cast::<HtmlTextAreaElement>().inspect(|it| select_line(it, line))
+    };
+    let is_faulty = course.fault.is_some();
+    html! {
+        <div class="author">
+            <p class="hint">{ "Go to a step in the graph, then attach a page to it." }</p>
+            <div class="actions">
+                <button class="action" disabled={bench.is_none()} onclick={add.reform(|_| None)}>{ "Add a note" }</button>
+                if let Some(bench) = bench {
+                    <Menu class="questions" label="Add a question" face={html! { <>{ "Add a question" }{ Icon::Down }</> }}>
+                        <Questions bench={bench.clone()} on_add={add.reform(Some)} />
+                    </Menu>
+                }
+            </div>
+            <textarea
+                ref={area}
+                class="rewrite"
+                aria-label="The lesson’s Markdown"
+                aria-invalid={is_faulty.to_string()}
+                autocapitalize="off"
+                spellcheck="false"
+                value={course.text().to_owned()}
+                {oninput}
+            />
+            <div role="status">
+                if let Some(fault) = &course.fault {
+                    <p class="complaint">
+                        <button class="link" onclick={show_fault}>{ format!("Line {}", fault.line) }</button>
+                        { ": " }{ &fault.message }
+                    </p>
+                }
+            </div>
+            <div class="actions">
+                <button class="action main" disabled={is_faulty} onclick={preview}>{ "Preview" }</button>
+                <button class="action" disabled={is_faulty} onclick={make_link}>{ "Copy its link" }</button>
+                <button class="action" onclick={save}>{ "Save as a file" }</button>
+            </div>
+            if let Some(link) = &*link {
+                <LinkField link={link.clone()} />
+            }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct QuestionsProps {
+    bench: Bench,
+    on_add: Callback<Exercise>,
+}
+
+#[component]
+fn Questions(QuestionsProps { bench, on_add }: &QuestionsProps) -> Html {
+    let subject = (bench.lab.clone(), bench.input.clone(), bench.step);
+    let ideas = use_outcome(subject, |(lab, input, step)| async move { ask(&lab, input, step, Ideas).await });
+    let item = |exercise: Exercise| {
+        let title = exercise.title();
+        html! { <button class="item" onclick={on_add.reform(move |_| exercise.clone())}>{ title }</button> }
+    };
+    let option = |text: &str, right| ChoiceOption { text: text.into(), right, why: "Say why.".into() };
+    let own = Exercise::Choice(vec![option("A right answer", true), option("A wrong answer", false)]);
+    match ideas.as_deref() {
+        Some(Ok(ideas)) => ideas.iter().map(|it| it.exercise.clone()).chain([own]).map(item).collect(),
+        Some(Err(why)) => html! { <p role="alert">{ "This could not be worked out: " }{ why }</p> },
+        None => html! { <p class="hint" aria-busy="true">{ "Working…" }</p> },
+    }
+}
+
+/// The Markdown of a page that shows what `document` shows now.
+fn page_here(document: &Document, course: Option<&Course>, bench: Option<&Bench>, exercise: Option<&Exercise>) -> String {
+    let (program, mut moment) = (document.program(), document.moment());
+    let mut step_title = None;
+    if let Some(Bench { outline, step, .. }) = bench {
+        if *step == outline.lowering_steps() {
+            moment.step = None;
+        } else {
+            step_title = step.checked_sub(1).map(|index| outline.steps[index].title.clone());
+        }
+    }
+    let title = exercise.map(Exercise::title).or(step_title).unwrap_or("The program".into());
+    let lesson = course.filter(|it| it.fault.is_none()).and_then(|it| it.lesson.as_ref());
+    let is_same = |it: &Program| it.source.trim_end() == program.source.trim_end();
+    let is_new = !lesson.and_then(|it| it.programs.last()).is_some_and(is_same);
+    let program = is_new.then_some(&program);
+    write::page(NewPage { title: &title, text: PLACEHOLDER, program, moment: &moment, exercise })
+}
+
+/// A lesson of one page, at the step on show.
+pub fn first_draft(document: &Document, bench: Option<&Bench>) -> String {
+    write::title("My lesson") + &page_here(document, None, bench, None)
+}
+
+/// A lesson that asks one question of each kind about the function on show.
+pub async fn practice(document: Document, bench: Bench) -> Result<String, String> {
+    let name = &bench.outline.function;
+    let proposals = ask(&bench.lab, bench.input.clone(), 0, Practice).await?;
+    if proposals.is_empty() {
+        let limit = phiscope_lab::exercises::MAX_BLOCKS;
+        return Err(format!("There is nothing to ask about @{name}. Try a function with branches, and at most {limit} blocks."));
+    }
+    let (program, Moment { passes, function, by_hand, .. }) = (document.program(), document.moment());
+    let page = |(index, Proposal { step, exercise }): (usize, Proposal)| {
+        let (passes, function, by_hand) = (passes.clone(), function.clone(), by_hand.clone());
+        write::page(NewPage {
+            title: &exercise.title(),
+            text: "",
+            program: (index == 0).then_some(&program),
+            moment: &Moment { passes, function, by_hand, step, ..Moment::default() },
+            exercise: Some(&exercise),
+        })
+    };
+    let pages: String = proposals.into_iter().enumerate().map(page).collect();
+    Ok(write::title(&format!("Practice on @{name}")) + &pages)
+}
+
+/// A text area counts in UTF-16.
+fn units(text: &str) -> u32 {
+    text.encode_utf16().count() as u32
+}
+
+fn select(area: &HtmlTextAreaElement, before: &str, chosen: &str) {
+    // A browser scrolls to the cursor when it gives the focus, but not to a selection.
+    _ = (area.set_selection_range(units(before), units(before)), area.blur(), area.focus());
+    _ = area.set_selection_range(units(before), units(before) + units(chosen));
+}
+
+fn select_placeholder(area: &HtmlTextAreaElement) {
+    if let Some((before, _)) = area.value().rsplit_once(PLACEHOLDER) {
+        select(area, before, PLACEHOLDER);
+    }
+}
+
+fn select_line(area: &HtmlTextAreaElement, line: usize) {
+    let text = area.value();
+    let before: String = text.split_inclusive('\n').take(line - 1).collect();
+    select(area, &before, text.lines().nth(line - 1).unwrap_or_default());
+}
+
+fn line_of_cursor(area: &HtmlTextAreaElement) -> usize {
+    let cursor = area.selection_start().ok().flatten().unwrap_or(0) as usize;
+    1 + area.value().encode_utf16().take(cursor).filter(|&it| it == u16::from(b'\n')).count()
+}

@@ -1,0 +1,180 @@
+//! A page's exercise: its question, the answer so far, and the mark.
+
+use std::rc::Rc;
+
+use phiscope_lab::exercises::{Form, Mark, Posed, Question};
+use phiscope_lesson::Lesson;
+use phiscope_link::{Answer, HandStep};
+use phiscope_session::Piece;
+use yew::prelude::*;
+
+use super::progress::{self, Attempt};
+use super::prose::with_code;
+use super::work::{pose, use_outcome};
+use super::{Course, Pointing, forms};
+use crate::app::{CourseMsg, Msg};
+use crate::components::Icon;
+use crate::panels::Bench;
+
+const NOT_SAVED: &str = "The browser would not store your answers, so they will not survive a \
+                         reload. Hand them in from the lesson's last page before you leave.";
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub course: Course,
+    pub lesson: Rc<Lesson>,
+    pub bench: Bench,
+    /// Whether the graph is that of the page's program and settings, at whatever step.
+    pub is_on_program: bool,
+    pub explanation: Html,
+}
+
+/// One is made for each page, so that no answer strays to another.
+#[component]
+pub fn ExercisePanel(props: &Props) -> Html {
+    let Props { course, lesson, bench, is_on_program, .. } = props;
+    let (page, is_handed_in) = (course.page, course.hand_in.is_some());
+    let typed = use_state_eq(|| progress::answer(course, lesson, page));
+    let submitted = use_state_eq(|| {
+        let was_marked = progress::attempt(lesson, page).is_some_and(|it| it.right.is_some());
+        (*typed).clone().filter(|_| is_handed_in || was_marked)
+    });
+    let posing = |(lab, lesson, page, answer): (_, Rc<Lesson>, usize, _)| async move {
+        pose(&lab, &lesson, &lesson.pages[page], answer).await
+    };
+    let posed = use_outcome((bench.lab.clone(), lesson.clone(), page, None), posing);
+    let marked = use_outcome((bench.lab.clone(), lesson.clone(), page, (*submitted).clone()), posing);
+
+    let set = posed.as_deref().and_then(|it| it.as_ref().ok());
+    // Steps by hand are made in the stepper, and count as soon as there are any.
+    let by_hand = set.filter(|it| it.question.form == Form::Steps && *is_on_program && !is_handed_in);
+    let by_hand = by_hand.and_then(|it| steps_since(bench, it.step)).filter(|it| !it.is_empty());
+    let answer = set.map(|it| {
+        forms::or_blank(&it.question.form, by_hand.clone().map(Answer::Steps).or((*typed).clone()))
+    });
+    let is_submitted = submitted.is_some() && (is_handed_in || *submitted == answer);
+    let outcome = marked.as_deref().filter(|_| is_submitted);
+    let mark = outcome.and_then(|it| it.as_ref().ok()?.mark.as_ref());
+
+    let touched = by_hand.clone().map(Answer::Steps).or((*typed).clone()).filter(|_| !is_handed_in);
+    let is_waiting = is_submitted && mark.is_none();
+    let attempt = touched.filter(|_| set.is_some() && !is_waiting);
+    use_effect_with(attempt.map(|answer| Attempt { answer, right: mark.map(|it| it.is_right) }), {
+        let (course, lesson, send) = (course.clone(), lesson.clone(), bench.send.clone());
+        move |attempt| {
+            let Some(attempt) = attempt else { return };
+            let is_stored = progress::keep_attempt(&lesson, page, attempt);
+            progress::keep_standing(&course);
+            send.emit(if is_stored { Msg::Course(CourseMsg::Answered) } else { Msg::Notify(Some(NOT_SAVED.into())) });
+        }
+    });
+
+    let on_change = use_callback(typed.setter(), |answer, typed| typed.set(Some(answer)));
+    let is_solved = mark.is_some_and(|it| it.is_right);
+    let asked = set.map(|it| it.question.clone()).zip(answer.clone()).filter(|_| *is_on_program);
+    use_effect_with((asked, is_solved), {
+        let (send, on_change) = (bench.send.clone(), (!is_handed_in).then(|| on_change.clone()));
+        move |(asked, is_solved)| {
+            let pointing = asked.as_ref().map(|(it, answer)| pointing(it, answer, on_change, *is_solved));
+            send.emit(Msg::Course(CourseMsg::Point(pointing.unwrap_or_default())));
+            move || send.emit(Msg::Course(CourseMsg::Point(Pointing::default())))
+        }
+    });
+
+    let (Posed { step, question, .. }, answer) = match (posed.as_deref(), answer) {
+        (Some(Ok(posed)), Some(answer)) => (posed, answer),
+        (Some(Err(why)), _) => {
+            return html! { <p class="complaint" role="alert">{ "This exercise cannot be set: " }{ why }</p> };
+        }
+        _ => return html! { <p class="hint" aria-busy="true">{ "Setting the exercise…" }</p> },
+    };
+    let onsubmit = {
+        let (typed, submitted, answer) = (typed.setter(), submitted.setter(), answer.clone());
+        move |event: SubmitEvent| {
+            event.prevent_default();
+            typed.set(Some(answer.clone()));
+            submitted.set(Some(answer.clone()));
+        }
+    };
+    let is_here = *is_on_program && (bench.step == *step || by_hand.is_some());
+    // The ids in a sentence are those of the page's program.
+    let sentence = |pieces: &[Piece]| match is_on_program {
+        true => bench.sentence(pieces),
+        false => plain(pieces),
+    };
+    html! {
+        <form class="exercise" {onsubmit} data-mark={mark.map(word)}>
+            <fieldset disabled={is_handed_in}>
+                <legend>{ sentence(&question.prompt) }</legend>
+                { forms::controls(&question.form, &answer, &on_change) }
+            </fieldset>
+            <div class="actions">
+                if !is_handed_in {
+                    <button class="action main" disabled={!forms::is_filled_in(&answer)}>{ "Check my answer" }</button>
+                }
+                if !is_here {
+                    <button type="button" class="link" onclick={bench.send.reform(move |_| Msg::Course(CourseMsg::Turn(page)))}>
+                        { "Back to the question’s graph" }
+                    </button>
+                }
+            </div>
+            <div role="status">
+                if let Some(mark) = mark {
+                    { verdict(mark, match question.form {
+                        Form::Choice(_) => plain(&mark.reason),
+                        _ => sentence(&mark.reason),
+                    }) }
+                    if is_solved {
+                        { props.explanation.clone() }
+                    }
+                } else if let Some(Err(why)) = outcome {
+                    <p class="complaint">{ "This could not be marked: " }{ why }</p>
+                } else if is_submitted {
+                    <p class="hint" aria-busy="true">{ "Checking…" }</p>
+                } else if is_handed_in {
+                    <p class="hint">{ "Not answered." }</p>
+                }
+            </div>
+        </form>
+    }
+}
+
+/// The steps after `start` up to the one on show, if all were made by hand.
+fn steps_since(Bench { outline, step, .. }: &Bench, start: usize) -> Option<Vec<HandStep>> {
+    let mut steps = outline.script_until(*step).steps;
+    let earlier = steps.len().checked_sub(step.checked_sub(start)?)?;
+    (start + 1..=*step).all(|it| outline.is_by_hand(it)).then(|| steps.split_off(earlier))
+}
+
+fn pointing(question: &Question, answer: &Answer, on_change: Option<Callback<Answer>>, is_solved: bool) -> Pointing {
+    let picked = forms::picked_in_graph(&question.form, answer);
+    let (blocks, so_far) = (forms::clickable(&question.form), answer.clone());
+    let on_pick = on_change.filter(|_| !blocks.is_empty()).map(|on_change| {
+        on_change.filter_reform(move |block| {
+            Some(forms::clicked(so_far.clone(), &blocks.iter().find(|it| it.0 == block)?.1))
+        })
+    });
+    Pointing {
+        annotations: picked.chain(question.annotations.iter().cloned()).collect(),
+        on_pick: on_pick.map(|it| Callback::from(move |block| _ = it.emit(block))),
+        hides_next_steps: !is_solved && matches!(question.form, Form::Rule { .. } | Form::Steps),
+    }
+}
+
+pub fn word(mark: &Mark) -> &'static str {
+    if mark.is_right { "right" } else { "wrong" }
+}
+
+pub fn verdict(mark: &Mark, reason: Html) -> Html {
+    let (icon, lead) = if mark.is_right { (Icon::Check, "Right. ") } else { (Icon::Close, "Not right. ") };
+    html! { <p class={classes!("mark", word(mark))}>{ icon }<span><strong>{ lead }</strong>{ reason }</span></p> }
+}
+
+/// A sentence whose names light nothing up.
+pub fn plain(pieces: &[Piece]) -> Html {
+    let piece = |piece: &Piece| match piece {
+        Piece::Text(text) => with_code(text),
+        Piece::Code(text, _) => html! { <code>{ text }</code> },
+    };
+    pieces.iter().map(piece).collect()
+}

@@ -1,0 +1,104 @@
+//! Lessons: reading one beside the graph, answering it, handing it in, and writing one.
+
+mod author;
+mod exercise;
+mod forms;
+mod menu;
+mod pane;
+pub mod progress;
+mod prose;
+mod report;
+pub mod work;
+
+use std::rc::Rc;
+
+use phiscope_lesson::{BuiltIn, Lesson, LessonError, Page};
+use phiscope_link::{HandIn, LessonFile, OpenLesson};
+use phiscope_scene::{Annotation, BlockId};
+use yew::Callback;
+
+pub use author::{first_draft, practice};
+pub use menu::LessonMenu;
+pub use pane::LessonPane;
+
+/// The lesson that is open.
+#[derive(Clone, PartialEq)]
+pub struct Course {
+    pub file: Rc<LessonFile>,
+    /// The last version of the file that could be read.
+    pub lesson: Option<Rc<Lesson>>,
+    pub fault: Option<LessonError>,
+    /// The one after the last is the summary.
+    pub page: usize,
+    /// Someone's answers, which are shown in place of the visitor's own.
+    pub hand_in: Option<Rc<HandIn>>,
+    /// The draft that holds the file, if the visitor wrote it.
+    pub draft: Option<String>,
+    pub is_editing: bool,
+}
+
+/// What an exercise does with the graph.
+#[derive(Clone, Default, PartialEq)]
+pub struct Pointing {
+    pub annotations: Vec<Annotation>,
+    /// Takes the clicks on blocks, which would otherwise select them.
+    pub on_pick: Option<Callback<BlockId>>,
+    /// The list of steps would give the answer away.
+    pub hides_next_steps: bool,
+}
+
+impl Course {
+    /// A file that cannot be read opens in the editor, at its fault.
+    pub async fn open(OpenLesson { file, page, hand_in }: OpenLesson) -> Result<Course, String> {
+        let read = work::read_lesson(text_of(&file)?).await?;
+        Ok(Course {
+            page: read.as_ref().map_or(0, |lesson| page.min(lesson.pages.len())),
+            hand_in: hand_in.filter(|_| read.is_ok()).map(Rc::new),
+            is_editing: read.is_err(),
+            fault: read.as_ref().err().cloned(),
+            lesson: read.ok(),
+            file: file.into(),
+            draft: None,
+        })
+    }
+
+    pub async fn of_text(text: String) -> Result<Course, String> {
+        Course::open(OpenLesson { file: LessonFile::Text(text), page: 0, hand_in: None }).await
+    }
+
+    /// At the page where the visitor left it.
+    pub async fn built_in(id: &str) -> Result<Course, String> {
+        let page = progress::standing(id).map_or(0, |it| it.page);
+        Course::open(OpenLesson { file: LessonFile::BuiltIn(id.into()), page, hand_in: None }).await
+    }
+
+    pub fn text(&self) -> &str {
+        text_of(&self.file).expect("it was opened")
+    }
+
+    pub fn built_in_id(&self) -> Option<&str> {
+        match &*self.file {
+            LessonFile::BuiltIn(id) => Some(id),
+            LessonFile::Text(_) => None,
+        }
+    }
+
+    /// The page whose moment is on show. The summary keeps that of the last.
+    pub fn shown_page(&self) -> Option<&Page> {
+        let pages = &self.lesson.as_ref()?.pages;
+        pages.get(self.page).or(pages.last())
+    }
+
+    pub fn to_link(&self) -> OpenLesson {
+        let hand_in = self.hand_in.as_deref().cloned();
+        OpenLesson { file: (*self.file).clone(), page: self.page, hand_in }
+    }
+}
+
+fn text_of(file: &LessonFile) -> Result<&str, String> {
+    match file {
+        LessonFile::Text(text) => Ok(text),
+        LessonFile::BuiltIn(id) => (BuiltIn::with_id(id).map(|lesson| lesson.text))
+            .ok_or_else(|| format!("This version of Phiscope has no lesson called “{id}”.")),
+    }
+}

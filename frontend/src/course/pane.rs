@@ -1,0 +1,116 @@
+//! The column that holds the open lesson.
+
+use std::rc::Rc;
+
+use phiscope_lesson::{Lesson, Page};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::author::Author;
+use super::exercise::ExercisePanel;
+use super::prose::Typesetter;
+use super::report::Report;
+use super::{Course, progress};
+use crate::app::{CourseMsg, Msg};
+use crate::asker::Asker;
+use crate::components::{Icon, IconButton};
+use crate::document::{Document, is_on_page};
+use crate::panels::Bench;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub document: Document,
+    pub course: Course,
+    /// `None` while there is no graph.
+    pub bench: Option<Bench>,
+    pub lab: Asker,
+    /// Changes when an answer is stored, since that is not among the other properties.
+    pub answers_stored: u32,
+    pub send: Callback<Msg>,
+}
+
+#[component]
+pub fn LessonPane(props: &Props) -> Html {
+    let Props { document, course, bench, send, .. } = props;
+    let body = use_node_ref();
+    use_effect_with((course.page, course.is_editing, body.clone()), |(.., body)| {
+        body.cast::<Element>().inspect(|body| body.set_scroll_top(0));
+    });
+    let order = |message: fn() -> CourseMsg| send.reform(move |_| Msg::Course(message()));
+    let lesson = course.lesson.as_ref().filter(|_| !course.is_editing);
+    html! {
+        <section class="lesson" aria-label="Lesson">
+            <header>
+                <span class="eyebrow">{ lesson.map_or("Write a lesson", |lesson| &lesson.title) }</span>
+                if lesson.is_some() && course.hand_in.is_none() {
+                    <button class="edit" onclick={order(|| CourseMsg::Edit)}>
+                        { if course.draft.is_some() { "Edit" } else { "Edit a copy" } }
+                    </button>
+                }
+                <IconButton icon={Icon::Close} label="Close the lesson" onclick={order(|| CourseMsg::Close)} />
+            </header>
+            if let Some(lesson) = lesson {
+                <div class="lesson-body" ref={body} tabindex="0" role="group" aria-label="This page" data-page={(course.page + 1).to_string()}>
+                    if let Some(hand_in) = &course.hand_in {
+                        <p class="whose">{ "The answers of " }<b>{ if hand_in.name.is_empty() { "a student who gave no name" } else { &hand_in.name } }</b></p>
+                    }
+                    { page(props, lesson) }
+                </div>
+                { pager(course, lesson, send) }
+            } else {
+                <Author document={document.clone()} course={course.clone()} bench={bench.clone()} {send} />
+            }
+        </section>
+    }
+}
+
+fn page(Props { course, bench, lab, send, .. }: &Props, lesson: &Rc<Lesson>) -> Html {
+    let page = lesson.pages.get(course.page);
+    let text = page.map(|page| {
+        let typesetter = Typesetter { bench: bench.as_ref(), program: lesson.program_of(page), send };
+        (typesetter.all(&page.body), typesetter.all(&page.explanation))
+    });
+    let (text, explanation) = text.unzip();
+    let asked = page.filter(|page| page.exercise.is_some()).zip(bench.as_ref());
+    let exercise = asked.map(|(page, bench)| html! {
+        <ExercisePanel
+            key={format!("{} {:?}", lesson.answer_key(course.page), course.hand_in.as_ref().map(Rc::as_ptr))}
+            course={course.clone()}
+            {lesson}
+            bench={bench.clone()}
+            is_on_program={is_on_page(&bench.input, lesson, page)}
+            explanation={explanation.unwrap_or_default()}
+        />
+    });
+    html! {
+        <>
+            <div aria-live="polite" aria-atomic="true">
+                <h2>{ page.map_or("Summary", |page| &page.title) }</h2>
+                { text.unwrap_or_default() }
+            </div>
+            <div>{ for exercise }</div>
+            if page.is_none() {
+                <Report course={course.clone()} {lesson} lab={lab.clone()} {send} />
+            }
+        </>
+    }
+}
+
+fn pager(course: &Course, lesson: &Lesson, send: &Callback<Msg>) -> Html {
+    let (now, count) = (course.page, lesson.pages.len());
+    let turn = |page: usize| send.reform(move |_| Msg::Course(CourseMsg::Turn(page)));
+    let is_open = |page: &Page| {
+        page.exercise.is_some() && course.hand_in.is_none() && !progress::is_solved(lesson, now)
+    };
+    let is_asking = lesson.pages.get(now).is_some_and(is_open);
+    html! {
+        <nav class="pager" aria-label="Pages">
+            <IconButton icon={Icon::Previous} label="Previous page" disabled={now == 0} onclick={turn(now.saturating_sub(1))} />
+            <progress aria-label="Pages read" max={count.to_string()} value={now.to_string()} />
+            <span class="count">{ format!("{} / {}", now + 1, count + 1) }</span>
+            <button class={classes!("action", (!is_asking).then_some("main"))} disabled={now == count} onclick={turn(now + 1)}>
+                { "Next page" }{ Icon::Next }
+            </button>
+        </nav>
+    }
+}

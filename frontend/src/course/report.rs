@@ -1,0 +1,129 @@
+//! A lesson's last page: every answer marked afresh, and the way to hand them in.
+
+use std::rc::Rc;
+
+use phiscope_lab::exercises::Mark;
+use phiscope_lesson::{BUILT_IN, Lesson};
+use phiscope_link::{FILE_EXTENSION, HandIn, LessonFile};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::exercise::{plain, verdict, word};
+use super::work::{pose, use_outcome};
+use super::{Course, progress};
+use crate::app::{CourseMsg, Msg};
+use crate::asker::Asker;
+use crate::components::{Choice, LinkField, file_name};
+use crate::document::Document;
+use crate::{history, host};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub course: Course,
+    pub lesson: Rc<Lesson>,
+    pub lab: Asker,
+    pub send: Callback<Msg>,
+}
+
+/// `None` if there is no answer.
+type Marked = Result<Option<Mark>, String>;
+
+#[component]
+pub fn Report(Props { course, lesson, lab, send }: &Props) -> Html {
+    let answers: Vec<_> =
+        lesson.exercises().map(|(page, ..)| progress::answer(course, lesson, page)).collect();
+    let marks = use_outcome((lab.clone(), lesson.clone(), answers.clone()), |(lab, lesson, answers)| async move {
+        let mut marks: Vec<Marked> = Vec::new();
+        for ((_, page, _), answer) in lesson.exercises().zip(answers) {
+            marks.push(match answer {
+                Some(_) => pose(&lab, &lesson, page, answer).await.map(|posed| posed.mark),
+                None => Ok(None),
+            });
+        }
+        marks
+    });
+    let row = |((index, page, _), marked): ((usize, &phiscope_lesson::Page, _), &Marked)| {
+        html! {
+            <li data-mark={marked.as_ref().ok().and_then(Option::as_ref).map(word)}>
+                <button class="link" onclick={send.reform(move |_| Msg::Course(CourseMsg::Turn(index)))}>
+                    { &page.title }
+                </button>
+                { match marked {
+                    Ok(Some(mark)) => verdict(mark, plain(&mark.reason)),
+                    Ok(None) => html! { <p class="hint">{ "Not answered." }</p> },
+                    Err(why) => html! { <p class="complaint">{ "This could not be marked: " }{ why }</p> },
+                } }
+            </li>
+        }
+    };
+    let is_right = |marked: &&Marked| matches!(marked, Ok(Some(mark)) if mark.is_right);
+    let following = BUILT_IN.iter().skip_while(|it| Some(it.id) != course.built_in_id()).nth(1);
+    html! {
+        <>
+            if answers.is_empty() {
+                <p>{ "That is the end of this lesson." }</p>
+            } else if let Some(marks) = &marks {
+                <p class="score" role="status">
+                    { format!("{} of {} right", marks.iter().filter(is_right).count(), marks.len()) }
+                </p>
+                <ol class="marks">{ for lesson.exercises().zip(marks.iter()).map(row) }</ol>
+            } else {
+                <p class="hint" aria-busy="true">{ "Marking…" }</p>
+            }
+            if let Some(next) = following {
+                <button class="action main" onclick={send.reform(move |_| Msg::Choose(Choice::Lesson(next.id)))}>
+                    { "Next lesson: " }{ next.title() }
+                </button>
+            }
+            if course.hand_in.is_some() {
+                <p class="hint">{ "These answers were marked just now, against the lesson that came with them." }</p>
+            } else if !answers.is_empty() {
+                <HandInForm course={course.clone()} title={lesson.title.clone()} {answers} />
+            }
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct HandInProps {
+    course: Course,
+    title: String,
+    answers: Vec<Option<phiscope_link::Answer>>,
+}
+
+#[component]
+fn HandInForm(HandInProps { course, title, answers }: &HandInProps) -> Html {
+    let (name, link) = (use_state_eq(String::new), use_state_eq(|| None));
+    // With the lesson's very text, so that a later release marks the same questions.
+    let document = Rc::new(Document::at_page(Course {
+        file: LessonFile::Text(course.text().into()).into(),
+        hand_in: Some(HandIn { name: name.trim().into(), answers: answers.clone() }.into()),
+        ..course.clone()
+    }));
+    let oninput = {
+        let (name, link) = (name.setter(), link.setter());
+        move |event: InputEvent| {
+            name.set(event.target_unchecked_into::<HtmlInputElement>().value());
+            link.set(None);
+        }
+    };
+    let make_link = {
+        let (document, link) = (document.clone(), link.setter());
+        move |_| link.set(Some(document.to_url(&history::page_url())))
+    };
+    let file = file_name(&format!("{title} {}", *name), FILE_EXTENSION);
+    let save = move |_| host::download(&file, "application/json", &document.to_link().to_file());
+    html! {
+        <section class="hand-in" aria-label="Hand in">
+            <h3>{ "Hand in" }</h3>
+            <label class="row"><span>{ "Your name" }</span><input autocomplete="name" value={(*name).clone()} {oninput} /></label>
+            <div class="actions">
+                <button class="action" onclick={save}>{ "Save my answers" }</button>
+                <button class="action" onclick={make_link}>{ "Copy a link to them" }</button>
+            </div>
+            if let Some(link) = &*link {
+                <LinkField link={link.clone()} />
+            }
+        </section>
+    }
+}
