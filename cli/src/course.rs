@@ -130,7 +130,7 @@ fn report(path: &Path, lesson: &Lesson, HandIn { name, answers }: HandIn, json: 
         });
         return format!("{whole}\n");
     }
-    let lines = marked.iter().map(|(page, mark, why)| format!("  {mark}  {page}: {why}"));
+    let lines = marked.iter().map(|(page, mark, why)| format!("  {mark}  {page}  {why}"));
     let lines = [format!("{file}: {name}: {right} of {of} right")].into_iter().chain(lines);
     // A student's text must not be able to forge a line, or to command the terminal.
     lines.map(|line| line.replace(char::is_control, " ") + "\n").collect()

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use phiscope_ir::Function;
 use phiscope_lesson::{Lesson, LessonError, Page, Prose, Style};
-use phiscope_link::{Answer, Language, OverlayName};
+use phiscope_link::{Answer, Language, OverlayName, WalkName};
 use phiscope_llvm::{bare_name, print_block, print_value};
-use phiscope_session::questions::Ask;
+use phiscope_session::questions::{Ask, flavour_of};
 use phiscope_session::{Opened, Problem, Query, Request, Response, Subject, decode, encode};
 
 use crate::exercises::{Pose, Posed, find};
@@ -89,6 +89,9 @@ fn review_page(lesson: &Lesson, page: &Page) -> Result<(), String> {
     if !arguments.is_empty() {
         lab.ask(step, RunOn::Arguments(arguments)).map_err(|bad| bad.message)?;
     }
+    if page.moment.trial.replay {
+        lab.ask(step, RunOn::Counterexample { rewrite: None }).map_err(|bad| bad.message)?;
+    }
     page.exercise.as_ref().map_or(Ok(()), |_| pose(lesson, page, None).map(drop))
 }
 
@@ -103,14 +106,13 @@ fn review_overlay(subject: &Subject, overlay: &OverlayName) -> Result<(), String
     if let Some(name) = overlay.phi.as_ref().filter(|name| !names(func).contains(name)) {
         return Err(format!("there is no phi {name} at this step"));
     }
-    let has_walkthrough = || {
-        let index = position.checked_sub(1)?;
-        subject.trace.clone().walkthrough(index, phiscope_trace::Flavour::Pruned)
-    };
-    if overlay.walk.is_some() && has_walkthrough().is_none() {
-        return Err("this step has no walkthrough".into());
+    let Some(WalkName { form, moves }) = overlay.walk else { return Ok(()) };
+    let walk = |index| subject.trace.clone().walkthrough(index, flavour_of(form));
+    match position.checked_sub(1).and_then(walk).map(|(walk, _)| walk.steps().len()) {
+        None => Err("this step has no walkthrough".into()),
+        Some(last) if last < moves => Err(format!("this walkthrough has only {last} moves")),
+        Some(_) => Ok(()),
     }
-    Ok(())
 }
 
 /// The `%names` in the text of `page` that its graph lacks: just before and after its step and

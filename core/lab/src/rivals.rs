@@ -2,7 +2,7 @@
 
 use phiscope_check::{Verdict, check_pair, check_step};
 use phiscope_ir::Function;
-use phiscope_llvm::{Module, ReadError, bare_name};
+use phiscope_llvm::{Module, Note, ReadError, bare_name};
 use phiscope_session::Subject;
 use phiscope_trace::Trace;
 
@@ -54,7 +54,14 @@ impl Rivals {
             return Err("the edit must define one function".to_owned());
         }
         let [old, new] = [index, count].map(|index| both.function(index).map_err(located));
-        Ok(Rivals { functions: [old?, new?], origin: Origin::Edit(both.into()) })
+        let functions = [old?, new?];
+        // The original declares all that it uses, so what is missing is a slip of the edit's.
+        if let Some(Note::MissingGlobals(names)) =
+            both.notes([count]).iter().find(|note| matches!(note, Note::MissingGlobals(_)))
+        {
+            return Err(format!("{} is not declared", names[0]));
+        }
+        Ok(Rivals { functions, origin: Origin::Edit(both.into()) })
     }
 
     pub fn labels(&self) -> [&'static str; 2] {

@@ -2,7 +2,7 @@
 
 use phiscope_link::{SsaForm, WalkName};
 use phiscope_scene::Selection;
-use phiscope_session::questions::{Flavour, Topic};
+use phiscope_session::questions::{Flavour, Topic, flavour_of};
 use yew::prelude::*;
 
 use super::{App, Arrival};
@@ -11,12 +11,6 @@ use crate::player::{Move, Player};
 
 /// Stands in for a tab while the walkthrough has the right-hand column.
 const WALKTHROUGH: &str = "Walkthrough";
-
-const FORMS: [(SsaForm, Flavour); 3] = [
-    (SsaForm::Minimal, Flavour::Minimal),
-    (SsaForm::SemiPruned, Flavour::SemiPruned),
-    (SsaForm::Pruned, Flavour::Pruned),
-];
 
 pub enum SsaMsg {
     EnterWalk,
@@ -43,7 +37,8 @@ pub struct Walk {
 
 impl Walk {
     pub fn name(&self) -> WalkName {
-        let form = FORMS.iter().find(|it| it.1 == self.flavour).map(|it| it.0);
+        let forms = [SsaForm::Minimal, SsaForm::SemiPruned, SsaForm::Pruned];
+        let form = forms.into_iter().find(|&it| flavour_of(it) == self.flavour);
         WalkName { form: form.unwrap_or_default(), moves: self.wanted }
     }
 }
@@ -85,7 +80,7 @@ impl App {
         let (tab, shows_source) = (self.tab, std::mem::take(&mut self.shows_source));
         self.show_tab(WALKTHROUGH);
         self.selection = None;
-        let flavour = FORMS.iter().find(|it| it.0 == form).map_or(Flavour::Pruned, |it| it.1);
+        let flavour = flavour_of(form);
         self.walk = Some(Walk { flavour, wanted: moves, last: None, tab, shows_source });
     }
 

@@ -76,8 +76,8 @@ impl Frontier {
                             inside the frontier and not on it.";
             say(template, [picked, chosen])
         } else if block == self.block {
-            let template = "{} is in its own frontier only if a block that it dominates leads back \
-                            to it, and none does.";
+            let template = "{} is in its own frontier only if a block that it dominates has an edge \
+                            straight to it, and none has.";
             say(template, [chosen])
         } else {
             say("{} dominates none of the predecessors of {}.", [chosen, picked])

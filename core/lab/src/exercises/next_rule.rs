@@ -122,24 +122,31 @@ impl NextRule {
             let template = match subject.pipeline.includes(rule) {
                 false => "{} could apply at {}, but this pipeline does not run it.",
                 true if rule.id == next.rule.id => {
-                    "{} is right, and it does apply at {}, but the pass comes to another place first."
+                    "The place is not the one: {} does apply at {}, but the pass gets elsewhere first."
                 }
                 true => "{} does apply at {}, but the passes make another rewrite first.",
             };
             return say(template, [title, at]);
         }
         let misses = subject.trace.why_not_rule(subject.pipeline, rule.id);
-        match misses.iter().find(|miss| place_of(func, rule, miss.site) == place) {
-            Some(miss) => {
-                say("{} is stopped at {}. {}.", [title, at, pieces(&miss.obstacles[0], func)])
-            }
+        let here = misses.iter().find(|miss| place_of(func, rule, miss.site) == place);
+        let applies_elsewhere = self.possible.iter().any(|it| it.rule.id == rule.id);
+        match here.or(misses.first().filter(|_| !applies_elsewhere)) {
+            Some(miss) => say(
+                "{} is stopped at {}. {}.",
+                [title, code(&place_of(func, rule, miss.site)), pieces(&miss.obstacles[0], func)],
+            ),
             None if rule.id == next.rule.id => {
-                say("{} is right, but what it looks for is not at {}.", [title, at])
+                say("The place is not the one: what {} looks for is not at {}.", [title, at])
             }
-            None if self.possible.iter().any(|it| it.rule.id == rule.id) => {
+            None if applies_elsewhere => {
                 say("{} finds nothing at {}, and is not next anywhere else either.", [title, at])
             }
-            None => say("{} applies nowhere in this graph.", [title]),
+            None => say(
+                "The shape that {} looks for is nowhere in this graph, so it must wait for another \
+                 rule, if it fires at all.",
+                [title],
+            ),
         }
     }
 }

@@ -64,9 +64,10 @@ impl PhiBlocks {
                  again. The phi would be dead, and {} SSA leaves it out.",
                 [here, slot, text(self.form.word())],
             ),
-            [pred, ..] => say(
-                "Paths meet at {}, but all of them bring the same {}: {}.",
-                [here, slot, self.minimal.at_end_of(pred).describe(func)],
+            _ => say(
+                "Paths meet at {}, but none of them stores {} after they part in {}. So all bring \
+                 the same value.",
+                [here, slot, name(func, self.minimal.tree.parent(block).unwrap_or(block))],
             ),
         }
     }

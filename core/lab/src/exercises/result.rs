@@ -1,5 +1,6 @@
 //! Say what a run returns.
 
+use itertools::Itertools;
 use phiscope_exec::{Datum, Ending, Happening, Options, Recording, Zeros, parse_input};
 use phiscope_ir::{Block, Function, Inst, Int, Type, Value};
 use phiscope_link::Answer;
@@ -66,18 +67,25 @@ impl Task for Run {
 
     fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark> {
         let (func, Answer::Value(given)) = (subject.trace.function(), answer) else { return None };
-        // Slides and phones have a minus sign of their own.
-        let given = given.trim().to_lowercase().replace('−', "-");
-        let (ty, path) = (func.result_type(), self.path(func));
+        let (ty, given) = (func.result_type(), tidied(given));
         let is_word = ["poison", "undefined"].contains(&&*given);
         Some(if is_same(ty, &given, &self.result) {
-            Mark::right(say("It goes {}: {}.", [path, text(&self.recording.summary)]))
+            Mark::right(say("The run {}.{}", [text(&self.recording.summary), self.path(func)]))
         } else if !is_word && number(&given).is_none() {
-            Mark::wrong(say("{} is not a number.", [code(&given)]))
+            Mark::wrong(text("That is not a number."))
         } else {
-            Mark::wrong(say("{} The run goes {}.", [self.why_not(func, &given, is_word), path]))
+            Mark::wrong([self.why_not(func, &given, is_word), self.path(func)].concat())
         })
     }
+}
+
+/// Without any type before it, spaces inside it, or the minus sign of slides and phones.
+fn tidied(given: &str) -> String {
+    let given = given.to_lowercase().replace('−', "-");
+    let is_type = |word: &&str| {
+        matches!(*word, "float" | "double") || word.strip_prefix('i').is_some_and(|it| it.parse::<u32>().is_ok())
+    };
+    given.split_whitespace().skip_while(is_type).collect()
 }
 
 impl Run {
@@ -87,7 +95,10 @@ impl Run {
             Happening::Ran { .. } => None,
         });
         let blocks: Vec<Block> = [func.entry()].into_iter().chain(moves).collect();
-        joined(blocks.into_iter().map(|block| name(func, block)), " → ")
+        match blocks.len() {
+            1 => Vec::new(),
+            _ => say(" It goes {}.", [joined(blocks.into_iter().map(|it| name(func, it)), " → ")]),
+        }
     }
 
     /// Each value that an instruction gave, in order.
@@ -105,22 +116,25 @@ impl Run {
             return say("It never returns: look closely at {}.", [name(func, func.block_of(inst))]);
         }
         let returned = last.filter(|_| !self.recording.is_cut_short);
-        let returned = returned.and_then(|ret| func[ret].operands.first().copied());
+        let returned = returned.and_then(|ret| func[ret].operands.first()?.as_inst().map(Value::from));
         let had_it = |&(inst, value): &(Inst, &String)| func[inst].ty == ty && is_same(ty, given, value);
         let holders: Vec<Value> = self.values().filter(had_it).map(|it| it.0.into()).collect();
-        match (returned, holders.last()) {
+        let final_values: Vec<_> = self.values().rev().unique_by(|it| it.0).collect();
+        let rival = final_values.into_iter().find(had_it).map(|it| Value::from(it.0));
+        match (returned, rival) {
             (Some(returned), _) if holders.contains(&returned) => say(
                 "{} is {} for a while, but changes again before it is returned.",
                 [name(func, returned), code(given)],
             ),
-            (Some(returned), Some(&other)) => say(
-                "{} is a value of {}, but what is returned is {}.",
+            (Some(returned), Some(other)) => say(
+                "{} is where {} ends up, but what is returned is {}.",
                 [code(given), name(func, other), name(func, returned)],
             ),
             _ if given == "undefined" => text("Nothing on its path has undefined behaviour."),
             _ if is_word => text("No poison reaches the return."),
             _ if self.result == "poison" => text("Some instruction on its path breaks a promise."),
-            _ => say("No instruction on its path gives {}.", [code(given)]),
+            (Some(returned), _) => say("What is returned is {}, and that is never {}.", [name(func, returned), code(given)]),
+            _ => say("It does not return {}.", [code(given)]),
         }
     }
 }
@@ -130,7 +144,7 @@ fn integer(text: &str) -> Option<i128> {
         ("true", _) => Some(1),
         ("false", _) => Some(0),
         (_, Some(digits)) => i128::from_str_radix(digits, 16).ok(),
-        _ => text.parse().ok(),
+        _ => text.split_once('.').filter(|it| it.1.bytes().all(|it| it == b'0')).map_or(text, |it| it.0).parse().ok(),
     }
 }
 

@@ -3,7 +3,7 @@
 use phiscope_link::{Answer, HandStep};
 use phiscope_session::Subject;
 use phiscope_session::wording::{code, name, say, text};
-use phiscope_trace::{Choice, Trace, opportunities, rule_named};
+use phiscope_trace::{Choice, Opportunity, Trace, block_of, opportunities, rule_named};
 
 use super::{Form, Mark, Question, Task, counted};
 
@@ -28,9 +28,9 @@ fn size(trace: &Trace) -> usize {
     trace.function().blocks().count()
 }
 
-fn first_shrinking(subject: &Subject, trace: &Trace) -> Option<Choice> {
-    let shrinks = |it: &Choice| rule_named(it.rule.id).is_some_and(|it| SHRINKING.contains(&it.0.name));
-    opportunities(trace.function(), subject.pipeline).into_iter().map(|it| it.choice).find(shrinks)
+fn first_shrinking(subject: &Subject, trace: &Trace) -> Option<Opportunity> {
+    let shrinks = |it: &Opportunity| rule_named(it.choice.rule.id).is_some_and(|it| SHRINKING.contains(&it.0.name));
+    opportunities(trace.function(), subject.pipeline).into_iter().find(shrinks)
 }
 
 /// Takes the first offer again and again, so the student can always do as well.
@@ -38,7 +38,7 @@ fn fewest_found(subject: &Subject) -> usize {
     let mut trace = subject.trace.clone();
     let mut fewest = size(&trace);
     for _ in 0..LONGEST_SEARCH {
-        let Some(choice) = first_shrinking(subject, &trace) else { break };
+        let Some(Opportunity { choice, .. }) = first_shrinking(subject, &trace) else { break };
         trace.apply(choice, subject.pipeline, false);
         fewest = fewest.min(size(&trace));
     }
@@ -71,14 +71,15 @@ impl Task for Smallest {
         }
         let left = text(&counted(size(&trace), "block"));
         if size(&trace) <= self.blocks {
-            return Some(Mark::right(say("{} in {}.", [left, text(&counted(steps.len(), "step"))])));
+            return Some(Mark::right(say("You reached {} in {}.", [left, text(&counted(steps.len(), "step"))])));
         }
         let func = trace.function();
         Some(Mark::wrong(match first_shrinking(subject, &trace) {
-            Some(Choice { site, .. }) => say(
-                "There are still {}, and a rule still applies at {}.",
-                [left, name(func, site.block(func))],
-            ),
+            Some(Opportunity { choice, explanation }) => {
+                let lit = explanation.spotlight.iter().find_map(|&it| block_of(func, it));
+                let block = lit.unwrap_or(choice.site.block(func));
+                say("There are still {}, and there is more to do at {}.", [left, name(func, block)])
+            }
             None => say("There are still {}, and nothing shrinks them. Undo, and try another order.", [left]),
         }))
     }

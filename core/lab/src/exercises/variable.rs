@@ -6,8 +6,9 @@ use itertools::Itertools;
 use phiscope_ir::{Block, DominatorTree, Function, Inst, Op, Value};
 use phiscope_link::SsaForm;
 use phiscope_llvm::bare_name;
-use phiscope_rules::mem2reg::walkthrough::{Flavour, Walkthrough};
+use phiscope_rules::mem2reg::walkthrough::Walkthrough;
 use phiscope_session::Piece;
+use phiscope_session::questions::flavour_of;
 use phiscope_session::wording::{name, say, text};
 
 pub struct Variable {
@@ -41,12 +42,7 @@ impl Variable {
         // A parameter's slot has this ending.
         let (slot, _) = (find(wanted).or_else(|| find(&format!("{wanted}.addr"))))
             .ok_or_else(|| format!("there is no stack slot %{wanted} at this step"))?;
-        let flavour = match form {
-            SsaForm::Minimal => Flavour::Minimal,
-            SsaForm::SemiPruned => Flavour::SemiPruned,
-            SsaForm::Pruned => Flavour::Pruned,
-        };
-        let Walkthrough { func: promoted, notes, .. } = Walkthrough::of(func.clone(), slot, flavour)
+        let Walkthrough { func: promoted, notes, .. } = Walkthrough::of(func.clone(), slot, flavour_of(form))
             .ok_or_else(|| format!("the slot %{wanted} cannot be turned into SSA values"))?;
         let is_new = |&phi: &Inst| phi >= func.next_inst_id();
         let phis = func.blocks().filter_map(|it| Some((it, promoted.phis(it).find(is_new)?)));

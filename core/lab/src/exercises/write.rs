@@ -55,6 +55,10 @@ impl Task for Write {
         let sentence = text(&verdict.sentence());
         Some(match verdict {
             Verdict::Proved | Verdict::Tested { .. } => Mark::right(sentence),
+            Verdict::Wrong(found) if found.arguments.iter().any(|it| it.1 == "poison") => {
+                let aside = " A caller may pass poison, a value that spoils all that is computed from it.";
+                Mark::wrong([sentence, text(aside)].concat())
+            }
             Verdict::Wrong(_) | Verdict::Unknown { .. } => Mark::wrong(sentence),
         })
     }

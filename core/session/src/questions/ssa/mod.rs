@@ -7,8 +7,10 @@ mod why_here;
 use std::rc::Rc;
 
 use phiscope_ir::{Block, DominatorTree, Function};
+use phiscope_link::SsaForm;
 use phiscope_llvm::bare_name;
 use phiscope_scene::{Annotation, Part, Tone, Tree, TreeNode};
+use phiscope_trace::Flavour;
 use serde::{Deserialize, Serialize};
 
 pub use overlays::{Explore, Topic};
@@ -49,6 +51,14 @@ impl Findings {
         let (tone, label) = key;
         self.marks.extend(blocks.iter().map(|&block| block_part(block).labelled(tone, label)));
         self.explain(tone, label, say(template, [list(func, blocks)]));
+    }
+}
+
+pub fn flavour_of(form: SsaForm) -> Flavour {
+    match form {
+        SsaForm::Minimal => Flavour::Minimal,
+        SsaForm::SemiPruned => Flavour::SemiPruned,
+        SsaForm::Pruned => Flavour::Pruned,
     }
 }
 
