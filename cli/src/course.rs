@@ -122,7 +122,8 @@ fn report(path: &Path, lesson: &Lesson, HandIn { name, answers }: HandIn, json: 
     let (right, of) = (marked.iter().filter(|it| it.1 == "right").count(), marked.len());
     let file = path.display().to_string();
     if json {
-        let entry = |(page, mark, why): &(_, _, _)| json!({ "page": page, "mark": mark, "why": why });
+        let entry =
+            |(page, mark, why): &(_, _, _)| json!({ "page": page, "mark": mark, "why": why });
         let exercises: Vec<_> = marked.iter().map(entry).collect();
         let whole = json!({
             "file": file, "name": name, "lesson": lesson.title,

@@ -41,7 +41,9 @@ fn main() -> ExitCode {
     let mut notes = Vec::new();
     let outcome = match &invocation {
         Invocation::OnProgram(command) => run(command, &mut notes),
-        Invocation::OnLesson(command) => course::run(command, &mut notes).map(|()| ExitCode::SUCCESS),
+        Invocation::OnLesson(command) => {
+            course::run(command, &mut notes).map(|()| ExitCode::SUCCESS)
+        }
     };
     let status = match outcome {
         Ok(status) => status,

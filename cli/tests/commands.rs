@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
-use phiscope_link::Link;
+use phiscope_link::{Answer, HandIn, LessonFile, Link, OpenLesson};
 use serde_json::Value;
 
 const TWO: &str = include_str!("two.ll");
@@ -241,4 +241,45 @@ fn check_judges_a_pair() {
     assert_eq!(check("lshr i8 %x, 1"), (0, "proved".into()));
     assert_eq!(check("ashr i8 %x, 1"), (1, "wrong".into()));
     assert!(failure("check -", TWO).contains("define @src and @tgt"));
+}
+
+/// Writes a file where the command runs.
+fn put(name: &str, text: &str) {
+    std::fs::write(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")), text).unwrap();
+}
+
+#[test]
+fn a_lesson_is_listed_or_its_fault_located() {
+    let lesson = include_str!("../../lessons/phis.md");
+    put("listed.md", lesson);
+    assert!(printed("lesson listed.md").contains("2. One name for two values [place-phis@%price]"));
+    put("drifted.md", &lesson.replacen("place-phis@%price", "place-phis@%cost", 1));
+    assert!(failure("lesson drifted.md", "").starts_with("error: drifted.md:23: there is no step"));
+}
+
+#[test]
+fn answers_are_marked_against_the_instructors_own_lesson() {
+    let lesson = include_str!("../../lessons/phis.md");
+    let hand_in = |text: &str| {
+        let answers = vec![None, Some(Answer::Value("8".into()))];
+        let hand_in = Some(HandIn { name: "A\nB".into(), answers });
+        let lesson = Some(OpenLesson { file: LessonFile::Text(text.into()), page: 0, hand_in });
+        Link { lesson, ..Link::default() }
+    };
+    put("set.md", lesson);
+    put("honest.phiscope", &hand_in(lesson).to_file());
+    put("linked.txt", &hand_in(lesson).to_url("https://example.org/").unwrap());
+    put(
+        "eased.phiscope",
+        &hand_in(&lesson.replace("arguments = [3]", "arguments = [0]")).to_file(),
+    );
+
+    let marked = objects("mark honest.phiscope linked.txt --lesson set.md --json");
+    assert_eq!((&marked[0]["right"], &marked[0]["of"]), (&1.into(), &2.into()));
+    assert_eq!(marked[0]["exercises"][0]["mark"], "blank");
+    assert_eq!(marked[0]["exercises"], marked[1]["exercises"]);
+    let (status, out, errors) =
+        finish(start("mark eased.phiscope honest.phiscope --lesson set.md"), "");
+    assert!(status == 1 && errors.contains("eased.phiscope answers other questions"), "{errors}");
+    assert!(out.starts_with("honest.phiscope: A B: 1 of 2 right\n"), "{out}");
 }

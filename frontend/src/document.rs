@@ -89,7 +89,15 @@ impl Document {
         let text = source.into();
         Ok(Document {
             origin,
-            input: Input { text, language, lowered: None, pipeline, function, by_hand, phi_sources },
+            input: Input {
+                text,
+                language,
+                lowered: None,
+                pipeline,
+                function,
+                by_hand,
+                phi_sources,
+            },
             step: link.step.or(Some(StepName::START)),
             overlay: link.overlay,
             trial: link.trial,
@@ -103,7 +111,10 @@ impl Document {
     /// The moment that the lesson's page shows. A lesson that cannot be read has none.
     pub fn at_page(course: Course) -> Document {
         let (Some(lesson), Some(page)) = (&course.lesson, course.shown_page()) else {
-            return Document { course: Some(course), ..Document::example(Example::first(Language::C)) };
+            return Document {
+                course: Some(course),
+                ..Document::example(Example::first(Language::C))
+            };
         };
         let Moment { step, overlay, trial, .. } = page.moment.clone();
         let by_hand = OverlayName { topic: OverlayName::BY_HAND.into(), ..OverlayName::default() };
@@ -133,7 +144,8 @@ impl Document {
     /// What a visit starts with: the newest draft, or else the first example.
     pub async fn welcome() -> Document {
         for label in drafts::list().await.into_iter().filter(|label| label.lesson.is_none()) {
-            if let Some(draft) = Document::draft(label).await.ok().filter(|draft| !draft.is_blank()) {
+            if let Some(draft) = Document::draft(label).await.ok().filter(|draft| !draft.is_blank())
+            {
                 return draft;
             }
         }
@@ -190,12 +202,24 @@ impl Document {
 
     pub fn to_link(&self) -> Link {
         let (Program { language, source }, moment) = (self.program(), self.moment());
-        let Moment { passes: pipeline, function, by_hand, step, overlay, phi_sources, trial } = moment;
+        let Moment { passes: pipeline, function, by_hand, step, overlay, phi_sources, trial } =
+            moment;
         // A link that names no step opens the first, which for C is not yet the whole function.
         let step = step.or((language == Language::C).then_some(StepName::INPUT));
         let step = step.filter(|step| *step != StepName::START);
         let lesson = self.course.as_ref().map(Course::to_link);
-        Link { source, language, pipeline, function, step, by_hand, overlay, phi_sources, trial, lesson }
+        Link {
+            source,
+            language,
+            pipeline,
+            function,
+            step,
+            by_hand,
+            overlay,
+            phi_sources,
+            trial,
+            lesson,
+        }
     }
 
     /// A link to this very moment, on the page at `base`.

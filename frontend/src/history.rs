@@ -110,7 +110,8 @@ pub async fn visit_embedded() -> Result<Visit, String> {
 async fn remembered(fragment: &str) -> Option<Document> {
     let state = history().state().ok()?.as_string()?;
     let entry: Entry = serde_json::from_str(&state).ok()?;
-    let Entry { language, pipeline, function, by_hand, step, overlay, phi_sources, trial, .. } = entry;
+    let Entry { language, pipeline, function, by_hand, step, overlay, phi_sources, trial, .. } =
+        entry;
     let course = match entry.course {
         Some(CourseEntry { mut lesson, draft, is_editing }) => {
             if let Some(id) = &draft {
@@ -214,7 +215,17 @@ fn state(document: &Document) -> JsValue {
         }
         CourseEntry { lesson, draft: course.draft, is_editing: course.is_editing }
     });
-    let entry =
-        Entry { origin, language, pipeline, function, by_hand, step, overlay, phi_sources, trial, course };
+    let entry = Entry {
+        origin,
+        language,
+        pipeline,
+        function,
+        by_hand,
+        step,
+        overlay,
+        phi_sources,
+        trial,
+        course,
+    };
     serde_json::to_string(&entry).expect("an entry is plain data").into()
 }

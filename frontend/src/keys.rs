@@ -40,7 +40,12 @@ pub const KEYS: &[Key] = &[
         help: "Also forward, and a lesson’s next page",
         command: Command::Click(Move::Next),
     },
-    Key { code: "PageUp", cap: "Page Up", help: "Also back", command: Command::Click(Move::Previous) },
+    Key {
+        code: "PageUp",
+        cap: "Page Up",
+        help: "Also back",
+        command: Command::Click(Move::Previous),
+    },
     Key { code: "Home", cap: "Home", help: "Go to the start", command: Command::Go(Move::First) },
     Key { code: "End", cap: "End", help: "Go to the end", command: Command::Go(Move::Last) },
     Key { code: " ", cap: "Space", help: "Play or pause", command: Command::TogglePlay },

@@ -6,15 +6,27 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exercise {
     /// Which blocks need a phi for this variable?
-    PhiBlocks { variable: String, form: SsaForm },
-    Frontier { block: String },
+    PhiBlocks {
+        variable: String,
+        form: SsaForm,
+    },
+    Frontier {
+        block: String,
+    },
     /// What are the entries of this variable's phi in this block?
-    PhiEntries { variable: String, block: String },
+    PhiEntries {
+        variable: String,
+        block: String,
+    },
     NextRule,
-    Result { arguments: Vec<String> },
+    Result {
+        arguments: Vec<String>,
+    },
     Write(Goal),
     /// Reach this many blocks by hand. The default is the fewest that Phiscope finds a way to.
-    Smallest { blocks: Option<usize> },
+    Smallest {
+        blocks: Option<usize>,
+    },
     Choice(Vec<ChoiceOption>),
 }
 

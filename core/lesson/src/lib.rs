@@ -132,7 +132,9 @@ impl Lesson {
     /// Whether the two differ at most in their wording.
     pub fn asks_the_same_as(&self, other: &Lesson) -> bool {
         fn questions(lesson: &Lesson) -> impl Iterator<Item = (&Program, &Moment, &Exercise)> {
-            lesson.exercises().map(|(_, page, asked)| (lesson.program_of(page), &page.moment, asked))
+            lesson
+                .exercises()
+                .map(|(_, page, asked)| (lesson.program_of(page), &page.moment, asked))
         }
         questions(self).eq(questions(other))
     }

@@ -38,7 +38,10 @@ pub enum Answer {
     Blocks(Vec<String>),
     /// Each predecessor, with the value that it brings.
     Entries(Vec<(String, String)>),
-    Rule { rule: String, place: String },
+    Rule {
+        rule: String,
+        place: String,
+    },
     Value(String),
     Function(String),
     Steps(Vec<HandStep>),

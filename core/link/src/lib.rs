@@ -95,7 +95,9 @@ pub enum LinkError {
 impl Link {
     /// The oldest format that holds all of it, so that it opens on as many copies as it can.
     fn version(&self) -> u32 {
-        let is_plain = self.lesson.is_none() && self.step.iter().all(|step| !step.rule.is_empty()) && self.overlay.iter().all(OverlayName::fits_format_1);
+        let is_plain = self.lesson.is_none()
+            && self.step.iter().all(|step| !step.rule.is_empty())
+            && self.overlay.iter().all(OverlayName::fits_format_1);
         if is_plain { 1 } else { 2 }
     }
 

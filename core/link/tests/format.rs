@@ -55,7 +55,11 @@ fn a_stored_link_with_steps_by_hand_opens_whole() {
 #[test]
 fn a_stored_link_with_an_overlay_opens_whole() {
     let stored = "v1.eJw9jEEKgDAMwL4iPYsP8DOitWKxrKXbBBn7uxuCxySQAlGzI8E8AIwDGBsJh5_1Jpf1aVggqTH2IKoWe91E8ermUJ9Qww61P05evmtsLXmm-gJjPyCi";
-    let overlay = OverlayName { topic: "loops".into(), block: Some("for.cond".into()) };
+    let overlay = OverlayName {
+        topic: "loops".into(),
+        block: Some("for.cond".into()),
+        ..OverlayName::default()
+    };
     let link = Link { overlay: Some(overlay), phi_sources: true, ..Link::default() };
     assert_eq!(Link::from_fragment(stored), Ok(link));
 }

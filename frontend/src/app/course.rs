@@ -33,7 +33,9 @@ pub enum CourseMsg {
     Rewrite(String),
     Read(Rc<LessonFile>, Result<Rc<Lesson>, LessonError>),
     /// At the page that this line is on.
-    Preview { line: usize },
+    Preview {
+        line: usize,
+    },
 }
 
 /// What the page keeps about the lesson besides the document.
@@ -117,12 +119,17 @@ impl App {
 
     /// Turns to the page before or after, if the stepper has just come to its step.
     pub(super) fn follow_stepper(&mut self) {
-        let (Some(course), Some(player)) = (self.course().filter(|it| !it.is_editing), &self.player) else {
+        let (Some(course), Some(player)) =
+            (self.course().filter(|it| !it.is_editing), &self.player)
+        else {
             return;
         };
         let Some(lesson) = course.lesson.clone() else { return };
         let is_here = |&index: &usize| {
-            let page = lesson.pages.get(index).filter(|it| it.moment.overlay.iter().all(|it| it.walk.is_none()));
+            let page = lesson
+                .pages
+                .get(index)
+                .filter(|it| it.moment.overlay.iter().all(|it| it.walk.is_none()));
             page.and_then(|page| self.step_of(&lesson, page)) == Some(player.wanted)
         };
         // Nobody is taken away from a question that they are working on.
@@ -130,7 +137,9 @@ impl App {
             page.exercise.is_some() && !progress::is_solved(&lesson, course.page)
         });
         let neighbour = [course.page + 1, course.page.wrapping_sub(1)].into_iter().find(is_here);
-        let Some(page) = neighbour.filter(|_| !is_working && !is_here(&course.page)) else { return };
+        let Some(page) = neighbour.filter(|_| !is_working && !is_here(&course.page)) else {
+            return;
+        };
         let course = Course { page, ..course.clone() };
         progress::keep_standing(&course);
         // The trace stays, so the step goes on playing and no key is lost.
@@ -144,11 +153,13 @@ impl App {
     /// A clicker has two keys, which must get through both the steps and the pages.
     pub(super) fn click(&mut self, movement: Move) {
         let reading = self.course().filter(|it| !it.is_editing);
-        let Some((lesson, page)) = reading.and_then(|it| Some((it.lesson.clone()?, it.page))) else {
+        let Some((lesson, page)) = reading.and_then(|it| Some((it.lesson.clone()?, it.page)))
+        else {
             return self.go(movement);
         };
         let next = lesson.pages.get(page + 1).and_then(|next| self.step_of(&lesson, next));
-        let is_short_of_it = self.player.as_ref().zip(next).is_some_and(|(it, next)| it.wanted + 1 < next);
+        let is_short_of_it =
+            self.player.as_ref().zip(next).is_some_and(|(it, next)| it.wanted + 1 < next);
         match movement {
             Move::Next if is_short_of_it && self.walk.is_none() => self.go(Move::Next),
             Move::Next => self.turn(page + 1, |_| {}),
@@ -158,7 +169,12 @@ impl App {
 
     fn close_lesson(&mut self) {
         match self.document.clone() {
-            Some(document @ Document { origin: Origin::Example(_) | Origin::Draft(_) | Origin::OwnDraft(_), .. }) => {
+            Some(
+                document @ Document {
+                    origin: Origin::Example(_) | Origin::Draft(_) | Origin::OwnDraft(_),
+                    ..
+                },
+            ) => {
                 self.open(Document { course: None, ..document });
             }
             _ => self.load(async { Ok(Document::welcome().await) }),
@@ -177,7 +193,8 @@ impl App {
 
     fn start_writing(&mut self) {
         let Some(document) = self.document.clone() else { return };
-        let text = course::first_draft(&document, self.player.as_ref().map(|it| self.bench(it)).as_ref());
+        let text =
+            course::first_draft(&document, self.player.as_ref().map(|it| self.bench(it)).as_ref());
         self.load(async move {
             let course = Course { is_editing: true, ..Course::of_text(text).await? };
             Ok(match document.origin {
@@ -191,12 +208,15 @@ impl App {
         let Some(document) = &mut self.document else { return };
         let Some(course) = &mut document.course else { return };
         // As with programs, a tab writes only to drafts that it started.
-        let id = course.draft.take().filter(drafts::was_started_here).unwrap_or_else(drafts::new_id);
+        let id =
+            course.draft.take().filter(drafts::was_started_here).unwrap_or_else(drafts::new_id);
         let saving = drafts::save_lesson(&id, &text);
         let file = Rc::new(LessonFile::Text(text.clone()));
         (course.draft, course.file) = (Some(id), file.clone());
         // The link that it came from no longer says what it is.
-        if let Some(origin) = document.origin_in_lesson().filter(|_| document.origin == Origin::Link) {
+        if let Some(origin) =
+            document.origin_in_lesson().filter(|_| document.origin == Origin::Link)
+        {
             document.origin = origin;
         }
         if document.origin != Origin::Link {
@@ -215,7 +235,9 @@ impl App {
     }
 
     fn take_reading(&mut self, file: &Rc<LessonFile>, read: Result<Rc<Lesson>, LessonError>) {
-        let Some(course) = self.course_mut().filter(|it| Rc::ptr_eq(&it.file, file)) else { return };
+        let Some(course) = self.course_mut().filter(|it| Rc::ptr_eq(&it.file, file)) else {
+            return;
+        };
         course.fault = read.as_ref().err().cloned();
         course.lesson = read.ok().or(course.lesson.take());
         self.desk.reading = None;

@@ -74,7 +74,10 @@ impl App {
     }
 
     /// Opens the document that `loading` gives, unless another is asked for first.
-    pub(super) fn load(&mut self, loading: impl Future<Output = Result<Document, String>> + 'static) {
+    pub(super) fn load(
+        &mut self,
+        loading: impl Future<Output = Result<Document, String>> + 'static,
+    ) {
         let ticket = self.next_ticket();
         self.link.send_future(async move { Msg::Loaded(ticket, loading.await) });
     }

@@ -395,9 +395,10 @@ impl App {
         if !self.player.as_ref().is_some_and(is_same_function) {
             self.selection = None;
         }
-        let is_later = self.player.as_ref().is_some_and(|old| {
-            is_same_function(old) && old.step < traced.landing.step()
-        });
+        let is_later = self
+            .player
+            .as_ref()
+            .is_some_and(|old| is_same_function(old) && old.step < traced.landing.step());
         let player = self.player.insert(Player::new(input, traced));
         match self.arrival {
             Arrival::Applied if is_current => player.replay(),

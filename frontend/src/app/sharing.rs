@@ -25,7 +25,8 @@ impl App {
 
     pub(super) fn share_menu(&self) -> Html {
         let bench = self.player.as_ref().filter(|_| self.is_current).map(|it| self.bench(it));
-        let shorter = self.document.clone().map(|document| html! { <Shorter {document} {bench} /> });
+        let shorter =
+            self.document.clone().map(|document| html! { <Shorter {document} {bench} /> });
         html! {
             <Share
                 link={self.shared.clone()}
@@ -57,10 +58,12 @@ fn Shorter(ShorterProps { document, bench }: &ShorterProps) -> Html {
         let (document, file) = (document.clone(), file_name(&name, FILE_EXTENSION));
         move |_| host::download(&file, "application/json", &document.to_link().to_file())
     };
-    let link = excerpt.as_deref().and_then(Option::as_ref).zip(bench.as_ref()).map(|(excerpt, bench)| {
-        let text = excerpt.as_ref().map_err(|why| format!("@{name} cannot stand alone: {why}."))?;
-        alone(document, bench, text).to_url(&history::page_url())
-    });
+    let link =
+        excerpt.as_deref().and_then(Option::as_ref).zip(bench.as_ref()).map(|(excerpt, bench)| {
+            let text =
+                excerpt.as_ref().map_err(|why| format!("@{name} cannot stand alone: {why}."))?;
+            alone(document, bench, text).to_url(&history::page_url())
+        });
     html! {
         <>
             <div class="actions first">

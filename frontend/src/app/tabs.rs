@@ -50,7 +50,8 @@ impl App {
         };
         let overlay = topic.map(|topic| {
             let scene = player.frame.scene();
-            let block = self.selection.and_then(|it| scene.blocks.iter().find(|at| at.id == it.block));
+            let block =
+                self.selection.and_then(|it| scene.blocks.iter().find(|at| at.id == it.block));
             let phi = self.selection.filter(|it| it.phi.is_some()).and_then(|it| it.title(scene));
             OverlayName { topic: topic.into(), block: block.map(|it| it.name.clone()), phi, walk }
         });
@@ -62,7 +63,9 @@ impl App {
 
     /// Shows the awaited overlay, once the graph of its step is here.
     pub(super) fn restore_overlay(&mut self) {
-        let Some(player) = self.player.as_ref().filter(|it| self.is_current && it.step == it.wanted) else {
+        let Some(player) =
+            self.player.as_ref().filter(|it| self.is_current && it.step == it.wanted)
+        else {
             return;
         };
         let Some(overlay) = self.awaited_overlay.take() else { return };

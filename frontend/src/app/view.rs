@@ -8,8 +8,8 @@ use yew::prelude::*;
 use super::linking::Pointer;
 use super::{App, Msg, SsaMsg};
 use crate::components::{
-    FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Source,
-    StepCard, ThemeButton, Transport, TreePane,
+    FunctionPicker, Help, Icon, IconButton, Notices, OpenMenu, PipelineField, Source, StepCard,
+    ThemeButton, Transport, TreePane,
 };
 use crate::course::LessonMenu;
 use crate::document::Document;

@@ -46,7 +46,9 @@ pub fn Author(props: &Props) -> Html {
         })
     };
     let oninput = send.reform(|event: InputEvent| {
-        Msg::Course(CourseMsg::Rewrite(event.target_unchecked_into::<HtmlTextAreaElement>().value()))
+        Msg::Course(CourseMsg::Rewrite(
+            event.target_unchecked_into::<HtmlTextAreaElement>().value(),
+        ))
     });
     let preview = {
         let area = area.clone();
@@ -59,7 +61,8 @@ pub fn Author(props: &Props) -> Html {
         let (course, link) = (Course { page: 0, ..course.clone() }, link.setter());
         move |_| link.set(Some(Document::at_page(course.clone()).to_url(&history::page_url())))
     };
-    let (text, title) = (course.text().to_owned(), course.lesson.as_ref().map_or("lesson", |it| &it.title));
+    let (text, title) =
+        (course.text().to_owned(), course.lesson.as_ref().map_or("lesson", |it| &it.title));
     let file = file_name(title, ".md");
     let save = move |_| host::download(&file, "text/markdown", &text);
     let show_fault = {
@@ -117,22 +120,35 @@ struct QuestionsProps {
 #[component]
 fn Questions(QuestionsProps { bench, on_add }: &QuestionsProps) -> Html {
     let subject = (bench.lab.clone(), bench.input.clone(), bench.step);
-    let ideas = use_outcome(subject, |(lab, input, step)| async move { ask(&lab, input, step, Ideas).await });
+    let ideas =
+        use_outcome(
+            subject,
+            |(lab, input, step)| async move { ask(&lab, input, step, Ideas).await },
+        );
     let item = |exercise: Exercise| {
         let title = exercise.title();
         html! { <button class="item" onclick={on_add.reform(move |_| exercise.clone())}>{ title }</button> }
     };
-    let option = |text: &str, right| ChoiceOption { text: text.into(), right, why: "Say why.".into() };
-    let own = Exercise::Choice(vec![option("A right answer", true), option("A wrong answer", false)]);
+    let option =
+        |text: &str, right| ChoiceOption { text: text.into(), right, why: "Say why.".into() };
+    let own =
+        Exercise::Choice(vec![option("A right answer", true), option("A wrong answer", false)]);
     match ideas.as_deref() {
-        Some(Ok(ideas)) => ideas.iter().map(|it| it.exercise.clone()).chain([own]).map(item).collect(),
+        Some(Ok(ideas)) => {
+            ideas.iter().map(|it| it.exercise.clone()).chain([own]).map(item).collect()
+        }
         Some(Err(why)) => html! { <p role="alert">{ "This could not be worked out: " }{ why }</p> },
         None => html! { <p class="hint" aria-busy="true">{ "Working…" }</p> },
     }
 }
 
 /// The Markdown of a page that shows what `document` shows now.
-fn page_here(document: &Document, course: Option<&Course>, bench: Option<&Bench>, exercise: Option<&Exercise>) -> String {
+fn page_here(
+    document: &Document,
+    course: Option<&Course>,
+    bench: Option<&Bench>,
+    exercise: Option<&Exercise>,
+) -> String {
     let (program, mut moment) = (document.program(), document.moment());
     let mut step_title = None;
     if let Some(Bench { outline, step, .. }) = bench {
@@ -161,9 +177,12 @@ pub async fn practice(document: Document, bench: Bench) -> Result<String, String
     let proposals = ask(&bench.lab, bench.input.clone(), 0, Practice).await?;
     if proposals.is_empty() {
         let limit = phiscope_lab::exercises::MAX_BLOCKS;
-        return Err(format!("There is nothing to ask about @{name}. Try a function with branches, and at most {limit} blocks."));
+        return Err(format!(
+            "There is nothing to ask about @{name}. Try a function with branches, and at most {limit} blocks."
+        ));
     }
-    let (program, Moment { passes, function, by_hand, .. }) = (document.program(), document.moment());
+    let (program, Moment { passes, function, by_hand, .. }) =
+        (document.program(), document.moment());
     let page = |(index, Proposal { step, exercise }): (usize, Proposal)| {
         let (passes, function, by_hand) = (passes.clone(), function.clone(), by_hand.clone());
         write::page(NewPage {

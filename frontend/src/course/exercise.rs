@@ -43,11 +43,13 @@ pub fn ExercisePanel(props: &Props) -> Html {
         pose(&lab, &lesson, &lesson.pages[page], answer).await
     };
     let posed = use_outcome((bench.lab.clone(), lesson.clone(), page, None), posing);
-    let marked = use_outcome((bench.lab.clone(), lesson.clone(), page, (*submitted).clone()), posing);
+    let marked =
+        use_outcome((bench.lab.clone(), lesson.clone(), page, (*submitted).clone()), posing);
 
     let set = posed.as_deref().and_then(|it| it.as_ref().ok());
     // Steps by hand are made in the stepper, and count as soon as there are any.
-    let by_hand = set.filter(|it| it.question.form == Form::Steps && *is_on_program && !is_handed_in);
+    let by_hand =
+        set.filter(|it| it.question.form == Form::Steps && *is_on_program && !is_handed_in);
     let by_hand = by_hand.and_then(|it| steps_since(bench, it.step)).filter(|it| !it.is_empty());
     let answer = set.map(|it| {
         forms::or_blank(&it.question.form, by_hand.clone().map(Answer::Steps).or((*typed).clone()))
@@ -65,7 +67,11 @@ pub fn ExercisePanel(props: &Props) -> Html {
             let Some(attempt) = attempt else { return };
             let is_stored = progress::keep_attempt(&lesson, page, attempt);
             progress::keep_standing(&course);
-            send.emit(if is_stored { Msg::Course(CourseMsg::Answered) } else { Msg::Notify(Some(NOT_SAVED.into())) });
+            send.emit(if is_stored {
+                Msg::Course(CourseMsg::Answered)
+            } else {
+                Msg::Notify(Some(NOT_SAVED.into()))
+            });
         }
     });
 
@@ -75,7 +81,8 @@ pub fn ExercisePanel(props: &Props) -> Html {
     use_effect_with((asked, is_solved), {
         let (send, on_change) = (bench.send.clone(), (!is_handed_in).then(|| on_change.clone()));
         move |(asked, is_solved)| {
-            let pointing = asked.as_ref().map(|(it, answer)| pointing(it, answer, on_change, *is_solved));
+            let pointing =
+                asked.as_ref().map(|(it, answer)| pointing(it, answer, on_change, *is_solved));
             send.emit(Msg::Course(CourseMsg::Point(pointing.unwrap_or_default())));
             move || send.emit(Msg::Course(CourseMsg::Point(Pointing::default())))
         }
@@ -146,7 +153,12 @@ fn steps_since(Bench { outline, step, .. }: &Bench, start: usize) -> Option<Vec<
     (start + 1..=*step).all(|it| outline.is_by_hand(it)).then(|| steps.split_off(earlier))
 }
 
-fn pointing(question: &Question, answer: &Answer, on_change: Option<Callback<Answer>>, is_solved: bool) -> Pointing {
+fn pointing(
+    question: &Question,
+    answer: &Answer,
+    on_change: Option<Callback<Answer>>,
+    is_solved: bool,
+) -> Pointing {
     let picked = forms::picked_in_graph(&question.form, answer);
     let (blocks, so_far) = (forms::clickable(&question.form), answer.clone());
     let on_pick = on_change.filter(|_| !blocks.is_empty()).map(|on_change| {
@@ -166,7 +178,8 @@ pub fn word(mark: &Mark) -> &'static str {
 }
 
 pub fn verdict(mark: &Mark, reason: Html) -> Html {
-    let (icon, lead) = if mark.is_right { (Icon::Check, "Right. ") } else { (Icon::Close, "Not right. ") };
+    let (icon, lead) =
+        if mark.is_right { (Icon::Check, "Right. ") } else { (Icon::Close, "Not right. ") };
     html! { <p class={classes!("mark", word(mark))}>{ icon }<span><strong>{ lead }</strong>{ reason }</span></p> }
 }
 

@@ -99,8 +99,10 @@ pub fn controls(form: &Form, answer: &Answer, on_change: &Callback<Answer>) -> H
         }
         (Form::Rule { rules, places }, Answer::Rule { rule, place }) => {
             let (kept_rule, kept_place) = (rule.clone(), place.clone());
-            let on_rule = on_change.reform(move |rule| Answer::Rule { rule, place: kept_place.clone() });
-            let on_place = on_change.reform(move |place| Answer::Rule { rule: kept_rule.clone(), place });
+            let on_rule =
+                on_change.reform(move |rule| Answer::Rule { rule, place: kept_place.clone() });
+            let on_place =
+                on_change.reform(move |place| Answer::Rule { rule: kept_rule.clone(), place });
             html! {
                 <>
                     { select("Rule".into(), rules.iter().map(|it| (&it.0, &it.1)), rule, &on_rule) }

@@ -28,7 +28,11 @@ pub fn LessonMenu(Props { function, send }: &Props) -> Html {
         let on_choose = on_choose.clone();
         move |event: Event| {
             let input = event.target_unchecked_into::<HtmlInputElement>();
-            input.files().and_then(|it| it.get(0)).into_iter().for_each(|it| on_choose.emit(Choice::File(it)));
+            input
+                .files()
+                .and_then(|it| it.get(0))
+                .into_iter()
+                .for_each(|it| on_choose.emit(Choice::File(it)));
             input.set_value("");
         }
     };
@@ -71,7 +75,9 @@ fn BuiltInLessons(ListProps { on_choose }: &ListProps) -> Html {
             Some(Standing { right, of, .. }) if right == of => {
                 html! { <span class="standing done">{ Icon::Check }{ "Done" }</span> }
             }
-            Some(Standing { right, of, .. }) => html! { <span class="standing">{ format!("{right} of {of}") }</span> },
+            Some(Standing { right, of, .. }) => {
+                html! { <span class="standing">{ format!("{right} of {of}") }</span> }
+            }
             None => Html::default(),
         };
         html! {

@@ -67,7 +67,8 @@ pub fn LessonPane(props: &Props) -> Html {
 fn page(Props { course, bench, lab, send, .. }: &Props, lesson: &Rc<Lesson>) -> Html {
     let page = lesson.pages.get(course.page);
     let text = page.map(|page| {
-        let typesetter = Typesetter { bench: bench.as_ref(), program: lesson.program_of(page), send };
+        let typesetter =
+            Typesetter { bench: bench.as_ref(), program: lesson.program_of(page), send };
         (typesetter.all(&page.body), typesetter.all(&page.explanation))
     });
     let (text, explanation) = text.unzip();
@@ -85,7 +86,7 @@ fn page(Props { course, bench, lab, send, .. }: &Props, lesson: &Rc<Lesson>) -> 
     html! {
         <>
             <div aria-live="polite" aria-atomic="true">
-                <h2>{ page.map_or("Summary", |page| &page.title) }</h2>
+                <h2>{ page.map_or(if lesson.exercises().next().is_some() { "Marks" } else { "The end" }, |page| &page.title) }</h2>
                 { text.unwrap_or_default() }
             </div>
             <div>{ for exercise }</div>

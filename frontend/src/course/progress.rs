@@ -35,7 +35,8 @@ thread_local! {
 
 fn load<T: DeserializeOwned>(key: &str) -> Option<T> {
     let unsaved = UNSAVED.with_borrow(|all| all.iter().find(|it| it.0 == key).cloned());
-    let json = unsaved.map(|it| it.1).or_else(|| window().local_storage().ok()??.get_item(key).ok()?);
+    let json =
+        unsaved.map(|it| it.1).or_else(|| window().local_storage().ok()??.get_item(key).ok()?);
     serde_json::from_str(&json?).ok()
 }
 
@@ -72,7 +73,8 @@ pub fn standing(id: &str) -> Option<Standing> {
 }
 
 pub fn keep_standing(course: &Course) {
-    let (Some(id), Some(lesson), None) = (course.built_in_id(), &course.lesson, &course.hand_in) else {
+    let (Some(id), Some(lesson), None) = (course.built_in_id(), &course.lesson, &course.hand_in)
+    else {
         return;
     };
     let right = lesson.exercises().filter(|&(page, ..)| is_solved(lesson, page)).count();

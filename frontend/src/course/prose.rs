@@ -51,7 +51,9 @@ impl Typesetter<'_> {
             Style::Row => "tr",
             Style::Cell => "td",
             Style::Plain => return content,
-            Style::List(Some(first)) => return html! { <ol start={first.to_string()}>{ content }</ol> },
+            Style::List(Some(first)) => {
+                return html! { <ol start={first.to_string()}>{ content }</ol> };
+            }
             Style::HeadRow => {
                 let heads = children.iter().map(|cell| match cell {
                     Prose::Styled(_, content) => html! { <th>{ self.all(content) }</th> },
@@ -66,7 +68,8 @@ impl Typesetter<'_> {
             }
             Style::Step(step) => {
                 let step = step.clone();
-                let onclick = self.send.reform(move |_| Msg::Course(CourseMsg::ShowStep(step.clone())));
+                let onclick =
+                    self.send.reform(move |_| Msg::Course(CourseMsg::ShowStep(step.clone())));
                 return html! { <button class="link" {onclick}>{ content }</button> };
             }
         };

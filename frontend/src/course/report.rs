@@ -32,16 +32,19 @@ type Marked = Result<Option<Mark>, String>;
 pub fn Report(Props { course, lesson, lab, send }: &Props) -> Html {
     let answers: Vec<_> =
         lesson.exercises().map(|(page, ..)| progress::answer(course, lesson, page)).collect();
-    let marks = use_outcome((lab.clone(), lesson.clone(), answers.clone()), |(lab, lesson, answers)| async move {
-        let mut marks: Vec<Marked> = Vec::new();
-        for ((_, page, _), answer) in lesson.exercises().zip(answers) {
-            marks.push(match answer {
-                Some(_) => pose(&lab, &lesson, page, answer).await.map(|posed| posed.mark),
-                None => Ok(None),
-            });
-        }
-        marks
-    });
+    let marks = use_outcome(
+        (lab.clone(), lesson.clone(), answers.clone()),
+        |(lab, lesson, answers)| async move {
+            let mut marks: Vec<Marked> = Vec::new();
+            for ((_, page, _), answer) in lesson.exercises().zip(answers) {
+                marks.push(match answer {
+                    Some(_) => pose(&lab, &lesson, page, answer).await.map(|posed| posed.mark),
+                    None => Ok(None),
+                });
+            }
+            marks
+        },
+    );
     let row = |((index, page, _), marked): ((usize, &phiscope_lesson::Page, _), &Marked)| {
         html! {
             <li data-mark={marked.as_ref().ok().and_then(Option::as_ref).map(word)}>

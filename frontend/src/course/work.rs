@@ -45,7 +45,12 @@ pub async fn read_lesson(text: &str) -> Result<Result<Rc<Lesson>, LessonError>, 
     Ok(serde_json::from_slice(&json).expect("the reader is of the same release"))
 }
 
-pub async fn ask<Q: Ask>(asker: &Asker, input: Input, step: usize, question: Q) -> Result<Q::Answer, String> {
+pub async fn ask<Q: Ask>(
+    asker: &Asker,
+    input: Input,
+    step: usize,
+    question: Q,
+) -> Result<Q::Answer, String> {
     let (on_reply, reply) = first_call();
     let _ticket = asker.ask(input, step, question.into(), on_reply);
     let bytes = reply.await.ok_or("it gave no answer")??;
@@ -67,7 +72,12 @@ async fn lower(text: &JsString) -> Result<Rc<[u8]>, String> {
 }
 
 /// Sets the exercise of `page` on the lesson's own program, whatever the stepper shows.
-pub async fn pose(lab: &Asker, lesson: &Lesson, page: &Page, answer: Option<Answer>) -> Result<Posed, String> {
+pub async fn pose(
+    lab: &Asker,
+    lesson: &Lesson,
+    page: &Page,
+    answer: Option<Answer>,
+) -> Result<Posed, String> {
     let mut input = input_of(lesson, page);
     if input.language == Language::C {
         input.lowered = Some(lower(&input.text).await?);

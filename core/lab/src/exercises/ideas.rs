@@ -37,7 +37,8 @@ impl Ideas {
         if require_whole(trace).and(require_small(trace.function())).is_err() {
             return Vec::new();
         }
-        let step = (position > first_whole_state(trace)).then(|| subject.outline.bookmark(position));
+        let step =
+            (position > first_whole_state(trace)).then(|| subject.outline.bookmark(position));
         let mut exercises = about_phis(trace.function());
         exercises.extend(frontiers(trace.function()));
         exercises.extend(run(subject));
@@ -80,7 +81,8 @@ fn label(func: &Function, block: Block) -> String {
 
 fn about_phis(func: &Function) -> Vec<Exercise> {
     let form = SsaForm::Pruned;
-    let promoted = |(_, name): (_, String)| Some((Variable::named(func, &name, form).ok()?.phis, name));
+    let promoted =
+        |(_, name): (_, String)| Some((Variable::named(func, &name, form).ok()?.phis, name));
     let mut variables: Vec<_> = slots(func).filter_map(promoted).collect();
     variables.sort_by_key(|(phis, _)| std::cmp::Reverse(phis.len()));
     let placings =
@@ -118,7 +120,9 @@ fn goal(subject: &Subject) -> Goal {
     trace.seek(usize::MAX);
     let (now, end) = (subject.trace.function(), trace.function());
     match end.blocks().count() {
-        blocks if blocks < now.blocks().count() => Goal { max_blocks: Some(blocks), ..Goal::default() },
+        blocks if blocks < now.blocks().count() => {
+            Goal { max_blocks: Some(blocks), ..Goal::default() }
+        }
         _ => Goal { max_instructions: Some(instruction_count(end)), ..Goal::default() },
     }
 }

@@ -60,9 +60,15 @@ pub struct Question {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Form {
     Blocks(Vec<(BlockId, String)>),
-    Entries { preds: Vec<String>, values: Vec<String> },
+    Entries {
+        preds: Vec<String>,
+        values: Vec<String>,
+    },
     /// A rule is its id and its title. A place that can be clicked has its block.
-    Rule { rules: Vec<(String, String)>, places: Vec<(Option<BlockId>, String)> },
+    Rule {
+        rules: Vec<(String, String)>,
+        places: Vec<(Option<BlockId>, String)>,
+    },
     Value,
     /// With the text to start from.
     Function(String),

@@ -6,9 +6,7 @@ use phiscope_link::Answer;
 use phiscope_llvm::print_block;
 use phiscope_session::wording::{code, pieces, say, text};
 use phiscope_session::{Piece, Subject};
-use phiscope_trace::{
-    BY_HAND, Choice, Entity, Rule, Site, Step, opportunities, rule_named, rules,
-};
+use phiscope_trace::{BY_HAND, Choice, Entity, Rule, Site, Step, opportunities, rule_named, rules};
 
 use super::{Form, Mark, Question, Task};
 
@@ -41,7 +39,8 @@ fn place_of(func: &Function, rule: &'static Rule, site: Site) -> String {
 
 impl Task for NextRule {
     fn question(&self, subject: &Subject) -> Question {
-        let (func, pipeline, next) = (subject.trace.function(), subject.pipeline, &coming(subject)[0]);
+        let (func, pipeline, next) =
+            (subject.trace.function(), subject.pipeline, &coming(subject)[0]);
         let near = subject.trace.why_not(pipeline, None).into_iter().map(|miss| miss.rule);
         let others = near.chain(rules().map(|it| it.1)).filter(|rule| pipeline.includes(rule));
         let likely = [next.rule].into_iter().chain(self.possible.iter().map(|it| it.rule));

@@ -41,7 +41,8 @@ impl Task for PhiBlocks {
         if let Some(&extra) = picked.iter().find(|it| !needed.contains(it)) {
             return Some(Mark::wrong(self.why_none_in(func, extra)));
         }
-        let missing: Vec<Block> = needed.iter().copied().filter(|it| !picked.contains(it)).collect();
+        let missing: Vec<Block> =
+            needed.iter().copied().filter(|it| !picked.contains(it)).collect();
         Some(match missing.first() {
             Some(&block) => Mark::wrong(self.hint_at(func, block, missing.len())),
             None if needed.is_empty() => Mark::right(text("No block needs one.")),

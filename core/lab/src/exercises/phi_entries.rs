@@ -45,7 +45,9 @@ impl Task for PhiEntries {
     }
 
     fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark> {
-        let (func, Answer::Entries(given)) = (subject.trace.function(), answer) else { return None };
+        let (func, Answer::Entries(given)) = (subject.trace.function(), answer) else {
+            return None;
+        };
         let mut entries = self.variable.promoted[self.phi].entries();
         let fault = entries.find_map(|(right, pred)| {
             let label = print_block(func, pred);

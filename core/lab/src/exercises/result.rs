@@ -47,7 +47,11 @@ impl Task for Run {
         let given: Vec<_> = arguments
             .map(|(arg, value)| code(&format!("{} = {value}", print_value(func, Value::Arg(arg)))))
             .collect();
-        let when = if given.is_empty() { Vec::new() } else { say(" for {}", [joined(given.into_iter(), ", ")]) };
+        let when = if given.is_empty() {
+            Vec::new()
+        } else {
+            say(" for {}", [joined(given.into_iter(), ", ")])
+        };
         let externals = match self.recording.effects.is_empty() {
             true => "",
             false => " A function that has no body returns 0.",
@@ -83,7 +87,8 @@ impl Task for Run {
 fn tidied(given: &str) -> String {
     let given = given.to_lowercase().replace('−', "-");
     let is_type = |word: &&str| {
-        matches!(*word, "float" | "double") || word.strip_prefix('i').is_some_and(|it| it.parse::<u32>().is_ok())
+        matches!(*word, "float" | "double")
+            || word.strip_prefix('i').is_some_and(|it| it.parse::<u32>().is_ok())
     };
     given.split_whitespace().skip_while(is_type).collect()
 }
@@ -105,19 +110,25 @@ impl Run {
     fn values(&self) -> impl DoubleEndedIterator<Item = (Inst, &String)> {
         self.recording.events.iter().flat_map(|event| match &event.happening {
             Happening::Ran { inst, value } => value.iter().map(|it| (*inst, it)).collect(),
-            Happening::Moved { phis, .. } => Vec::from_iter(phis.iter().map(|it| (it.phi, &it.value))),
+            Happening::Moved { phis, .. } => {
+                Vec::from_iter(phis.iter().map(|it| (it.phi, &it.value)))
+            }
         })
     }
 
     /// Looks for the slip behind `given`: a turn of a loop too few, or the wrong value followed.
     fn why_not(&self, func: &Function, given: &str, is_word: bool) -> Vec<Piece> {
         let (ty, last) = (func.result_type(), self.values().next_back().map(|it| it.0));
-        if let (Ending::Undefined(_), Some(inst)) = (&self.recording.ending, self.recording.stopped_at) {
+        if let (Ending::Undefined(_), Some(inst)) =
+            (&self.recording.ending, self.recording.stopped_at)
+        {
             return say("It never returns: look closely at {}.", [name(func, func.block_of(inst))]);
         }
         let returned = last.filter(|_| !self.recording.is_cut_short);
-        let returned = returned.and_then(|ret| func[ret].operands.first()?.as_inst().map(Value::from));
-        let had_it = |&(inst, value): &(Inst, &String)| func[inst].ty == ty && is_same(ty, given, value);
+        let returned =
+            returned.and_then(|ret| func[ret].operands.first()?.as_inst().map(Value::from));
+        let had_it =
+            |&(inst, value): &(Inst, &String)| func[inst].ty == ty && is_same(ty, given, value);
         let holders: Vec<Value> = self.values().filter(had_it).map(|it| it.0.into()).collect();
         let final_values: Vec<_> = self.values().rev().unique_by(|it| it.0).collect();
         let rival = final_values.into_iter().find(had_it).map(|it| Value::from(it.0));
@@ -133,7 +144,10 @@ impl Run {
             _ if given == "undefined" => text("Nothing on its path has undefined behaviour."),
             _ if is_word => text("No poison reaches the return."),
             _ if self.result == "poison" => text("Some instruction on its path breaks a promise."),
-            (Some(returned), _) => say("What is returned is {}, and that is never {}.", [name(func, returned), code(given)]),
+            (Some(returned), _) => say(
+                "What is returned is {}, and that is never {}.",
+                [name(func, returned), code(given)],
+            ),
             _ => say("It does not return {}.", [code(given)]),
         }
     }
@@ -144,7 +158,12 @@ fn integer(text: &str) -> Option<i128> {
         ("true", _) => Some(1),
         ("false", _) => Some(0),
         (_, Some(digits)) => i128::from_str_radix(digits, 16).ok(),
-        _ => text.split_once('.').filter(|it| it.1.bytes().all(|it| it == b'0')).map_or(text, |it| it.0).parse().ok(),
+        _ => text
+            .split_once('.')
+            .filter(|it| it.1.bytes().all(|it| it == b'0'))
+            .map_or(text, |it| it.0)
+            .parse()
+            .ok(),
     }
 }
 

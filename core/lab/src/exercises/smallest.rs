@@ -29,7 +29,9 @@ fn size(trace: &Trace) -> usize {
 }
 
 fn first_shrinking(subject: &Subject, trace: &Trace) -> Option<Opportunity> {
-    let shrinks = |it: &Opportunity| rule_named(it.choice.rule.id).is_some_and(|it| SHRINKING.contains(&it.0.name));
+    let shrinks = |it: &Opportunity| {
+        rule_named(it.choice.rule.id).is_some_and(|it| SHRINKING.contains(&it.0.name))
+    };
     opportunities(trace.function(), subject.pipeline).into_iter().find(shrinks)
 }
 
@@ -71,7 +73,10 @@ impl Task for Smallest {
         }
         let left = text(&counted(size(&trace), "block"));
         if size(&trace) <= self.blocks {
-            return Some(Mark::right(say("You reached {} in {}.", [left, text(&counted(steps.len(), "step"))])));
+            return Some(Mark::right(say(
+                "You reached {} in {}.",
+                [left, text(&counted(steps.len(), "step"))],
+            )));
         }
         let func = trace.function();
         Some(Mark::wrong(match first_shrinking(subject, &trace) {
@@ -80,7 +85,10 @@ impl Task for Smallest {
                 let block = lit.unwrap_or(choice.site.block(func));
                 say("There are still {}, and there is more to do at {}.", [left, name(func, block)])
             }
-            None => say("There are still {}, and nothing shrinks them. Undo, and try another order.", [left]),
+            None => say(
+                "There are still {}, and nothing shrinks them. Undo, and try another order.",
+                [left],
+            ),
         }))
     }
 }

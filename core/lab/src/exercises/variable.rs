@@ -42,14 +42,19 @@ impl Variable {
         // A parameter's slot has this ending.
         let (slot, _) = (find(wanted).or_else(|| find(&format!("{wanted}.addr"))))
             .ok_or_else(|| format!("there is no stack slot %{wanted} at this step"))?;
-        let Walkthrough { func: promoted, notes, .. } = Walkthrough::of(func.clone(), slot, flavour_of(form))
-            .ok_or_else(|| format!("the slot %{wanted} cannot be turned into SSA values"))?;
+        let Walkthrough { func: promoted, notes, .. } =
+            Walkthrough::of(func.clone(), slot, flavour_of(form))
+                .ok_or_else(|| format!("the slot %{wanted} cannot be turned into SSA values"))?;
         let is_new = |&phi: &Inst| phi >= func.next_inst_id();
         let phis = func.blocks().filter_map(|it| Some((it, promoted.phis(it).find(is_new)?)));
         Ok(Variable {
             slot,
             tree: DominatorTree::new(func),
-            stores: notes.iter().map(|note| note.stores.clone()).find(|it| !it.is_empty()).unwrap_or_default(),
+            stores: notes
+                .iter()
+                .map(|note| note.stores.clone())
+                .find(|it| !it.is_empty())
+                .unwrap_or_default(),
             phis: phis.collect(),
             values: notes.iter().flat_map(|note| &note.stack).map(|it| it.0).unique().collect(),
             promoted,

@@ -14,7 +14,9 @@ use crate::rivals::Rivals;
 pub struct Write(Goal);
 
 pub fn set(func: &Function, goal: &Goal) -> Result<Write, String> {
-    if let Some(word) = goal.with.iter().chain(&goal.without).find(|it| !OPCODES.contains(&it.as_str())) {
+    if let Some(word) =
+        goal.with.iter().chain(&goal.without).find(|it| !OPCODES.contains(&it.as_str()))
+    {
         return Err(format!("`{word}` is not an instruction"));
     }
     let task = Write(goal.clone());
@@ -56,7 +58,8 @@ impl Task for Write {
         Some(match verdict {
             Verdict::Proved | Verdict::Tested { .. } => Mark::right(sentence),
             Verdict::Wrong(found) if found.arguments.iter().any(|it| it.1 == "poison") => {
-                let aside = " A caller may pass poison, a value that spoils all that is computed from it.";
+                let aside =
+                    " A caller may pass poison, a value that spoils all that is computed from it.";
                 Mark::wrong([sentence, text(aside)].concat())
             }
             Verdict::Wrong(_) | Verdict::Unknown { .. } => Mark::wrong(sentence),
@@ -83,7 +86,8 @@ impl Write {
         }
         let insts = func.blocks().flat_map(|block| func.insts(block));
         let has = |opcode: &&String| insts.clone().any(|inst| func[inst].op.keyword() == *opcode);
-        let lacking = self.0.with.iter().find(|it| !has(it)).map(|it| say("It has no {}.", [code(it)]));
+        let lacking =
+            self.0.with.iter().find(|it| !has(it)).map(|it| say("It has no {}.", [code(it)]));
         lacking.or(self.0.without.iter().find(has).map(|it| say("It still uses {}.", [code(it)])))
     }
 }

@@ -84,7 +84,13 @@ impl Keys {
             },
             Kind::NextRule => Exercise::NextRule,
             Kind::Result => Exercise::Result {
-                arguments: self.arguments.take().into_iter().flatten().map(Argument::text).collect(),
+                arguments: self
+                    .arguments
+                    .take()
+                    .into_iter()
+                    .flatten()
+                    .map(Argument::text)
+                    .collect(),
             },
             Kind::Write => Exercise::Write(Goal {
                 max_blocks: self.max_blocks.take(),

@@ -79,7 +79,9 @@ impl<'a> Reader<'a> {
                 {
                     self.title = Some(self.events.plain_text());
                 }
-                Event::Start(Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. }) => {
+                Event::Start(Tag::Heading {
+                    level: HeadingLevel::H1 | HeadingLevel::H2, ..
+                }) => {
                     self.end_page(range.start)?;
                     self.page.title = self.events.plain_text();
                     self.page.line = line_at(self.text, range.start);
@@ -141,7 +143,12 @@ impl<'a> Reader<'a> {
                 let language = match words[0] {
                     "c" => Language::C,
                     "llvm" | "ll" => Language::Llvm,
-                    _ => return Err(Fault::new(range.start, "write ```c program or ```llvm program")),
+                    _ => {
+                        return Err(Fault::new(
+                            range.start,
+                            "write ```c program or ```llvm program",
+                        ));
+                    }
                 };
                 (self.page.program, self.page.moment) = (self.programs.len(), first_moment());
                 self.programs.push(Program { language, source: content });

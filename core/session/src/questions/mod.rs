@@ -22,7 +22,9 @@ pub use settings::{
     Change, PassSettings, PresetEntry, Setting, SettingKind, Settings, WithChanges,
 };
 pub(crate) use ssa::Walk;
-pub use ssa::{Explore, FLAVOURS, Fact, Findings, Topic, WalkState, WalkThrough, WhyHere, flavour_of};
+pub use ssa::{
+    Explore, FLAVOURS, Fact, Findings, Topic, WalkState, WalkThrough, WhyHere, flavour_of,
+};
 pub use why_not::{NearMiss, NearMisses, Remedy, WhyNot};
 
 /// Ties a question to the type of its answer.

@@ -6,9 +6,9 @@ use phiscope_scene::tour::{Move, Tour};
 use phiscope_session::questions::Ask;
 use phiscope_session::{Query, Request, Response, decode, encode};
 
-const LOOP: &str = include_str!("../../../examples/loop.ll");
-const PAIR: &str = include_str!("../../../examples/tempting-rewrite.ll");
-const DIVISION: &str = include_str!("../../../examples/near-misses/two-entry-phi-to-select.ll");
+const LOOP: &str = include_str!("../../../../examples/loop.ll");
+const PAIR: &str = include_str!("../../../../examples/tempting-rewrite.ll");
+const DIVISION: &str = include_str!("../../../../examples/near-misses/two-entry-phi-to-select.ll");
 
 fn open(text: &str, pipeline: &str, by_hand: Script) -> Lab {
     let mut lab = Lab::default();

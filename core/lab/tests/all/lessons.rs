@@ -1,0 +1,64 @@
+//! The built-in lessons, replayed so that their text cannot drift from the product.
+
+use std::fs;
+
+use phiscope_lab::course::{pose, review, strangers};
+use phiscope_lesson::{BUILT_IN, read};
+use phiscope_link::Answer;
+use phiscope_session::wording::plain;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+#[test]
+fn every_step_and_name_that_a_lesson_points_to_is_there() {
+    assert_eq!(fs::read_dir(format!("{ROOT}/lessons")).unwrap().count(), BUILT_IN.len());
+    for file in BUILT_IN {
+        let lesson = read(file.text).unwrap();
+        assert_eq!((review(&lesson), &*lesson.title), (Vec::new(), file.title()), "{}", file.id);
+        for page in &lesson.pages {
+            assert_eq!(strangers(&lesson, page), [""; 0], "{}: {}", file.id, page.title);
+        }
+    }
+}
+
+#[test]
+fn every_exercise_has_a_right_answer() {
+    for file in BUILT_IN {
+        let answers = fs::read_to_string(format!("{ROOT}/tests/answers/{}.json", file.id)).unwrap();
+        let answers: Vec<Answer> = serde_json::from_str(&answers).unwrap();
+        let lesson = read(file.text).unwrap();
+        assert_eq!(answers.len(), lesson.exercises().count());
+        for ((_, page, _), answer) in lesson.exercises().zip(answers) {
+            let mark = pose(&lesson, page, Some(answer)).unwrap().mark.unwrap();
+            assert!(mark.is_right, "{}: {}: {}", file.id, page.title, plain(&mark.reason));
+        }
+    }
+}
+
+#[test]
+fn a_page_that_has_drifted_is_found() {
+    let program =
+        "# T\n```c program\nint f(int n) { int x = 0; if (n) x = 1; return x; }\n```\n## A\n";
+    let show = |keys: &str| format!("```toml show\n{keys}\n```");
+    let cases = [
+        (show("step = 'place-phis@%y'"), "the nearest is place-phis@%x"),
+        ("[Go](step:thread-guard@%entry)".to_owned(), "there is no step thread-guard@%entry"),
+        (show("function = 'g'"), "no function @g"),
+        (show("passes = 'mem2rag'"), "mem2reg"),
+        (show("overlay = 'loops'\nblock = 'b'"), "no block %b"),
+        (show("overlay = 'walkthrough'"), "no walkthrough"),
+        (show("step = 'place-phis@%x'\noverlay = 'walkthrough'\nmoves = 99"), "has only"),
+        (show("by-hand = [{ step = 'merge-blocks@%if.end' }]"), "cannot be applied"),
+        (show("step = 'end'\nreplay = true"), "no input is known"),
+        (show("run = [1, 2]"), "argument"),
+    ];
+    for (page, cause) in cases {
+        let faults = review(&read(&format!("{program}{page}")).unwrap());
+        assert!(
+            matches!(&faults[..], [it] if it.line == 5 && it.message.contains(cause)),
+            "{faults:?}"
+        );
+    }
+    let lesson = read(&format!("{program}`%x`, `%gone` and `br label %if.end`")).unwrap();
+    assert_eq!(strangers(&lesson, &lesson.pages[0]), ["%gone"]);
+}

@@ -1,0 +1,3 @@
+mod exercises;
+mod lessons;
+mod questions;

@@ -1,0 +1,125 @@
+//! Reading and writing lesson files.
+
+use phiscope_lesson::write::{self, NewPage};
+use phiscope_lesson::{
+    BUILT_IN, Exercise, Lesson, MAX_LESSON, MAX_NESTING, MAX_PAGES, Program, Prose, Style, read,
+};
+use phiscope_link::{Language, StepName};
+
+const START: &str = "# Title\n\n```llvm program\nfirst\n```\n\n";
+
+fn lesson(rest: &str) -> Lesson {
+    read(&format!("{START}{rest}")).unwrap()
+}
+
+/// With the line counted from the start of `rest`.
+fn fault(rest: &str) -> (usize, String) {
+    let error = read(&format!("{START}{rest}")).unwrap_err();
+    (error.line - START.lines().count(), error.message)
+}
+
+#[test]
+fn a_page_goes_on_from_the_one_before() {
+    let lesson = lesson(
+        "## A\n```toml show\npasses = 'mem2reg'\nstep = 'merge-blocks@%b#2'\nrun = [1, 'null']\n```\n\
+         ## B\n## C\n```toml show\nstep = 'end'\n```\n## D\n```c program\nsecond\n```\n",
+    );
+    let [a, b, c, d] = &lesson.pages[..] else { panic!("the silent opening is no page") };
+    let step =
+        StepName { rule: "merge-blocks".into(), place: "%b".into(), occurrence: 1, index: 0 };
+    assert_eq!(
+        (&a.moment.step, &a.moment.trial.arguments[..]),
+        (&Some(step), &["1", "null"].map(String::from)[..])
+    );
+    assert_eq!(a.moment, b.moment);
+    assert_eq!((&*c.moment.passes, &c.moment.step), ("mem2reg", &Some(StepName::END)));
+    assert!(c.moment.trial.is_empty());
+    assert_eq!((&*d.moment.passes, &d.moment.step), ("mem2reg,simplifycfg", &None));
+    assert_eq!(lesson.program_of(d).source, "second\n");
+}
+
+#[test]
+fn html_stays_text_and_nothing_is_loaded() {
+    let lesson = lesson(
+        "<script>x</script>\n\nA <b>b</b> ![c](https://example.org/c.png) [d](javascript:d) \
+         [e](data:text/html,e) [f](//example.org) [g](https://example.org/g)",
+    );
+    let all: Vec<_> = lesson.pages[0].all_prose().collect();
+    assert!(all.contains(&&Prose::Listing("<script>x</script>\n".into())));
+    for text in ["<b>", "c", "d", "e", "f"] {
+        assert!(all.contains(&&Prose::Text(text.into())), "{text}");
+    }
+    let links = all.iter().filter_map(|it| match it {
+        Prose::Styled(Style::Web(address), _) => Some(address),
+        _ => None,
+    });
+    assert_eq!(links.collect::<Vec<_>>(), ["https://example.org/g"]);
+}
+
+#[test]
+fn a_fault_has_its_line_and_its_cause() {
+    let exercise = |keys: &str| format!("```toml exercise\n{keys}\n```\n");
+    let cases = [
+        ("```toml show\nstep = 'end'\nstpe = 1\n```", 3, "unknown field `stpe`"),
+        ("```toml show\n\nstep = '7'\n```", 3, "is not a step"),
+        ("```toml show\noverlay = 'loop'\n```", 2, "loops"),
+        ("```toml show\nstep = end\n```", 2, "quote"),
+        ("\nGo [there](step:Nowhere)", 2, "is not a step"),
+        ("```rust program\n```", 1, "a program already"),
+        ("## A\n```rust program\n```", 2, "llvm program"),
+        (&exercise("kind = 'essay'"), 2, "phi-blocks"),
+        (&exercise("kind = 'frontier'"), 1, "needs `block"),
+        (&exercise("kind = 'next-rule'\nblock = 'a'"), 1, "has no `block`"),
+        (&exercise("kind = 'choice'\noptions = [{ text = 'a', why = 'b' }]"), 1, "right = true"),
+        (&exercise("kind = 'next-rule'").repeat(2), 4, "an exercise already"),
+    ];
+    for (text, line, cause) in cases {
+        let found = fault(text);
+        assert!(found.0 == line && found.1.contains(cause), "{text}: {found:?}");
+    }
+    assert!(read("# Title\n").unwrap_err().message.contains("no program"));
+    assert!(read("```c program\n```").unwrap_err().message.contains("# Its title"));
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused() {
+    assert!(fault(&">".repeat(100_000)).1.contains(&MAX_NESTING.to_string()));
+    assert!(fault(&"## A\n".repeat(MAX_PAGES + 1)).1.contains(&MAX_PAGES.to_string()));
+    assert!(read(&"a".repeat(MAX_LESSON + 1)).unwrap_err().message.contains("8 MiB"));
+    assert_eq!(fault(&format!("```toml show\nrun = {}\n```", "[".repeat(100_000))).0, 2);
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_like_a_clean_one() {
+    let clean = BUILT_IN[1].text;
+    let pasted = clean.replace("## ", "##\u{a0}").replace("step = ", "step\u{a0}=\u{a0}");
+    for saved in [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), pasted] {
+        assert_eq!(read(&saved), read(clean));
+    }
+}
+
+#[test]
+fn what_is_written_reads_back_the_same() {
+    let source = "``` \"quoted\"\n\t````\n## no page\n".to_owned();
+    let program = Program { language: Language::C, source };
+    let title = "<b> *a_b* [c] `d` &amp; \\ #";
+    for page in BUILT_IN.iter().flat_map(|it| read(it.text).unwrap().pages) {
+        let (moment, exercise) = (&page.moment, page.exercise.as_ref());
+        let new = NewPage { title, text: "Text", program: Some(&program), moment, exercise };
+        let lesson = read(&(write::title(title) + &write::page(new))).unwrap();
+        let [back] = &lesson.pages[..] else { panic!("one page") };
+        assert_eq!((&*lesson.title, &*back.title, &lesson.programs[0]), (title, title, &program));
+        assert_eq!((&back.moment, back.exercise.as_ref()), (moment, exercise));
+    }
+}
+
+/// Students' answers are stored under these keys. Never change this one.
+#[test]
+fn an_answer_keeps_its_key_when_the_lesson_is_reworded() {
+    let first = lesson("## A\nOld\n```toml exercise\nkind = 'next-rule'\n```");
+    let second = lesson("## New\n## A\nNew\n```toml exercise\nkind = 'next-rule'\n```");
+    assert_eq!(first.pages[0].exercise, Some(Exercise::NextRule));
+    assert_eq!([first.answer_key(0), second.answer_key(1)], [0x8c5e_704c_1c2a_ac3a; 2]);
+    assert!(first.asks_the_same_as(&second));
+    assert!(!first.asks_the_same_as(&lesson("## A\n```toml exercise\nkind = 'smallest'\n```")));
+}
