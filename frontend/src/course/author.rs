@@ -30,8 +30,14 @@ pub fn Author(props: &Props) -> Html {
     let Props { document, course, bench, send } = props;
     let (area, link) = (use_node_ref(), use_state_eq(|| None));
     let pages_added = use_state_eq(|| 0);
-    use_effect_with((*pages_added, area.clone()), |(_, area)| {
-        area.cast::<HtmlTextAreaElement>().inspect(select_placeholder);
+    let line = course.fault.as_ref().map(|it| it.line).or(course.shown_page().map(|it| it.line));
+    use_effect_with((*pages_added, area.clone()), move |(_, area)| {
+        let Some(area) = area.cast::<HtmlTextAreaElement>() else { return };
+        let text = area.value();
+        match text.rsplit_once(PLACEHOLDER) {
+            Some((before, _)) => select(&area, before, PLACEHOLDER),
+            None => go_to_line(&area, line.unwrap_or(1)),
+        }
     });
     use_effect_with(course.file.clone(), {
         let link = link.setter();
@@ -67,7 +73,7 @@ pub fn Author(props: &Props) -> Html {
     let save = move |_| host::download(&file, "text/markdown", &text);
     let show_fault = {
         let (area, line) = (area.clone(), course.fault.as_ref().map_or(1, |it| it.line));
-        move |_| _ = area.cast::<HtmlTextAreaElement>().inspect(|it| select_line(it, line))
+        move |_| _ = area.cast::<HtmlTextAreaElement>().inspect(|it| go_to_line(it, line))
     };
     let is_faulty = course.fault.is_some();
     html! {
@@ -208,16 +214,8 @@ fn select(area: &HtmlTextAreaElement, before: &str, chosen: &str) {
     _ = area.set_selection_range(units(before), units(before) + units(chosen));
 }
 
-fn select_placeholder(area: &HtmlTextAreaElement) {
-    if let Some((before, _)) = area.value().rsplit_once(PLACEHOLDER) {
-        select(area, before, PLACEHOLDER);
-    }
-}
-
-fn select_line(area: &HtmlTextAreaElement, line: usize) {
-    let text = area.value();
-    let before: String = text.split_inclusive('\n').take(line - 1).collect();
-    select(area, &before, text.lines().nth(line - 1).unwrap_or_default());
+fn go_to_line(area: &HtmlTextAreaElement, line: usize) {
+    select(area, &area.value().split_inclusive('\n').take(line - 1).collect::<String>(), "");
 }
 
 fn line_of_cursor(area: &HtmlTextAreaElement) -> usize {

@@ -6,6 +6,7 @@ use phiscope_lab::exercises::{Form, Mark, Posed, Question};
 use phiscope_lesson::Lesson;
 use phiscope_link::{Answer, HandStep};
 use phiscope_session::Piece;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::progress::{self, Attempt};
@@ -18,6 +19,9 @@ use crate::panels::Bench;
 
 const NOT_SAVED: &str = "The browser would not store your answers, so they will not survive a \
                          reload. Hand them in from the lesson's last page before you leave.";
+
+/// Under a mark that is scrolled into view, in pixels.
+const MARGIN: f64 = 28.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -88,6 +92,17 @@ pub fn ExercisePanel(props: &Props) -> Html {
         }
     });
 
+    // A mark can come below the fold. One that was there on arrival must not hide the page's text.
+    let (feedback, was_asked_for) = (use_node_ref(), use_mut_ref(|| false));
+    use_effect_with((mark.cloned(), feedback.clone()), {
+        let was_asked_for = was_asked_for.clone();
+        move |(mark, feedback)| {
+            if mark.is_some() && was_asked_for.take() {
+                feedback.cast::<Element>().inspect(reveal);
+            }
+        }
+    });
+
     let (Posed { step, question, .. }, answer) = match (posed.as_deref(), answer) {
         (Some(Ok(posed)), Some(answer)) => (posed, answer),
         (Some(Err(why)), _) => {
@@ -99,6 +114,7 @@ pub fn ExercisePanel(props: &Props) -> Html {
         let (typed, submitted, answer) = (typed.setter(), submitted.setter(), answer.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
+            was_asked_for.replace(true);
             typed.set(Some(answer.clone()));
             submitted.set(Some(answer.clone()));
         }
@@ -125,7 +141,7 @@ pub fn ExercisePanel(props: &Props) -> Html {
                     </button>
                 }
             </div>
-            <div role="status">
+            <div role="status" ref={feedback}>
                 if let Some(mark) = mark {
                     { verdict(mark, match question.form {
                         Form::Choice(_) => plain(&mark.reason),
@@ -144,6 +160,14 @@ pub fn ExercisePanel(props: &Props) -> Html {
             </div>
         </form>
     }
+}
+
+/// Scrolls the lesson alone, where `scrollIntoView` would also move a page that embeds it.
+fn reveal(element: &Element) {
+    let Ok(Some(body)) = element.closest(".lesson-body") else { return };
+    let [part, view] = [element, &body].map(Element::get_bounding_client_rect);
+    let hidden = (part.bottom() - view.bottom() + MARGIN).min(part.top() - view.top());
+    body.set_scroll_top(body.scroll_top() + hidden.max(0.0) as i32);
 }
 
 /// The steps after `start` up to the one on show, if all were made by hand.

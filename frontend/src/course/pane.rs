@@ -38,10 +38,18 @@ pub fn LessonPane(props: &Props) -> Html {
     });
     let order = |message: fn() -> CourseMsg| send.reform(move |_| Msg::Course(message()));
     let lesson = course.lesson.as_ref().filter(|_| !course.is_editing);
+    let eyebrow = match lesson {
+        None => "Write a lesson",
+        // The page's own heading says it.
+        Some(it) if it.pages.get(course.page).is_some_and(|page| page.title == it.title) => {
+            "Lesson"
+        }
+        Some(it) => &it.title,
+    };
     html! {
         <section class="lesson" aria-label="Lesson">
             <header>
-                <span class="eyebrow">{ lesson.map_or("Write a lesson", |lesson| &lesson.title) }</span>
+                <span class="eyebrow">{ eyebrow }</span>
                 if lesson.is_some() && course.hand_in.is_none() {
                     <button class="edit" onclick={order(|| CourseMsg::Edit)}>
                         { if course.draft.is_some() { "Edit" } else { "Edit a copy" } }
