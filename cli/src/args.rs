@@ -113,7 +113,10 @@ pub enum States {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
     Svg,
+    #[value(alias = "gv")]
     Dot,
+    #[value(alias = "tex")]
+    Tikz,
     Json,
 }
 

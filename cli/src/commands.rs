@@ -128,7 +128,9 @@ pub fn draw(
         (None, None) => Format::Svg,
         (None, Some(extension)) => match Format::from_str(extension, true) {
             Ok(format) => format,
-            Err(_) => bail!("there is no .{extension} format; give --format svg, dot or json"),
+            Err(_) => {
+                bail!("there is no .{extension} format; give --format svg, dot, tikz or json")
+            }
         },
     };
     let mut trace = input.trace()?;
@@ -143,15 +145,13 @@ pub fn draw(
         }
         States::All => 0..=last,
     };
-    for state in states {
-        let scene = stage.scene(&mut trace, state);
-        output.write(&match format {
-            Format::Svg => export::svg(&scene),
-            Format::Dot => export::dot(&scene),
-            Format::Json => export::json(&scene),
-        })?;
+    let mut scenes = states.map(|state| stage.scene(&mut trace, state));
+    match format {
+        Format::Svg => scenes.try_for_each(|scene| output.write(&export::svg(&scene))),
+        Format::Dot => scenes.try_for_each(|scene| output.write(&export::dot(&scene))),
+        Format::Json => scenes.try_for_each(|scene| output.write(&export::json(&scene))),
+        Format::Tikz => output.write(&export::tikz(&scenes.collect::<Vec<_>>())),
     }
-    Ok(())
 }
 
 pub fn link(input: &mut Input, step: usize, base: &str, output: &mut Output) -> Result<()> {

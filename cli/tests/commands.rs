@@ -96,6 +96,21 @@ fn draw_gives_one_state_or_all() {
     assert!(printed(&format!("draw {args} --format dot")).starts_with("digraph"));
     assert!(printed(&format!("draw {args} --step all")).contains("<animate"));
     assert!(printed(&format!("draw {args} --format svg")).contains("<svg"));
+    let pictures = |step: &str| {
+        printed(&format!("draw {args} --format tikz {step}"))
+            .matches(r"\begin{tikzpicture}")
+            .count()
+    };
+    assert_eq!((pictures(""), pictures("--step all")), (1, all.len()));
+}
+
+#[test]
+fn draw_takes_its_format_from_the_name_of_its_output() {
+    for (file, mark) in [("a.tex", r"\documentclass"), ("a.gv", "digraph"), ("a.SVG", "<svg")] {
+        printed(&format!("draw - -o {file}"));
+        let written = std::fs::read_to_string(format!("{}/{file}", env!("CARGO_TARGET_TMPDIR")));
+        assert!(written.unwrap().contains(mark), "{file}");
+    }
 }
 
 #[test]
@@ -121,7 +136,7 @@ fn every_failure_is_status_1_with_its_cause() {
         ("opt - -o absent/out.ll", "cannot write absent/out.ll"),
         ("opt - -p mem2rag", "mem2reg"),
         ("opt - -f frist", "did you mean @first?"),
-        ("draw - --format png", "svg, dot, json"),
+        ("draw - --format png", "svg, dot, tikz, json"),
         ("draw - -o graph.png", "no .png format"),
         ("draw - --step last", "a number or `all`"),
         ("draw - -p mem2reg --step 9", "the last step of @first is 1"),

@@ -10,3 +10,26 @@ export function download(name: string, type: string, content: BlobPart): void {
     URL.revokeObjectURL(href);
   }, KEPT_MS);
 }
+
+/** Pixels of the image to one of the drawing: enough for a dense screen. */
+const BEST_SCALE = 2;
+/** Any smaller, and the graph's text cannot be read. */
+const LEAST_SCALE = 0.5;
+/** The largest canvas that every current browser gives. */
+const MOST_SIDE = 16_384;
+const MOST_PIXELS = 4096 * 4096;
+
+export async function downloadPng(name: string, svg: string): Promise<void> {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
+  const { naturalWidth: width, naturalHeight: height } = image;
+  const scale = Math.min(BEST_SCALE, MOST_SIDE / Math.max(width, height), Math.sqrt(MOST_PIXELS / (width * height)));
+  if (scale < LEAST_SCALE) {
+    const size = `${String(width)} by ${String(height)} pixels`;
+    throw new Error(`At ${size}, this graph is too large for an image that can be read. SVG has no such limit.`);
+  }
+  const canvas = new OffscreenCanvas(Math.floor(width * scale), Math.floor(height * scale));
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  download(name, "image/png", await canvas.convertToBlob());
+}

@@ -11,7 +11,6 @@ use phiscope_trace::{Pipeline, Trace};
 
 const DIAMOND: &str = include_str!("../../../examples/if-to-select.ll");
 const LOOP: &str = include_str!("../../../examples/loop.ll");
-const SPELLINGS: &str = include_str!("../../../examples/awkward/label-spellings.ll");
 const BOTH: &str = "mem2reg,simplifycfg";
 /// In the middle of the move.
 const MIDWAY: f64 = 0.56;
@@ -315,22 +314,6 @@ fn rows_hide_noise_and_never_grow_too_wide() {
     assert_eq!(store.tokens[0].kind, TokenKind::Opcode);
     assert!(store.is_shortened && store.full_text.ends_with("align 4"));
     assert!(call.width() < 600.0 && call.tokens.last().unwrap().text == "…");
-}
-
-#[test]
-fn names_stay_text_in_every_export() {
-    let scene = last_scene(&SPELLINGS.replace("größer", "größer&amp;\\5C\\0A"), "");
-    let name = "<b>größer&amp;\\\n</b> ] \" {|}";
-    let json: serde_json::Value = serde_json::from_str(&export::json(&scene)).unwrap();
-    assert_eq!(json["blocks"][2]["name"], name);
-    assert!(export::dot(&scene).contains(r#""<b>größer&amp;amp;\\\\0A</b> ] \" {|}:\l"#));
-
-    let svg = export::svg(&scene);
-    let svg = roxmltree::Document::parse(&svg).unwrap();
-    assert!(!svg.descendants().any(|node| node.has_tag_name("b")));
-    assert!(
-        svg.descendants().any(|node| node.text() == Some("<b>größer&amp;\\\\0A</b> ] \" {|}:"))
-    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A text that has been read, and its errors in the terms of an editor.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use phiscope_c::Lowered;
@@ -17,15 +18,39 @@ const CHECKED_WHOLE: usize = 200_000;
 const QUOTED: usize = 200;
 
 pub(crate) struct Source {
-    pub module: Module,
+    pub module: Rc<Module>,
     pub functions: Vec<FunctionEntry>,
-    /// How each function was lowered, if the text is C.
-    c: Option<(Vec<Lowering>, Rc<Offsets>)>,
+    c: Option<CSource>,
+}
+
+struct CSource {
+    text: Rc<str>,
+    /// How each function was lowered.
+    lowerings: Vec<Lowering>,
+    offsets: Rc<Offsets>,
+}
+
+/// Where a function came from.
+pub(crate) struct Home {
+    pub module: Rc<Module>,
+    /// Its place among the module's functions.
+    pub index: usize,
+    c_text: Option<Rc<str>>,
+    /// Where [`Home::text`] defines it.
+    pub span: Range<usize>,
+}
+
+impl Home {
+    /// What the user wrote, be it C or LLVM IR.
+    pub fn text(&self) -> &str {
+        self.c_text.as_deref().unwrap_or(self.module.text())
+    }
 }
 
 pub(crate) struct Chosen {
     pub name: String,
     pub function: Function,
+    pub home: Home,
     pub notes: Vec<String>,
     /// Whether it uses declarations or metadata that the text left behind.
     pub is_fragment: bool,
@@ -50,7 +75,7 @@ impl Source {
         if module.text().len() <= CHECKED_WHOLE {
             (0..functions.len()).try_for_each(|index| module.function(index).map(drop))?;
         }
-        Ok(Source { module, functions, c: None })
+        Ok(Source { module: module.into(), functions, c: None })
     }
 
     pub fn of_c(text: &str, lowered: &[u8]) -> Result<Source, Problem> {
@@ -72,7 +97,9 @@ impl Source {
             FunctionEntry { name: outline.name, line }
         });
         let functions = entries.collect();
-        Ok(Source { module, functions, c: Some((lowered.functions, Offsets::new(text).into())) })
+        let offsets = Offsets::new(text).into();
+        let c = CSource { text: text.into(), lowerings: lowered.functions, offsets };
+        Ok(Source { module: module.into(), functions, c: Some(c) })
     }
 
     /// The function `name`, or else the first: a paste replaces the one that was chosen.
@@ -82,8 +109,12 @@ impl Source {
         let notes = self.module.notes([index]);
         let is_fragment = notes.iter().any(|note| !matches!(note, phiscope_llvm::Note::OptNone));
         let notes = notes.iter().map(ToString::to_string).collect();
-        let c = self.c.as_ref().map(|(all, offsets)| (all[index].clone(), offsets.clone()));
-        Ok(Chosen { name: self.functions[index].name.clone(), function, notes, is_fragment, c })
+        let c = self.c.as_ref().map(|c| (c.lowerings[index].clone(), c.offsets.clone()));
+        let span = c.as_ref().map_or(self.module.outline(index).span, |c| c.0.span.range());
+        let c_text = self.c.as_ref().map(|c| c.text.clone());
+        let home = Home { module: self.module.clone(), index, c_text, span };
+        let name = self.functions[index].name.clone();
+        Ok(Chosen { name, function, home, notes, is_fragment, c })
     }
 }
 

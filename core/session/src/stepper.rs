@@ -12,7 +12,7 @@ use crate::diff::diff;
 use crate::protocol::{Card, Frame, Outline, Piece, StepEntry, Traced};
 use crate::questions::Walk;
 use crate::script::replay;
-use crate::source::Chosen;
+use crate::source::{Chosen, Home};
 use crate::source_map::SourceMap;
 
 /// The rules that turn the loads of a stack slot into values.
@@ -21,6 +21,7 @@ const PROMOTIONS: [&str; 3] = ["place-phis", "forward-single-store", "promote-si
 pub(crate) struct Stepper {
     pub trace: Trace,
     pub pipeline: Pipeline,
+    pub home: Home,
     pub stage: Stage,
     pub outline: Rc<Outline>,
     pub walk: Option<Walk>,
@@ -29,7 +30,7 @@ pub(crate) struct Stepper {
 
 impl Stepper {
     pub fn new(
-        Chosen { name, function, mut notes, is_fragment, c }: Chosen,
+        Chosen { name, function, home, mut notes, is_fragment, c }: Chosen,
         pipeline: Pipeline,
         script: &Script,
     ) -> Stepper {
@@ -53,7 +54,15 @@ impl Stepper {
         let steps = steps.collect();
         let source = c.map(|(_, offsets)| SourceMap::new(&mut trace, &offsets)).unwrap_or_default();
         let outline = Rc::new(Outline { function: name, notes, steps, script, source });
-        Stepper { stage: Stage::new(&mut trace), trace, pipeline, outline, walk: None, is_fragment }
+        Stepper {
+            stage: Stage::new(&mut trace),
+            trace,
+            pipeline,
+            home,
+            outline,
+            walk: None,
+            is_fragment,
+        }
     }
 
     /// The trace, opened at the step that `name` stands for.

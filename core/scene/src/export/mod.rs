@@ -3,7 +3,9 @@
 mod dot;
 mod json;
 mod svg;
+mod tikz;
 
 pub use dot::dot;
 pub use json::json;
-pub use svg::{animated_svg, svg};
+pub use svg::{animated_svg, inline_svg, svg, svg_stylesheet};
+pub use tikz::tikz;

@@ -20,6 +20,21 @@ pub fn svg(scene: &Rc<Scene>) -> String {
     document(&scene.function, scene.bounds, &body)
 }
 
+/// What is in `area`, for an HTML file that holds [`svg_stylesheet`] once for all its pictures.
+pub fn inline_svg(scene: &Rc<Scene>, area: Rect, scale: f64) -> String {
+    let animation = Animation::still(scene);
+    let picture =
+        picture::draw(&animation.frame(1.0, Motion::Full, Some(area)), Detail::Everything);
+    let mut body = String::new();
+    write(&mut body, &[&picture.into()], &Timing::default());
+    format!("{}{body}</svg>\n", opening(&scene.function, area, scale))
+}
+
+pub fn svg_stylesheet() -> String {
+    // A name may hold a run of spaces.
+    picture::standalone_stylesheet() + ".cfg text, .cfg tspan { white-space: pre; }\n"
+}
+
 /// Plays the steps from `first` on, over and over. A viewer without animation shows `first`.
 pub fn animated_svg(first: &Rc<Scene>, steps: &[Transition]) -> String {
     let total = HOLD + steps.len() as f64 * (PLAY + HOLD);
@@ -64,12 +79,20 @@ fn drawn(animation: &Animation, time: f64) -> Node {
 fn document(function: &str, bounds: Rect, body: &str) -> String {
     let Rect { x, y, width, height } = bounds;
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"cfg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"{x} {y} {width} {height}\">\n\
-         <title>The control-flow graph of @{}</title>\n<style>\n{}</style>\n\
+        "{}<style>\n{}</style>\n\
          <rect class=\"body\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n{body}</svg>\n",
+        opening(function, bounds, 1.0),
+        svg_stylesheet(),
+    )
+}
+
+fn opening(function: &str, Rect { x, y, width, height }: Rect, scale: f64) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"cfg\" width=\"{}\" height=\"{}\" \
+         viewBox=\"{x} {y} {width} {height}\">\n<title>The control-flow graph of @{}</title>\n",
+        (width * scale).ceil(),
+        (height * scale).ceil(),
         escaped(function),
-        picture::standalone_stylesheet(),
     )
 }
 

@@ -4,6 +4,7 @@
 //! below. The stepper's trace is at the step that is asked about, and may be left at any other.
 
 mod by_hand;
+mod export;
 mod gallery;
 mod settings;
 mod ssa;
@@ -16,6 +17,7 @@ use crate::protocol::{Frame, encode};
 use crate::stepper::Stepper;
 
 pub use by_hand::{Offer, Offers, Preview, WhatApplies};
+pub use export::{Export, File};
 pub use gallery::{AllRules, ConditionEntry, Exhibit, ExhibitOf, RuleEntry, Spot};
 pub use phiscope_trace::Flavour;
 pub use settings::{
@@ -81,4 +83,5 @@ questions! {
     Explore => Findings,
     WhyHere => Findings,
     WalkThrough => Option<WalkState>,
+    Export => Result<File, String>,
 }

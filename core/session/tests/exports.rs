@@ -1,0 +1,115 @@
+//! The files of the Export menu, through the bytes that the worker would carry.
+
+use phiscope_session::questions::{Export, File};
+use phiscope_session::{Query, Request, Response, Session, decode, encode};
+
+const DIAMOND: &str = include_str!("../../../examples/if-to-select.ll");
+const BOTH: &str = "mem2reg,simplifycfg";
+
+/// The session, and how many steps its trace has.
+fn open(text: &str, function: &str, pipeline: &str) -> (Session, usize) {
+    let mut session = Session::default();
+    session.set_text(text.to_owned());
+    let query =
+        Query { pipeline: pipeline.into(), function: Some(function.into()), ..Query::default() };
+    let Response::Opened(opened) = session.answer(Request::Open(query)) else { panic!() };
+    (session, opened.outcome.unwrap().outline.steps.len())
+}
+
+fn export(session: &mut Session, step: usize, format: Export) -> Result<File, String> {
+    let request = decode(&encode(&Request::Ask(step, format.into()))).unwrap();
+    let Response::Answer(Some(answer)) = session.answer(request) else { panic!() };
+    decode(&answer).unwrap()
+}
+
+/// A function whose first `dead` instructions each take a step of instsimplify to remove.
+fn straight_line(dead: usize, kept: usize) -> String {
+    let (dead, kept) = ("add i32 %x, 1\n".repeat(dead), "store i32 %x, ptr %p\n".repeat(kept));
+    format!("define void @f(i32 %x, ptr %p) {{\n{kept}{dead}ret void\n}}\n")
+}
+
+#[test]
+fn each_format_is_of_the_step_that_is_asked_about() {
+    let (session, last) = &mut open(DIAMOND, "distance", BOTH);
+    let formats =
+        [(Export::Svg, "svg"), (Export::Dot, "dot"), (Export::Tikz, "tex"), (Export::Module, "ll")];
+    for (format, extension) in formats {
+        let [after, before] = [*last, 0].map(|step| export(session, step, format).unwrap());
+        assert_eq!(before.name, format!("distance-step-0.{extension}"));
+        assert_eq!(after.name, format!("distance-step-{last}.{extension}"));
+        assert!(before.content.contains("alloca") && !after.content.contains("alloca"));
+    }
+}
+
+#[test]
+fn the_module_is_whole_and_only_its_chosen_function_has_changed() {
+    let text = format!("@g = global i32 7\n{}{DIAMOND}", DIAMOND.replace("@distance", "@other"));
+    let (session, last) = &mut open(&text, "distance", BOTH);
+    // The trace outlives a text that cannot be read, and so must its module.
+    session.set_text("define".into());
+    let module = export(session, *last, Export::Module).unwrap().content;
+    let (others, chosen) = module.split_once("@distance").unwrap();
+    assert!(others.contains("@g = global i32 7") && others.contains("alloca"));
+    assert!(chosen.contains("select") && !chosen.contains("alloca"));
+    assert_eq!(open(&module, "distance", BOTH).1, 0);
+}
+
+#[test]
+fn a_fault_in_another_function_of_a_long_module_is_located() {
+    let padding = "; padding\n".repeat(21_000);
+    let text = format!("define void @bad() {{\n  frobnicate\n}}\n{padding}{DIAMOND}");
+    let why = export(&mut open(&text, "distance", BOTH).0, 0, Export::Module).unwrap_err();
+    assert!(why.starts_with("On line 2 "), "{why}");
+}
+
+#[test]
+fn a_handout_has_the_source_and_then_every_step() {
+    let (session, last) = &mut open(DIAMOND, "distance", BOTH);
+    let html = export(session, 1, Export::Handout).unwrap().content;
+    let parts: Vec<&str> = html.split("<section").collect();
+    assert_eq!(parts.len(), *last + 2);
+    assert!(parts[0].contains(DIAMOND.replace('<', "&lt;").trim_end()));
+    for (number, part) in (1..).zip(&parts[2..]) {
+        assert!(part.contains(&format!("Step {number} of {last}")) && part.contains("<svg"));
+    }
+    assert!(html.contains("<li class=\"held\">") && !html.contains("Part of a graph"));
+    assert_eq!(html.matches("url(").count(), html.matches("url(data:").count());
+}
+
+#[test]
+fn names_stay_text_in_a_handout_and_out_of_a_file_name() {
+    let name = "../<script>&lt;";
+    let text = format!(
+        "; </pre><script>\ndefine void @\"{name}\"() {{ br label %\"{name}\" \"{name}\": ret void }}"
+    );
+    let file = export(&mut open(&text, name, "simplifycfg").0, 0, Export::Handout).unwrap();
+    assert_eq!(file.name, "____script__lt_-handout.html");
+    assert!(!file.content.contains("<script"));
+    assert!(file.content.contains("<h1><code>@../&lt;script>&amp;lt;</code>"));
+    assert!(file.content.contains("<code>%\"../&lt;script>&amp;lt;\"</code>"));
+}
+
+#[test]
+fn a_handout_shows_the_part_of_a_large_graph_where_the_step_is() {
+    let text = format!("@elsewhere = global i32 0\n{}", straight_line(1, 300));
+    let html = export(&mut open(&text, "f", "instsimplify").0, 0, Export::Handout).unwrap().content;
+    let [source, start, step] = html.split("<section").collect::<Vec<_>>()[..] else { panic!() };
+    assert!(source.contains("define void @f") && !source.contains("@elsewhere"));
+    assert!(step.contains("Part of a graph") && step.contains(">ret "));
+    assert!(!start.contains(">ret ") && (20..100).contains(&step.matches(">store ").count()));
+}
+
+#[test]
+fn a_trace_that_is_too_long_for_one_file_is_refused_with_the_limit() {
+    let (session, last) = &mut open(&straight_line(201, 0), "f", "remove-dead-instruction");
+    assert_eq!(*last, 201);
+    for format in [Export::Handout, Export::AnimatedSvg] {
+        let why = export(session, 0, format).unwrap_err();
+        assert!(why.contains("201 steps, and the limit is 200"), "{why}");
+    }
+    assert!(export(session, 201, Export::Svg).is_ok());
+
+    let (session, _) = &mut open(&straight_line(20, 800), "f", "remove-dead-instruction");
+    let why = export(session, 0, Export::AnimatedSvg).unwrap_err();
+    assert!(why.contains("more than 15000 instructions"), "{why}");
+}

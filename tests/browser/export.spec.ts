@@ -1,0 +1,178 @@
+// The Export menu: each file, opened as its user would open it.
+
+import { readFile } from "node:fs/promises";
+
+import { expect, fragmentOf, type Phiscope, test } from "./site";
+
+const AXE = new URL("../../node_modules/axe-core/axe.min.js", import.meta.url);
+const SPELLINGS = new URL("../../examples/awkward/label-spellings.ll", import.meta.url);
+
+const link = (source: string, pipeline: string) => fragmentOf({ source, pipeline });
+
+async function choose(app: Phiscope, format: string) {
+  await app.button("Export").click();
+  await app.page.locator(".export .item", { has: app.page.getByText(format, { exact: true }) }).click();
+}
+
+async function exported(app: Phiscope, format: string) {
+  const started = app.page.waitForEvent("download");
+  await choose(app, format);
+  const download = await started;
+  const path = test.info().outputPath(download.suggestedFilename());
+  await download.saveAs(path);
+  const bytes = await readFile(path);
+  return { name: download.suggestedFilename(), url: `file://${path}`, bytes, text: bytes.toString() };
+}
+
+/** Opens a file in a browser that has nothing of the site, and notes what it asks for. */
+async function view(app: Phiscope, url: string) {
+  const page = await app.page.context().browser().newPage();
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto(url);
+  return { page, requests };
+}
+
+async function violations(page) {
+  await page.evaluate(await readFile(AXE, "utf8"));
+  const { violations } = await page.evaluate("axe.run()");
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
+test("each file of one step is of the step on show", async ({ app }) => {
+  await app.open();
+  await app.press("End");
+  const last = await app.lastStep();
+  await app.expectStep(last);
+  const formats = [
+    ["SVG", "svg", "<svg"],
+    ["DOT", "dot", "digraph"],
+    ["TikZ", "tex", "\\begin{tikzpicture}"],
+    ["LLVM IR", "ll", "define i32 @distance"],
+  ];
+  for (const [format, extension, mark] of formats) {
+    const { name, text } = await exported(app, format);
+    expect(name).toBe(`distance-step-${last}.${extension}`);
+    expect(text).toContain(mark);
+    expect(text).toContain("select");
+    expect(text).not.toContain("alloca");
+  }
+});
+
+test("C is exported as the IR that it was lowered to, and printed as C", async ({ app }) => {
+  await app.visit();
+  expect((await exported(app, "LLVM IR")).text).toMatch(/^define .*\{\n.*\n.*alloca/m);
+  const { page } = await view(app, (await exported(app, "Handout")).url);
+  await expect(page.locator("pre")).toContainText("return");
+});
+
+test("a PNG is the picture at twice its size", async ({ app }) => {
+  await app.open();
+  const [, width, height] = /width="(\d+)" height="(\d+)"/.exec((await exported(app, "SVG")).text);
+  const png = await exported(app, "PNG");
+  expect(png.name).toBe("distance-step-0.png");
+  const drawn = await app.page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0))]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const pixels = new Uint32Array(context.getImageData(0, 0, image.width, image.height).data.buffer);
+    // The colours of the paper and of opcodes, as ABGR.
+    return [image.width, image.height, pixels[0] === 0xffffffff, pixels.includes(0xffb8373f)];
+  }, png.bytes.toString("base64"));
+  expect(drawn).toEqual([2 * Number(width), 2 * Number(height), true, true]);
+});
+
+test("the animation plays from the first state to the last, with no script", async ({ app }) => {
+  await app.open();
+  const { url, text } = await exported(app, "Animated SVG");
+  expect(text).not.toMatch(/<script|\son\w+=/);
+  const { page, requests } = await view(app, url);
+  const seconds = Number(/dur="([\d.]+)s"/.exec(text)[1]);
+  const textAt = (time: number) =>
+    page.evaluate(async (time) => {
+      const svg = document.querySelector("svg");
+      svg.pauseAnimations();
+      svg.setCurrentTime(time);
+      await new Promise(requestAnimationFrame);
+      const shots = [...svg.querySelectorAll(":scope > g")];
+      return shots.filter((shot) => getComputedStyle(shot).display !== "none").map((shot) => shot.textContent);
+    }, time);
+  expect(await textAt(0.1)).toEqual([expect.stringContaining("alloca")]);
+  expect(await textAt(seconds - 0.1)).toEqual([expect.not.stringContaining("alloca")]);
+  expect(requests).toEqual([url]);
+});
+
+test("the handout has every step, keeps names as text and loads nothing", async ({ app }) => {
+  const source = await readFile(SPELLINGS, "utf8");
+  await app.open(link(source, "simplifycfg"));
+  await app.press("ArrowRight");
+  await app.expectStep(1);
+  const { name, url } = await exported(app, "Handout");
+  expect(name).toBe("a_function__of_sorts-handout.html");
+  const { page, requests } = await view(app, url);
+  expect(await page.locator("pre").textContent()).toBe(source.trimEnd());
+  const steps = page.locator("section");
+  await expect(steps).toHaveCount((await app.lastStep()) + 1);
+  await expect(steps.first().locator("svg")).toContainText('<b>größer</b> ] " {|}:');
+  await expect(steps.nth(1)).toContainText(await app.card.locator("h2").innerText());
+  await expect(steps.nth(1)).toContainText(await app.card.locator(".reason").innerText());
+  await expect(page.locator("b, script")).toHaveCount(0);
+  expect(requests).toEqual([url]);
+  expect(await violations(page)).toEqual([]);
+});
+
+test("what is too large for a format says so", async ({ app }) => {
+  const body = "add i32 %x, 1\n".repeat(201) + "store i32 %x, ptr %p\n".repeat(1400);
+  await app.open(link(`define void @f(i32 %x, ptr %p) {\n${body}ret void\n}`, "instsimplify"));
+  await choose(app, "Handout");
+  await expect(app.alert).toContainText("Handout could not be exported. This trace has 201 steps");
+  await choose(app, "PNG");
+  await expect(app.alert).toContainText("too large for an image");
+});
+
+test("a worker that fails is reported, and one that is slow can be given up", async ({ app, context }) => {
+  await app.open();
+  await context.route("**/worker.js", (route) =>
+    route.fulfill({ contentType: "text/javascript", body: "onmessage = () => {};" }),
+  );
+  await choose(app, "DOT");
+  await expect(app.page.getByRole("status").filter({ hasText: "Exporting DOT…" })).toBeVisible();
+  await app.button("Cancel").click();
+  await expect(app.page.getByText("Exporting DOT…")).toHaveCount(0);
+
+  await context.route("**/worker.js", (route) =>
+    route.fulfill({ contentType: "text/javascript", body: "onmessage = () => { reportError('no memory'); };" }),
+  );
+  await choose(app, "SVG");
+  await expect(app.alert).toContainText("SVG could not be exported.");
+  await context.unrouteAll();
+  expect((await exported(app, "SVG")).text).toContain("<svg");
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`the menu works by keyboard and passes axe, in ${colorScheme}`, async ({ app, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await app.open();
+    await app.button("Export").press("Enter");
+    await expect(app.button(/^Handout/)).toBeVisible();
+    expect(await violations(page)).toEqual([]);
+    const download = page.waitForEvent("download");
+    await app.press("Tab", "Tab", "Tab", "Enter");
+    expect((await download).suggestedFilename()).toBe("distance-step-0.tex");
+    await expect(app.button("Export")).toBeFocused();
+    await expect(app.button("Export")).toHaveAttribute("aria-expanded", "false");
+  });
+}
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });
+
+  test("the header keeps its buttons on one line, and the menu fits", async ({ app, page }) => {
+    await app.open();
+    const top = async (name: string) => Math.round((await app.button(name).boundingBox()).y);
+    for (const name of ["Export", "Use the dark theme"]) expect(await top(name)).toBe(await top("Examples"));
+    await app.button("Export").tap();
+    for (const item of [/^SVG/, /^Handout/]) await expect(app.button(item)).toBeInViewport({ ratio: 1 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
+});
