@@ -24,13 +24,21 @@ async function exported(app: Phiscope, format: string) {
   return { name: download.suggestedFilename(), url: `file://${path}`, bytes, text: bytes.toString() };
 }
 
+const viewers = [];
+test.afterEach(() => Promise.all(viewers.splice(0).map((page) => page.close())));
+
 /** Opens a file in a browser that has nothing of the site, and notes what it asks for. */
 async function view(app: Phiscope, url: string) {
   const page = await app.page.context().browser().newPage();
+  viewers.push(page);
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
   await page.goto(url);
   return { page, requests };
+}
+
+function replaceNextWorkers(app: Phiscope, body: string) {
+  return app.page.context().route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
 }
 
 async function violations(page) {
@@ -130,23 +138,22 @@ test("what is too large for a format says so", async ({ app }) => {
   await expect(app.alert).toContainText("too large for an image");
 });
 
-test("a worker that fails is reported, and one that is slow can be given up", async ({ app, context }) => {
+test("a worker that fails is reported, and the next export works", async ({ app }) => {
   await app.open();
-  await context.route("**/worker.js", (route) =>
-    route.fulfill({ contentType: "text/javascript", body: "onmessage = () => {};" }),
-  );
-  await choose(app, "DOT");
-  await expect(app.page.getByRole("status").filter({ hasText: "Exporting DOT…" })).toBeVisible();
-  await app.button("Cancel").click();
-  await expect(app.page.getByText("Exporting DOT…")).toHaveCount(0);
-
-  await context.route("**/worker.js", (route) =>
-    route.fulfill({ contentType: "text/javascript", body: "onmessage = () => { reportError('no memory'); };" }),
-  );
+  await replaceNextWorkers(app, "onmessage = () => { throw new Error('no memory'); };");
   await choose(app, "SVG");
-  await expect(app.alert).toContainText("SVG could not be exported.");
-  await context.unrouteAll();
+  await expect(app.alert).toContainText(/SVG could not be exported.*no memory/);
+  await app.page.context().unrouteAll();
   expect((await exported(app, "SVG")).text).toContain("<svg");
+});
+
+test("a slow export says that it is working, and can be given up", async ({ app, page }) => {
+  await app.open();
+  await replaceNextWorkers(app, "onmessage = () => {};");
+  await choose(app, "DOT");
+  await expect(page.getByText("Exporting DOT…")).toBeVisible();
+  await app.button("Cancel").click();
+  await expect(page.getByText("Exporting DOT…")).toHaveCount(0);
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

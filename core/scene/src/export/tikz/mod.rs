@@ -14,7 +14,7 @@ const STYLES: &str = include_str!("styles.tex");
 const CHARACTER_POINTS: f64 = 5.25;
 /// TeX has no number or length above 16,383, so a picture with a longer side is shrunk to this.
 const LONGEST_SIDE: f64 = 16_000.0;
-/// TeX holds a picture in memory until its page is done, and has room for about twice this many
+/// TeX holds a picture in memory until its page is done, and has room for about three times this many
 /// bytes of commands.
 const MOST_BYTES_HELD: usize = 500_000;
 

@@ -12,8 +12,8 @@ use crate::stepper::Stepper;
 const STYLE: &str = include_str!("handout.css");
 /// Of a longer source, only the function is printed.
 const MOST_SOURCE_LINES: usize = 120;
-/// Sets a graph's text at about seven points, unless the sheet is too small for that.
-const GRAPH_SCALE: f64 = 0.62;
+/// The height of a graph when two steps share a sheet, in CSS pixels.
+const HALF_SHEET: f64 = 435.0;
 /// The most of a graph that can be read on one sheet, in the drawing's pixels.
 const SHEET_WIDTH: f64 = 1500.0;
 const SHEET_HEIGHT: f64 = 1600.0;
@@ -86,7 +86,15 @@ fn figure(scene: &Rc<Scene>) -> String {
             "<figcaption class=\"aside\">Part of a graph that is too large for one sheet.</figcaption>\n"
         }
     };
-    format!("<figure>\n{}{caption}</figure>\n", export::inline_svg(scene, area, GRAPH_SCALE))
+    format!("<figure>\n{}{caption}</figure>\n", export::inline_svg(scene, area, scale(area)))
+}
+
+/// Two steps share a sheet if their text can still be read. The stylesheet shrinks what overflows.
+fn scale(area: Rect) -> f64 {
+    match HALF_SHEET / area.height {
+        fitting @ 0.48.. => fitting.min(0.62),
+        _ => 0.75,
+    }
 }
 
 /// As much of the graph as fits a sheet, around where the step took place or else the entry.
