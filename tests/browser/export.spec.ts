@@ -2,9 +2,9 @@
 
 import { readFile } from "node:fs/promises";
 
+import { expectAccessible } from "./axe";
 import { expect, fragmentOf, type Phiscope, test } from "./site";
 
-const AXE = new URL("../../node_modules/axe-core/axe.min.js", import.meta.url);
 const SPELLINGS = new URL("../../examples/awkward/label-spellings.ll", import.meta.url);
 
 const link = (source: string, pipeline: string) => fragmentOf({ source, pipeline });
@@ -39,12 +39,6 @@ async function view(app: Phiscope, url: string) {
 
 function replaceNextWorkers(app: Phiscope, body: string) {
   return app.page.context().route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
-}
-
-async function violations(page) {
-  await page.evaluate(await readFile(AXE, "utf8"));
-  const { violations } = await page.evaluate("axe.run()");
-  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
 
 test("each file of one step is of the step on show", async ({ app }) => {
@@ -126,7 +120,7 @@ test("the handout has every step, keeps names as text and loads nothing", async 
   await expect(steps.nth(1)).toContainText(await app.card.locator(".reason").innerText());
   await expect(page.locator("b, script")).toHaveCount(0);
   expect(requests).toEqual([url]);
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page);
 });
 
 test("what is too large for a format says so", async ({ app }) => {
@@ -152,24 +146,23 @@ test("a slow export says that it is working, and can be given up", async ({ app,
   await replaceNextWorkers(app, "onmessage = () => {};");
   await choose(app, "DOT");
   await expect(page.getByText("Exporting DOT…")).toBeVisible();
-  await app.button("Cancel").click();
+  await expectAccessible(page);
+  await app.button("Cancel").press("Enter");
+  await expect(app.button("Export")).toBeFocused();
   await expect(page.getByText("Exporting DOT…")).toHaveCount(0);
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`the menu works by keyboard and passes axe, in ${colorScheme}`, async ({ app, page }) => {
-    await page.emulateMedia({ colorScheme });
-    await app.open();
-    await app.button("Export").press("Enter");
-    await expect(app.button(/^Handout/)).toBeVisible();
-    expect(await violations(page)).toEqual([]);
-    const download = page.waitForEvent("download");
-    await app.press("Tab", "Tab", "Tab", "Enter");
-    expect((await download).suggestedFilename()).toBe("distance-step-0.tex");
-    await expect(app.button("Export")).toBeFocused();
-    await expect(app.button("Export")).toHaveAttribute("aria-expanded", "false");
-  });
-}
+test("the menu works by keyboard and passes axe", async ({ app, page }) => {
+  await app.open();
+  await app.button("Export").press("Enter");
+  await expect(app.button(/^Handout/)).toBeVisible();
+  await expectAccessible(page);
+  const download = page.waitForEvent("download");
+  await app.press("Tab", "ArrowDown", "ArrowDown", "Enter");
+  expect((await download).suggestedFilename()).toBe("distance-step-0.tex");
+  await expect(app.button("Export")).toBeFocused();
+  await expect(app.button("Export")).toHaveAttribute("aria-expanded", "false");
+});
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });

@@ -2,6 +2,7 @@
 
 mod formats;
 
+use gloo::utils::document;
 use phiscope_session::decode;
 use phiscope_session::questions::File;
 use wasm_bindgen::prelude::*;
@@ -31,12 +32,10 @@ struct Job {
 #[component]
 pub fn ExportMenu(PanelProps { bench }: &PanelProps) -> Html {
     let job = use_state(|| None::<Job>);
-    let root = use_node_ref();
 
     let item = |format: &'static Format| {
-        let (bench, job, root) = (bench.clone(), job.setter(), root.clone());
-        let onclick = move |event: MouseEvent| {
-            keep_focus(&event, &root);
+        let (bench, job) = (bench.clone(), job.setter());
+        let onclick = move |_| {
             let (send, finished) = (bench.send.clone(), job.clone());
             let on_reply = move |reply: Reply| {
                 finished.set(None);
@@ -60,38 +59,34 @@ pub fn ExportMenu(PanelProps { bench }: &PanelProps) -> Html {
         }
     };
     let cancel = {
-        let (job, root) = (job.setter(), root.clone());
+        let job = job.setter();
         move |event: MouseEvent| {
-            keep_focus(&event, &root);
+            // A key pressed this button, whose focus is about to go with it.
+            if event.detail() == 0
+                && let Ok(Some(opener)) = document().query_selector(".export > button")
+            {
+                _ = opener.unchecked_into::<HtmlElement>().focus();
+            }
             job.set(None);
         }
     };
     let face = html! { <>{ Icon::Download }<span class="wide-only">{ "Export" }</span></> };
     html! {
-        <div class="export" ref={&root}>
-            <Menu class="formats" label="Export" {face}>
+        <>
+            <Menu class="export" label="Export" {face}>
                 <h2>{ "This step" }</h2>
                 { for OF_THE_STEP.iter().map(item) }
                 <h2>{ "Every step" }</h2>
                 { for OF_THE_TRACE.iter().map(item) }
             </Menu>
             if let Some(Job { format, .. }) = &*job {
-                <div class="notice" role="status">
+                <div class="notice exporting" role="status">
                     <span class="spinner" />
                     <p>{ format!("Exporting {}…", format.label) }</p>
                     <button onclick={cancel}>{ "Cancel" }</button>
                 </div>
             }
-        </div>
-    }
-}
-
-/// The button that was pressed is about to go, which would leave a keyboard nowhere.
-fn keep_focus(event: &MouseEvent, root: &NodeRef) {
-    let is_by_key = event.detail() == 0;
-    let opener = root.cast::<HtmlElement>().and_then(|root| root.query_selector("button").ok()?);
-    if is_by_key && let Some(opener) = opener {
-        _ = opener.unchecked_into::<HtmlElement>().focus();
+        </>
     }
 }
 
