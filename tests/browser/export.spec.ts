@@ -123,6 +123,17 @@ test("the handout has every step, keeps names as text and loads nothing", async 
   await expectAccessible(page);
 });
 
+test("each step of a handout fits on one sheet", async ({ app }) => {
+  const source = await readFile(new URL("../../examples/c/loop-and.c", import.meta.url), "utf8");
+  await app.visit(fragmentOf({ source, language: "c", pipeline: "lower,mem2reg,simplifycfg" }));
+  const { page } = await view(app, (await exported(app, "Handout")).url);
+  await page.emulateMedia({ media: "print" });
+  const heights = await page.locator("section").evaluateAll((steps) => steps.map((step) => step.clientHeight));
+  expect(heights).toHaveLength((await app.lastStep()) + 1);
+  // US Letter, less its margins.
+  expect(Math.max(...heights)).toBeLessThan(940);
+});
+
 test("what is too large for a format says so", async ({ app }) => {
   const body = "add i32 %x, 1\n".repeat(201) + "store i32 %x, ptr %p\n".repeat(1400);
   await app.open(link(`define void @f(i32 %x, ptr %p) {\n${body}ret void\n}`, "instsimplify"));

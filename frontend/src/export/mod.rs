@@ -7,11 +7,11 @@ use phiscope_session::decode;
 use phiscope_session::questions::File;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::app::Msg;
 use crate::asker::{Reply, Ticket};
+use crate::components::focus::focus;
 use crate::components::{Icon, Menu};
 use crate::host;
 use crate::panels::PanelProps;
@@ -65,7 +65,7 @@ pub fn ExportMenu(PanelProps { bench }: &PanelProps) -> Html {
             if event.detail() == 0
                 && let Ok(Some(opener)) = document().query_selector(".export > button")
             {
-                _ = opener.unchecked_into::<HtmlElement>().focus();
+                focus(&opener);
             }
             job.set(None);
         }

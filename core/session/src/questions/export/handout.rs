@@ -12,11 +12,15 @@ use crate::stepper::Stepper;
 const STYLE: &str = include_str!("handout.css");
 /// Of a longer source, only the function is printed.
 const MOST_SOURCE_LINES: usize = 120;
-/// The height of a graph when two steps share a sheet, in CSS pixels.
+/// These set a graph's text at about seven points, and at five and a half.
+const USUAL_SCALE: f64 = 0.62;
+const LEAST_SCALE: f64 = 0.48;
+/// The room for a graph, in CSS pixels: its height if two steps share a sheet, and its width.
 const HALF_SHEET: f64 = 435.0;
+const BESIDE_TEXT: f64 = 465.0;
 /// The most of a graph that can be read on one sheet, in the drawing's pixels.
-const SHEET_WIDTH: f64 = 1500.0;
-const SHEET_HEIGHT: f64 = 1600.0;
+const SHEET_WIDTH: f64 = 1400.0;
+const SHEET_HEIGHT: f64 = 1400.0;
 
 pub(super) fn handout(stepper: &mut Stepper) -> Result<String, String> {
     let last = step_count(stepper)?;
@@ -89,12 +93,10 @@ fn figure(scene: &Rc<Scene>) -> String {
     format!("<figure>\n{}{caption}</figure>\n", export::inline_svg(scene, area, scale(area)))
 }
 
-/// Two steps share a sheet if their text can still be read. The stylesheet shrinks what overflows.
+/// A graph shrinks to share a sheet or to stand beside its text, if it can still be read then.
 fn scale(area: Rect) -> f64 {
-    match HALF_SHEET / area.height {
-        fitting @ 0.48.. => fitting.min(0.62),
-        _ => 0.75,
-    }
+    let fitting = [HALF_SHEET / area.height, BESIDE_TEXT / area.width];
+    fitting.into_iter().filter(|&scale| scale >= LEAST_SCALE).fold(USUAL_SCALE, f64::min)
 }
 
 /// As much of the graph as fits a sheet, around where the step took place or else the entry.
