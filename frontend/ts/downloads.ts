@@ -27,7 +27,10 @@ const downloaded = new Promise<void>((resolve) => {
 export const awaitsEngine = (): boolean => isDownloading;
 
 /** Resolves once the engine has first loaded, or failed to. */
-export const afterEngine = (): Promise<void> => downloaded;
+export function afterEngine(): Promise<void> {
+  startEngineEarly();
+  return downloaded;
+}
 
 let hasStartedEngine = false;
 

@@ -15,12 +15,16 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** `folders` says which folder each path serves. A test may change it as it goes. */
+/**
+ * `folders` says which folder each path serves. A test may change it as it goes, or set `instead` to
+ * deal with every response itself.
+ */
 export async function startHost(folders: Record<string, string>, types: Record<string, string> = {}) {
   const requests: string[] = [];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     requests.push(pathname);
+    if (host.instead) return host.instead(response);
     const path = Object.keys(folders).sort().findLast((path) => pathname.startsWith(path));
     const file = path && join(folders[path], pathname.slice(path.length) || "index.html");
     const body = file && (await readFile(file).catch(() => null));
@@ -34,5 +38,6 @@ export async function startHost(folders: Record<string, string>, types: Record<s
     server.close();
     server.closeAllConnections();
   };
-  return { origin: `http://127.0.0.1:${port}`, port, folders, requests, stop };
+  const host = { origin: `http://127.0.0.1:${port}`, port, folders, requests, stop, instead: undefined };
+  return host;
 }

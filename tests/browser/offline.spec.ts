@@ -89,11 +89,23 @@ test("after one visit, all of the site works offline at each of its addresses", 
   const files = (await readdir(DIST, { recursive: true })).filter((path) => /[\\/].*\./.test(path));
   expect((await storedUrls(app)).sort()).toEqual([site, ...files.map((path) => new URL(path, site).href)].sort());
 
+  const lesson = await app.page.evaluate(() => window.phiscope.fetchText("lessons/phis.md"));
+  expect(lesson).toBe(await readFile(join(DIST, "../lessons/phis.md"), "utf8"));
+
   const link = (await fixture("links/v1.txt")).trim();
   for (const address of ["", "index.html", "?present", "?embed", "index.html?embed"]) {
     const tab = await visit(context, site, address + link);
     await expect(tab.block("entry")).toContainText("%gap.0 = select");
     await tab.page.close();
+  }
+});
+
+test("the stored site stands in for a host that fails or never answers", async ({ context, host }) => {
+  const app = await firstVisit(context, `${host.origin}/course/`);
+  for (const instead of [(response) => response.writeHead(503).end("Down"), () => {}]) {
+    host.instead = instead;
+    await app.page.reload();
+    await expect(app.blocks.first()).toBeVisible();
   }
 });
 

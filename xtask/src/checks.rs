@@ -8,7 +8,7 @@ use crate::shell::{Run, announce, command};
 use crate::site::{self, Build};
 
 const PYTHON_SCRIPTS: &[&str] = &["tools/conform"];
-const SHELL_SCRIPTS: &[&str] = &[".ci/run", "tools/real-ir"];
+const SHELL_SCRIPTS: &[&str] = &[".ci/run", "tools/check-exports", "tools/real-ir"];
 
 #[derive(ValueEnum, Clone, Copy)]
 pub enum Part {
