@@ -120,13 +120,16 @@ test.describe("by keyboard", () => {
     await app.expectStep(0);
   });
 
-  test("the arrows on a run's slider move the run", async ({ app, page }) => {
+  test("the arrows on a run's slider move the run, and each move is announced", async ({ app, page }) => {
     await app.open();
     await app.tab("Run").click();
     const slider = page.getByRole("slider", { name: "Place in the run" });
     await slider.press("ArrowRight");
     await app.press("ArrowRight");
     await expect(slider).toHaveAttribute("aria-valuetext", "2 instructions");
+    await expect(app.panel.locator("[aria-live]")).toHaveText(/^%above = icmp sgt i32 %a, %b\. The value is (true|false)\.$/);
+    await app.press("ArrowRight", "ArrowRight");
+    await expect(app.panel.locator("[aria-live]")).toHaveText(/^From %entry to %(then|else)\.$/);
     await app.expectStep(0);
   });
 });
@@ -233,6 +236,19 @@ test.describe("axe-core finds nothing", () => {
     await expect(app.pipeline).toHaveAttribute("aria-invalid", "true");
     await expectAccessible(page);
   });
+});
+
+test("on a small laptop, what a run prints is in view before it is played", async ({ app, page }) => {
+  const source = `@text = constant [8 x i8] c"one\\0Atwo\\00"\ndeclare i32 @puts(ptr)
+define i32 @greet() {\n  call i32 @puts(ptr @text)\n  ret i32 0\n}\n`;
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.visit(fragmentOf({ source, pipeline: "", trial: { tab: "run" } }));
+  await expect(page.locator(".outcome")).toContainText("prints one …");
+  await app.button("Finish the run").click();
+  const output = page.getByRole("group", { name: "Output" });
+  await expect(output).toHaveText("one two");
+  await expect(output).toBeInViewport({ ratio: 1 });
+  await expectAccessible(page);
 });
 
 test.describe("by touch, at 390 px", () => {

@@ -135,8 +135,9 @@ test("a player with a bad link says so, and never shows a draft", async ({ page,
   }
 });
 
-test("a player shows its link's overlay", async ({ player }) => {
-  const frame = await player(fragmentOf({ ...LINK, overlay: { topic: "dominators", block: "then" } }));
+test("a player shows its link's overlay, even in a sandbox", async ({ host, site }) => {
+  const link = fragmentOf({ ...LINK, overlay: { topic: "dominators", block: "then" } });
+  const frame = await host(`<iframe src="${site}?embed${link}" width="800" height="520" sandbox="allow-scripts allow-same-origin"></iframe>`);
   await expect(frame.locator("[data-node=join]")).toBeVisible();
   await expect(frame.getByRole("list", { name: "Legend" })).toContainText("%then");
 });

@@ -70,7 +70,8 @@ fn problem_notice(problem: &Problem, props: &Props) -> Html {
     };
     html! {
         <div class="notice bad problem" role="alert">
-            <p>
+            // A long message scrolls.
+            <p tabindex="0">
                 if let Some(Location { line, start, .. }) = at {
                     <strong>{ format!("Line {line}, column {}: ", start + 1) }</strong>
                 }

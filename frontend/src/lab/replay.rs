@@ -13,6 +13,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::cursor::{Cursor, END, Nudge};
+use super::narration::narrate;
 use crate::components::{Icon, IconButton};
 use crate::keys;
 use crate::panels::{Answered, Bench, Overlay, use_overlay};
@@ -92,9 +93,13 @@ pub fn Replay(Props { bench, answer, is_replay }: &Props) -> Html {
                 let onclick = set.reform(move |_| Cursor { shows_rival, ..cursor.for_other_run() });
                 outcome(run, index == side, onclick)
             };
+            // Playing is too quick to listen to.
+            let last = tour.last().filter(|_| !cursor.is_playing);
+            let words = last.and_then(|it| narrate(it, run.scene.as_ref().unwrap_or(bench.scene())));
             html! {
                 <>
                     { controls(cursor, run, &set) }
+                    <p class="unseen" aria-live="polite" aria-atomic="true">{ words.unwrap_or_default() }</p>
                     <div class="outcomes">{ for runs.iter().enumerate().map(outcome) }</div>
                     { printed(run, run.progress[tour.made], *is_replay) }
                     { run_to(bench, run, &tour, set.reform(move |(made, count)| cursor.at(made, count))) }
