@@ -22,7 +22,9 @@ fn width(bits: u32) -> NonZeroUsize {
 impl Int {
     /// Truncates or sign-extends `value` to `bits`.
     pub fn new(bits: u32, value: i128) -> Int {
-        Int::zero(bits).with(|it| it.i128_(value))
+        let mut int = Int::zero(bits);
+        int.0.i128_(value);
+        int
     }
 
     /// Reads digits with no sign or prefix, keeping the low `bits` bits.
@@ -34,6 +36,7 @@ impl Int {
         (!digits.is_empty()).then_some(Int(value))
     }
 
+    #[inline]
     pub fn zero(bits: u32) -> Int {
         Int(Awi::zero(width(bits)))
     }
@@ -70,6 +73,7 @@ impl Int {
         Int(copy)
     }
 
+    #[inline]
     pub fn bits(&self) -> u32 {
         self.0.bw() as u32
     }
@@ -78,6 +82,7 @@ impl Int {
         self.0.get(index as usize).unwrap_or(false)
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()
     }
@@ -182,11 +187,19 @@ impl Int {
 
     /// Adds a small number.
     pub fn plus(&self, amount: i128) -> Int {
-        self + &Int::new(self.bits(), amount)
+        match amount {
+            // Ranges step between their bounds and their last values all the time.
+            1 => self.with(|it| _ = it.inc_(true)),
+            -1 => self.with(|it| _ = it.dec_(false)),
+            _ => self + &Int::new(self.bits(), amount),
+        }
     }
 
+    #[inline]
     pub fn unsigned_cmp(&self, other: &Int) -> Ordering {
-        self.0.total_cmp(&other.0)
+        // awint's `total_cmp` starts from the lowest word, so it is no order of the values.
+        let is_less = |a: &Int, b: &Int| a.0.ult(&b.0) == Some(true);
+        self.bits().cmp(&other.bits()).then_with(|| is_less(other, self).cmp(&is_less(self, other)))
     }
 
     pub fn signed_cmp(&self, other: &Int) -> Ordering {
@@ -280,6 +293,7 @@ mod tests {
                 let int = |value: i8| Int::new(8, value.into());
                 let (x, y) = (int(a), int(b));
                 assert_eq!(&x + &y, int(a.wrapping_add(b)));
+                assert_eq!(x.plus(b.into()), int(a.wrapping_add(b)));
                 assert_eq!(&x - &y, int(a.wrapping_sub(b)));
                 assert_eq!(&x * &y, int(a.wrapping_mul(b)));
                 assert_eq!(x.sdiv_rem(&y), a.checked_div(b).map(|q| (int(q), int(a % b))));
@@ -287,6 +301,31 @@ mod tests {
                 assert_eq!(x.unsigned_cmp(&y), (a as u8).cmp(&(b as u8)));
                 assert_eq!(x.to_i64(), Some(a.into()));
             }
+        }
+    }
+
+    /// In wasm, which these tests do not run in, even an `i64` takes two words.
+    #[test]
+    fn values_of_several_words_agree_with_the_machine() {
+        let corners =
+            [0, 1, 7, (1 << 32) - 1, 1 << 63, 1 << 64, (3 << 64) + 2, 1 << 100, i128::MAX];
+        let values = || corners.into_iter().flat_map(|it| [it, !it]);
+        let int = |value: i128| Int::new(128, value);
+        for (a, b) in values().flat_map(|a| values().map(move |b| (a, b))) {
+            let (x, y, shift) = (int(a), int(b), b as u32 % 128);
+            assert_eq!(x.signed_cmp(&y), a.cmp(&b), "{a} and {b}");
+            assert_eq!(x.unsigned_cmp(&y), (a as u128).cmp(&(b as u128)), "{a} and {b}");
+            assert_eq!(x.plus(b), int(a.wrapping_add(b)));
+            assert_eq!(&x - &y, int(a.wrapping_sub(b)));
+            assert_eq!(&x * &y, int(a.wrapping_mul(b)));
+            assert_eq!(x.sdiv_rem(&y), a.checked_div(b).map(|q| (int(q), int(a % b))));
+            assert_eq!([x.shl(shift), x.ashr(shift)], [int(a << shift), int(a >> shift)]);
+            assert_eq!(x.lshr(shift), int((a as u128 >> shift) as i128));
+            assert_eq!(x.reverse_bits(), int(a.reverse_bits()));
+            assert_eq!(x.leading_zeros(), a.leading_zeros());
+            assert_eq!(x.trailing_zeros(), a.trailing_zeros());
+            assert_eq!(x.to_i64(), i64::try_from(a).ok());
+            assert_eq!(x.to_u64(), u64::try_from(a).ok());
         }
     }
 
