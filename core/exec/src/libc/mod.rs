@@ -3,6 +3,7 @@
 mod complex;
 mod ctype;
 mod decimal;
+mod files;
 mod format;
 mod jump;
 mod scan;
@@ -31,6 +32,7 @@ pub(crate) struct Library {
     /// Each function with its argument. The last runs first.
     pub at_exit: Vec<(Word, Word)>,
     allocations_made: u32,
+    files: files::Files,
     random: stdlib::Random,
     /// Where `strtok` left off.
     tokens: Word,
@@ -50,25 +52,31 @@ pub(crate) enum Builtin {
     Search,
     SetJump,
     LongJump,
+    Write,
 }
 
 impl Builtin {
-    /// A `log` that takes no float is someone's own, not the one in `<math.h>`.
+    /// A `log` that takes no float is someone's own, not the one in `<math.h>`. So is a `write`
+    /// that takes no buffer.
     pub fn suits(self, arguments: &[Register]) -> bool {
-        let takes_float = || arguments.first().is_some_and(|first| first.shape.ty.is_float());
-        !matches!(self, Builtin::Math(_)) || takes_float()
+        match self {
+            Builtin::Math(_) => arguments.first().is_some_and(|first| first.shape.ty.is_float()),
+            Builtin::Write => matches!(arguments, [_, buffer, _] if buffer.shape.ty.is_ptr()),
+            _ => true,
+        }
     }
 }
 
 pub(crate) fn find(name: &str) -> Option<Builtin> {
     let name =
         ["__isoc99_", "__isoc23_"].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
-    let families = [stdio::find, stdlib::find, string::find, ctype::find];
+    let families = [stdio::find, files::find, stdlib::find, string::find, ctype::find];
     match name {
         "qsort" => Some(Builtin::Sort),
         "bsearch" => Some(Builtin::Search),
         "setjmp" | "_setjmp" => Some(Builtin::SetJump),
         "longjmp" | "_longjmp" => Some(Builtin::LongJump),
+        "write" => Some(Builtin::Write),
         _ => (families.iter().find_map(|find| find(name)).map(Builtin::Plain))
             .or_else(|| complex::find(name).map(Builtin::Complex))
             .or_else(|| math::library_name(name).map(Builtin::Math)),
@@ -129,6 +137,10 @@ impl Machine<'_> {
             Builtin::Search => self.start_search(&arguments),
             Builtin::SetJump => self.set_jump(&arguments),
             Builtin::LongJump => self.long_jump(&arguments),
+            Builtin::Write => {
+                let written = self.write_descriptor(&arguments)?;
+                self.finish_builtin(written)
+            }
             Builtin::Complex(operation) => {
                 let operands = Typed::split(registers, words);
                 let lanes = self.complex(operation, &step.result.shape, &operands)?;
@@ -179,6 +191,10 @@ impl Machine<'_> {
 
     fn string(&mut self, pointer: Word) -> Run<Vec<u8>> {
         self.string_within(pointer, u64::MAX)
+    }
+
+    fn bytes(&mut self, pointer: Word, count: u64) -> Run<Vec<u8>> {
+        (0..count).map(|index| self.byte_at(pointer, index)).collect()
     }
 
     fn put(&mut self, pointer: Word, bytes: &[u8]) -> Run<()> {

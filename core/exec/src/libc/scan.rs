@@ -1,4 +1,4 @@
-//! Numbers from text: `strtol`, `strtod` and `sscanf`.
+//! Numbers from text: `strtol`, `strtod`, `sscanf` and `fscanf`.
 
 use phiscope_ir::{FloatKind, Int};
 
@@ -93,20 +93,31 @@ fn take_set<'a>(format: &mut &'a [u8]) -> impl Fn(u8) -> bool + use<'a> {
     }
 }
 
+pub(super) struct Scan {
+    /// The number of values, or -1 if the text ended before the first.
+    pub stored: i64,
+    /// How many bytes were taken.
+    pub length: usize,
+    /// Whether it looked for a byte after the last.
+    pub met_end: bool,
+}
+
 impl Machine<'_> {
-    /// Gives the number of values stored, or -1 if the text ended before the first.
     pub(super) fn scan(
         &mut self,
         whole: &[u8],
         mut format: &[u8],
         mut targets: impl Iterator<Item = Run<Word>>,
-    ) -> Run<i64> {
-        let (mut text, mut stored) = (whole, 0);
+    ) -> Run<Scan> {
+        let (mut text, mut stored, mut met_end) = (whole, 0, false);
         while let Some(&next) = format.split_off_first() {
-            let failure =
-                |text: &[u8]| Ok(if text.is_empty() && stored == 0 { -1 } else { stored });
+            let failure = |text: &[u8]| {
+                let stored = if text.is_empty() && stored == 0 { -1 } else { stored };
+                Ok(Scan { stored, length: whole.len() - text.len(), met_end: text.is_empty() })
+            };
             if is_space(next) {
                 take_while(&mut text, is_space);
+                met_end = text.is_empty();
                 continue;
             }
             if next != b'%' || eat(&mut format, b'%') {
@@ -148,15 +159,16 @@ impl Machine<'_> {
                 }
                 (b's', b"") => string(take_while(&mut field, |byte| !is_space(byte))),
                 (b'[', b"") => string(take_while(&mut field, take_set(&mut format))),
-                _ => return unmodelled(format!("this `%{}` in `sscanf`", letter.escape_ascii())),
+                _ => return unmodelled(format!("this `%{}` in `scanf`", letter.escape_ascii())),
             };
             let Some(bytes) = bytes else { return failure(text) };
             text = &text[available - field.len()..];
+            met_end |= text.is_empty() && available < most && letter != b'n';
             if !is_skipped {
                 self.put(targets.next().expect("a missing one is an error")?, &bytes)?;
                 stored += i64::from(letter != b'n');
             }
         }
-        Ok(stored)
+        Ok(Scan { stored, length: whole.len() - text.len(), met_end })
     }
 }

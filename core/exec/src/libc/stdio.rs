@@ -1,4 +1,4 @@
-//! `<stdio.h>`, for standard output, standard error and strings.
+//! `<stdio.h>`, as far as it writes to streams and strings. `files` has the rest.
 
 use super::{Arguments, Function, number};
 use crate::machine::Machine;
@@ -10,6 +10,8 @@ use crate::{Ending, Limit};
 pub(super) enum Stream {
     Output,
     Error,
+    /// The address of its `FILE`.
+    File(u64),
 }
 
 pub(super) fn find(name: &str) -> Option<Function> {
@@ -26,13 +28,13 @@ pub(super) fn find(name: &str) -> Option<Function> {
         },
         "fputs" => |m, args| {
             let (text, stream) = (m.string(args.pointer(0)?)?, m.stream(args.pointer(1)?)?);
-            m.print(stream, &text).and(number(1))
+            m.print_giving(stream, &text, 1, -1)
         },
         "fwrite" => |m, args| {
             let (from, size, count) = (args.pointer(0)?, args.unsigned(1)?, args.unsigned(2)?);
-            let bytes = (0..size.saturating_mul(count)).map(|index| m.byte_at(from, index));
-            let (bytes, stream) = (bytes.collect::<Run<Vec<u8>>>()?, m.stream(args.pointer(3)?)?);
-            m.print(stream, &bytes).and(Ok(Word::of(if size == 0 { 0 } else { count })))
+            let bytes = m.bytes(from, size.saturating_mul(count))?;
+            let stream = m.stream(args.pointer(3)?)?;
+            m.print_giving(stream, &bytes, if size == 0 { 0 } else { count as i64 }, 0)
         },
         "fflush" | "setbuf" | "setvbuf" => |_, _| number(0),
         "printf" => |m, args| m.formatted(args, 0, false).and_then(|text| m.print(Output, &text)),
@@ -46,29 +48,48 @@ pub(super) fn find(name: &str) -> Option<Function> {
         "sscanf" => |m, args| {
             let (text, format) = (m.string(args.pointer(0)?)?, m.string(args.pointer(1)?)?);
             let targets = (2..).map(|index| args.pointer(index));
-            number(m.scan(&text, &format, targets)?)
+            number(m.scan(&text, &format, targets)?.stored)
         },
         _ => return None,
     })
 }
 
 impl Machine<'_> {
-    /// What the external variable `name` points to, if it is one of the two streams.
+    /// What the external variable `name` points to, if it is a standard stream.
     pub fn stream_variable(&mut self, name: &str) -> Run<Option<Word>> {
         Ok(match name {
+            "stdin" | "__stdinp" => Some(self.own_memory("stdin", 0)?.0),
             "stdout" | "__stdoutp" => Some(self.own_memory("stdout", 0)?.0),
             "stderr" | "__stderrp" => Some(self.own_memory("stderr", 0)?.0),
             _ => None,
         })
     }
 
-    fn stream(&mut self, file: Word) -> Run<Stream> {
+    pub(super) fn stream(&mut self, file: Word) -> Run<Stream> {
         for (name, stream) in [("stdout", Stream::Output), ("stderr", Stream::Error)] {
             if self.own_memory(name, 0)?.0.bits == file.bits {
                 return Ok(stream);
             }
         }
-        unmodelled("any stream but `stdout` and `stderr`")
+        if self.own_memory("stdin", 0)?.0.bits == file.bits {
+            return unmodelled("standard input");
+        }
+        // This finds a stream that is null, or has been closed.
+        self.locate(file, 0)?;
+        if !self.is_open(file) {
+            return unmodelled("a stream that the program itself did not open");
+        }
+        Ok(Stream::File(file.bits))
+    }
+
+    pub(super) fn write_descriptor(&mut self, args: &Arguments) -> Run<Word> {
+        let stream = match args.signed(0)? {
+            1 => Stream::Output,
+            2 => Stream::Error,
+            _ => return unmodelled("any descriptor but 1 and 2"),
+        };
+        let bytes = self.bytes(args.pointer(1)?, args.unsigned(2)?)?;
+        self.print(stream, &bytes)
     }
 
     pub(super) fn check_output_room(&self, bytes: usize) -> Run<()> {
@@ -78,6 +99,13 @@ impl Machine<'_> {
 
     /// Gives the number of bytes.
     pub(super) fn print(&mut self, stream: Stream, bytes: &[u8]) -> Run<Word> {
+        self.print_giving(stream, bytes, bytes.len() as i64, -1)
+    }
+
+    fn print_giving(&mut self, stream: Stream, bytes: &[u8], done: i64, failed: i64) -> Run<Word> {
+        if let Stream::File(address) = stream {
+            return number(if self.write_file(address, bytes)? { done } else { failed });
+        }
         self.check_output_room(
             self.library.output.len() + self.library.error_output.len() + bytes.len(),
         )?;
@@ -87,11 +115,11 @@ impl Machine<'_> {
         } else {
             self.library.error_output.extend(bytes);
         }
-        number(bytes.len() as i64)
+        number(done)
     }
 
     fn print_char(&mut self, stream: Stream, byte: u8) -> Run<Word> {
-        self.print(stream, &[byte]).and(number(byte.into()))
+        self.print_giving(stream, &[byte], byte.into(), -1)
     }
 
     /// The format is argument `at`. Its values follow it, or are in a `va_list` that does.

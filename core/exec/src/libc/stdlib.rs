@@ -150,6 +150,11 @@ impl Machine<'_> {
         stop(Ending::Aborted)
     }
 
+    pub(super) fn set_errno(&mut self, code: u64) -> Run<()> {
+        let errno = self.errno()?;
+        self.write_word(errno, 4, Word::of(code))
+    }
+
     fn errno(&mut self) -> Run<Word> {
         Ok(self.own_memory("errno", 4)?.0)
     }
@@ -200,8 +205,7 @@ impl Machine<'_> {
             false => value,
         };
         if result != value {
-            let errno = self.errno()?;
-            self.write_word(errno, 4, Word::of(ERANGE))?;
+            self.set_errno(ERANGE)?;
         }
         number(result as i64)
     }

@@ -29,6 +29,16 @@ fn freed_memory_is_room_again() {
 }
 
 #[test]
+fn a_file_takes_memory_until_it_is_gone() {
+    let fill = "%f = call ptr @tmpfile() call i32 @fseek(ptr %f, i64 6000, i32 0)
+                call i32 @fputc(i32 65, ptr %f)";
+    assert_eq!(endless(fill), Ending::Limit(Limit::Memory(10_000)));
+    assert_eq!(endless("call ptr @tmpfile()"), Ending::Limit(Limit::Memory(10_000)));
+    let closed = format!("{fill} call i32 @fclose(ptr %f)");
+    assert_eq!(endless(&closed), Ending::Limit(Limit::Fuel(100_000)));
+}
+
+#[test]
 fn a_huge_variable_costs_nothing_until_it_is_touched() {
     assert_eq!(ending(Limits::TRIAL, "icmp eq ptr @big, null ret void"), Ending::Returned(None));
     let touched = ending(Limits::TRIAL, "load i8, ptr @big ret void");
