@@ -179,7 +179,7 @@ impl Rewrite for Sink {
     fn explain(&self, func: &Function) -> Explanation {
         let differs = self.rows.iter().any(|row| !differing_operands(func, row).is_empty());
         Explanation::new(say!(
-            "{arms} all end with the same {code|operation|operations} as {code}, so one copy where they join does for all.{phis}",
+            "{arms} end with the same {code|operation|operations} as {code}, so one copy where they join is enough.{phis}",
             arms = Mention::list(self.arms.iter().rev().copied()),
             code = Mention::list(self.rows.iter().rev().map(|row| row[0])),
             phis = if differs { " Where the operands differ, a phi picks the right one." } else { "" }

@@ -40,8 +40,9 @@ pub static SMALL_MASK: Condition = Condition::profitable(
 );
 pub static LOADABLE: Condition = Condition::profitable(
     "loadable",
-    "The target can load the results in one instruction",
-    "The module names no target that can load an entry of type {culprit} in one instruction",
+    "The target handles the type of the results in one instruction",
+    "LLVM does this only for results that the target handles in one instruction, and the module's \
+     `target` lines are missing or do not say so of {culprit}",
 );
 pub static DENSE_ENOUGH: Condition = Condition::profitable(
     "dense",
