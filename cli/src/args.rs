@@ -77,7 +77,7 @@ pub enum Command {
 pub struct Common {
     /// C or LLVM IR as text, or - for standard input
     pub file: PathBuf,
-    /// What FILE holds [default: c if it ends in .c, or else ir]
+    /// What FILE holds [default: what its text and its name suggest]
     #[arg(short = 'x', value_name = "LANGUAGE", ignore_case = true)]
     pub language: Option<Language>,
     /// For C: look for headers here too

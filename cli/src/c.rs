@@ -33,7 +33,7 @@ pub fn lower(bytes: &[u8], label: &str, args: &Common, steps: bool) -> Result<(S
     Ok((module, Source { text, header: header.into_inner(), functions }))
 }
 
-fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 

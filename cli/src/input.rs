@@ -7,11 +7,16 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use phiscope_ir::{Function, Lowering};
-use phiscope_llvm::{MAX_INPUT, Module, ReadError, spell_name};
+use phiscope_link::FILE_EXTENSION;
+use phiscope_llvm::{MAX_INPUT, Module, ReadError, refuse_unreadable, spell_name};
+use phiscope_session::language_of_file;
 use phiscope_trace::{Pipeline, TooManySteps, Trace};
 
 use crate::args::{Command, Language};
 use crate::c;
+
+/// Enough of a file to tell its language, in bytes.
+const TELLING: usize = 1 << 16;
 
 pub struct Input {
     /// What messages call the file.
@@ -40,9 +45,13 @@ impl Input {
             File::open(&args.file).and_then(read_limited)
         };
         let bytes = bytes.with_context(|| format!("cannot read {label}"))?;
-        let is_named_c = args.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("c"));
+        refuse_unreadable(&bytes).map_err(|error| located(&label, error))?;
+        let is_c = match args.language {
+            Some(language) => language == Language::C,
+            None => holds_c(&label, &bytes).map_err(|message| anyhow!("{label}: {message}"))?,
+        };
         let mut remarks = Vec::new();
-        let (text, c) = if args.language.map_or(is_named_c, |it| it == Language::C) {
+        let (text, c) = if is_c {
             let shows_steps = matches!(
                 command,
                 Command::Steps { .. } | Command::Draw { .. } | Command::Link { .. }
@@ -57,8 +66,9 @@ impl Input {
             }
             (phiscope_llvm::decode(&bytes), None)
         };
-        let label = if c.is_some() { format!("the IR of {label}") } else { label };
-        let module = text.and_then(phiscope_llvm::read).map_err(|error| located(&label, error))?;
+        let module = text
+            .and_then(phiscope_llvm::read)
+            .map_err(|error| located(&ir_label(&label, &c), error))?;
         let chosen = match &args.function {
             Some(name) => module.find(name).map(|index| index..index + 1).map_err(Error::msg)?,
             None => 0..module.functions().len(),
@@ -67,7 +77,7 @@ impl Input {
     }
 
     pub fn locate(&self, error: ReadError) -> Error {
-        located(&self.label, error)
+        located(&ir_label(&self.label, &self.c), error)
     }
 
     pub fn function(&self, index: usize) -> Result<Function> {
@@ -118,6 +128,23 @@ impl Input {
         notes.retain(|note| *note != phiscope_llvm::Note::OptNone || !self.pipeline.is_empty());
         notes.iter().map(ToString::to_string).chain(self.remarks).collect()
     }
+}
+
+fn holds_c(name: &str, bytes: &[u8]) -> Result<bool, &'static str> {
+    let is_named = |ending| name.to_lowercase().ends_with(ending);
+    if is_named(".md") {
+        return Err("this is a lesson. Check it with `phiscope lesson`, or open it in the page");
+    }
+    if is_named(FILE_EXTENSION) {
+        return Err("the page saved this. Open it there, or mark its answers with `phiscope mark`");
+    }
+    let start = c::decode(&bytes[..bytes.len().min(TELLING)]);
+    Ok(language_of_file(name, &start)? == phiscope_link::Language::C)
+}
+
+/// What messages call the module's text.
+fn ir_label(label: &str, c: &Option<c::Source>) -> String {
+    if c.is_some() { format!("the IR of {label}") } else { label.to_owned() }
 }
 
 /// `@name`, as the module writes it.

@@ -3,7 +3,7 @@
 use js_sys::{JsString, Uint8Array};
 use phiscope_lesson::{Exercise, Lesson, Moment, Page, Program};
 use phiscope_link::{FILE_EXTENSION, Language, Link, OverlayName, Script, StepName, Trial};
-use phiscope_session::guess_language;
+use phiscope_session::{guess_language, language_of_file};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -175,8 +175,8 @@ impl Document {
             document.origin = document.origin_in_lesson().unwrap_or(document.origin);
             return Ok(document);
         }
-        let language =
-            if is_named(".c") { Language::C } else { language_of(&text).unwrap_or_default() };
+        let language = language_of_file(&name, &String::from(text.slice(0, TELLING)))
+            .map_err(|message| format!("{name}: {message}."))?;
         Ok(Document::new_draft(text, language))
     }
 

@@ -25,10 +25,20 @@ use phiscope_ir::{Lowering, Span};
 use phiscope_llvm::ReadError;
 use serde::{Deserialize, Serialize};
 
+pub use front::CPP_REFUSAL;
 use sources::Sources;
 
 /// The most source that is read, in bytes, with each included file counted each time.
 pub const MAX_SOURCE: usize = 16 << 20;
+
+/// The most words and marks in the source and its headers, and the most tokens that macros handle.
+pub const MAX_TOKENS: usize = 2_000_000;
+
+/// How deep macros may expand inside one another.
+pub const MAX_MACRO_NESTING: usize = 200;
+
+/// The most includes that are followed.
+pub const MAX_INCLUDES: usize = 5000;
 
 /// How deep brackets, types and includes may nest.
 pub const MAX_NESTING: usize = 100;
@@ -113,14 +123,15 @@ pub fn definitions(defines: &[String]) -> String {
 }
 
 pub fn lower(source: &str, options: &Options) -> Result<Lowered, Error> {
-    if source.len() > MAX_SOURCE {
-        let message = format!("the source is larger than the limit of {} MiB", MAX_SOURCE >> 20);
-        let (path, fault) = (options.path.to_owned(), ReadError::whole(message).into());
-        return Err(Error { path, fault, span: Span::default() });
+    if let Some(excess) = sources::excess(source) {
+        let fault = ReadError::whole(format!("the source {excess}")).into();
+        return Err(Error { path: options.path.to_owned(), fault, span: Span::default() });
     }
     let mut sources = Sources::new(options.path, source);
     match front::read(&mut sources, options) {
         Ok(program) => Ok(lower::module(&program, &sources, options.steps)),
-        Err(fault) => Err(sources.locate(front::refuse_cpp(source).err().unwrap_or(fault))),
+        Err(fault) => {
+            Err(sources.locate(front::refuse_other_language(source).err().unwrap_or(fault)))
+        }
     }
 }

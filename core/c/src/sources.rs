@@ -3,7 +3,7 @@
 use phiscope_ir::Span;
 use phiscope_llvm::ReadError;
 
-use crate::Error;
+use crate::{Error, MAX_SOURCE, MAX_TOKENS};
 
 /// How much source a sentence quotes, in characters.
 const QUOTED: usize = 48;
@@ -30,6 +30,24 @@ impl Fault {
     pub fn moved_to(mut self, span: Span) -> Fault {
         self.0.0 = span;
         self
+    }
+}
+
+/// No fewer than the tokens of `text`, and known without spending a hundred bytes on each.
+fn words_and_marks(text: &str) -> usize {
+    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let pieces = text.as_bytes().chunk_by(|a, b| is_letter(a) && is_letter(b));
+    pieces.filter(|piece| !piece[0].is_ascii_whitespace()).count()
+}
+
+/// The end of a sentence that says which limit `text` is past, if any.
+pub fn excess(text: &str) -> Option<String> {
+    let millions = MAX_TOKENS / 1_000_000;
+    if text.len() > MAX_SOURCE {
+        Some(format!("is larger than the limit of {} MiB", MAX_SOURCE >> 20))
+    } else {
+        (words_and_marks(text) > MAX_TOKENS)
+            .then(|| format!("has more than the limit of {millions} million words and marks"))
     }
 }
 
@@ -67,6 +85,10 @@ impl Sources {
         let included_at = self.in_source(included_at);
         self.files.push(File { path: path.to_owned(), span, included_at });
         start
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len()
     }
 
     pub fn is_in_header(&self, span: Span) -> bool {

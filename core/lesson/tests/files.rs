@@ -123,3 +123,18 @@ fn an_answer_keeps_its_key_when_the_lesson_is_reworded() {
     assert!(first.asks_the_same_as(&second));
     assert!(!first.asks_the_same_as(&lesson("## A\n```toml exercise\nkind = 'smallest'\n```")));
 }
+
+#[test]
+fn an_undecodable_byte_in_an_argument_is_an_error() {
+    for block in ["show\nrun", "exercise\nkind = 'result'\narguments"] {
+        let (_, message) = fault(&format!("caf\u{fffd}\n```toml {block} = ['caf\u{fffd}']\n```"));
+        assert!(message.contains("not UTF-8"), "{message}");
+    }
+}
+
+#[test]
+fn a_no_break_space_in_a_programs_string_is_kept() {
+    let lesson = lesson("##\u{a0}A\n```c program\nchar *s = \"#\u{a0}\";\n```");
+    assert_eq!(lesson.pages[0].title, "A");
+    assert!(lesson.programs[1].source.contains("#\u{a0}"));
+}

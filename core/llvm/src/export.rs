@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use phiscope_ir::{Attrs, Const, Context, Function, GlobalKind, Name, Signature, Symbol, Type};
 use rustc_hash::FxHashMap;
 
-use crate::error::Span;
+use crate::error::{Span, quote};
 use crate::lexer::{Kind, Lexer};
 use crate::names::parse_name;
 use crate::print::{Export, Printer};
@@ -146,7 +146,7 @@ impl Module {
             push("\n");
         }
         implied.for_each(|(_, line)| push(&line));
-        Ok(out)
+        if missing.types.is_empty() { Ok(out) } else { refuse_unfit_placeholders(out) }
     }
 
     fn implied_types(&self, missing: &LeftBehind) -> Vec<String> {
@@ -193,6 +193,22 @@ impl Module {
         };
         globals.into_iter().map(|global| (global.0, declaration(global) + "\n")).collect()
     }
+}
+
+/// The uses of a missing struct can contradict each other, and then no placeholder fits them.
+fn refuse_unfit_placeholders(printed: String) -> Result<String, ReadError> {
+    let read_whole = |module: Module| {
+        (0..module.definitions.len()).try_for_each(|index| module.function(index).map(drop))?;
+        Ok(module.text)
+    };
+    crate::read(printed).and_then(read_whole).map_err(|error| {
+        ReadError::whole(format!(
+            "no placeholder fits every use of a struct that is not defined, so add its `type` \
+             line. At {}: {}",
+            quote(error.source_line.trim()),
+            error.message
+        ))
+    })
 }
 
 /// The lines and a blank one after them, or nothing.

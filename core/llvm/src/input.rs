@@ -53,8 +53,16 @@ pub fn refuse_unreadable(bytes: &[u8]) -> Result<(), ReadError> {
         | [b'M', b'Z', 0x78 | 0x90, 0, ..]
         | [0x64, 0x86 | 0xAA, _, 0, ..]
         | [b'!', b'<', b'a', b'r', b'c', b'h', b'>', ..] => {
-            "this is an object file or a program, not LLVM IR. Compile its source with \
-             `clang -O0 -S -emit-llvm FILE.c`"
+            "this is an object file or a program, not text. Give its C source instead, or the IR \
+             from `clang -O0 -S -emit-llvm FILE.c`"
+        }
+        [b'P', b'K', 3, 4, ..]
+        | [b'%', b'P', b'D', b'F', b'-', b'1' | b'2', b'.', _, b'\n' | b'\r', ..]
+        | [b'{', b'\\', b'r', b't', b'f', ..] => {
+            "this is a document or an archive, not plain text. Copy the program out of it"
+        }
+        [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
+            "this looks like UTF-16 with no byte-order mark. Save the file as UTF-8"
         }
         _ => return Ok(()),
     };
@@ -86,8 +94,8 @@ pub(crate) fn other_language(text: &str) -> Option<&'static str> {
     } else if has_line(&["#include", "#define", "int ", "void "]) || text.lines().any(is_statement)
     {
         Some(
-            "this looks like C source, not LLVM IR. Compile it with \
-             `clang -O0 -S -emit-llvm FILE.c`",
+            "this looks like C source, not LLVM IR. Choose C in the page, or give `-x c` on the \
+             command line",
         )
     } else {
         None

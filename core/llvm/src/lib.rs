@@ -43,6 +43,9 @@ pub const MAX_INPUT: usize = 128 << 20;
 /// The most functions that a module may define.
 pub const MAX_FUNCTIONS: usize = 250_000;
 
+/// The most globals, functions, types and metadata nodes in a module.
+pub const MAX_ITEMS: usize = 2_000_000;
+
 /// The most instructions and debug records in one function.
 pub const MAX_INSTRUCTIONS: usize = 1_000_000;
 
@@ -51,3 +54,9 @@ pub const MAX_NESTING: u32 = 128;
 
 /// The widest integer constant, in bits.
 pub const MAX_CONSTANT_BITS: u32 = 1 << 16;
+
+/// An integer constant of more bits than this is wide: it takes far more memory than text.
+pub const WIDE_BITS: u32 = 128;
+
+/// The most bits in all the wide constants of a module.
+pub const MAX_WIDE_BITS: usize = 1 << 28;

@@ -1,7 +1,8 @@
 //! Files as people save them, files that are not IR, and the limits.
 
 use phiscope_llvm::{
-    MAX_FUNCTIONS, MAX_INPUT, MAX_INSTRUCTIONS, MAX_NESTING, ReadError, decode, read,
+    MAX_CONSTANT_BITS, MAX_FUNCTIONS, MAX_INPUT, MAX_INSTRUCTIONS, MAX_ITEMS, MAX_NESTING,
+    MAX_WIDE_BITS, ReadError, decode, read,
 };
 
 const CLEAN: &str = include_str!("exact/instructions.ll");
@@ -104,8 +105,22 @@ fn a_module_with_too_many_functions_is_refused() {
 }
 
 #[test]
+fn a_module_with_too_many_items_is_refused() {
+    assert!(refusal("!a = !{}\n".repeat(MAX_ITEMS + 1)).contains("-strip-debug"));
+}
+
+#[test]
 fn huge_input_is_refused() {
     assert!(refusal(vec![0; MAX_INPUT + 1]).contains("larger than the limit"));
     assert!(refusal("@g = global i8388608 1").contains("wider than the limit"));
     assert!(refusal("@4294967296 = global i8 1").contains("too large"));
+}
+
+#[test]
+fn wide_constants_are_counted_across_functions_and_only_once() {
+    let most = MAX_WIDE_BITS / MAX_CONSTANT_BITS as usize;
+    let function = |n| format!("define i{0} @{n}() {{ ret i{0} {n} }}", MAX_CONSTANT_BITS);
+    let module = read((0..=most).map(function).collect::<String>()).unwrap();
+    assert!((0..most).chain(0..2).all(|index| module.function(index).is_ok()));
+    assert!(module.function(most).err().unwrap().message.contains("past the limit of 32 MiB"));
 }

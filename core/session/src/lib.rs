@@ -15,7 +15,7 @@ use phiscope_llvm::Module;
 use phiscope_scene::Stage;
 use phiscope_trace::{Pipeline, Trace};
 
-pub use language::{guess_language, with_lowering};
+pub use language::{guess_language, language_of_file, with_lowering};
 pub use protocol::{
     Card, DiffLine, Frame, FunctionEntry, Location, Opened, Outline, Piece, Problem, Query,
     Request, Response, StepEntry, Traced, decode, encode,

@@ -99,6 +99,7 @@ fn the_first_telling_line_decides_the_language() {
         "\n; ModuleID = 'a.c'",
         "define i32 (",
         "defin void @f() {",
+        "\u{feff}/* mine; */ /* all */\ndefine void @f() {",
         "%s = type { i8 }",
         "a: ; preds\n%x = add",
     ] {

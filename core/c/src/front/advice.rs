@@ -1,4 +1,4 @@
-//! Better errors for two common mistakes: a forgotten `;`, and C++ given as C.
+//! Better errors for common mistakes: a forgotten `;`, damaged text, and another language.
 
 use cinrs_core::lex::{Punct, Token, lex_text};
 use cinrs_core::{Standard, pp};
@@ -63,16 +63,57 @@ pub fn after_previous_token(fault: Fault, tokens: &[pp::Token]) -> Fault {
     }
 }
 
-/// Only for a source that has failed as C, where `class` and `template` are ordinary names.
-pub fn refuse_cpp(source: &str) -> Checked<()> {
-    let tokens = lex_text(source, 0, &(&settings(Standard::C17)).into());
-    match (0..tokens.len()).find(|&at| starts_cpp(&tokens[at..])) {
-        Some(at) => fail(
-            span(tokens[at].range),
-            "this is C++, and only C is supported. Give its IR instead, which `clang++ -S \
-             -emit-llvm -Xclang -disable-O0-optnone -fno-discard-value-names file.cpp` writes",
+/// Adds how a text may have come to have the parser's `message`.
+pub fn with_cause(message: String) -> String {
+    if let Some(expected) = message.strip_suffix(", found end of input") {
+        return format!("the text is cut off here: {expected}");
+    }
+    let cause = match message.strip_prefix("unexpected character '").unwrap_or("") {
+        it if it.starts_with('\u{fffd}') => "This byte is not UTF-8. Save the file as UTF-8",
+        it if it.starts_with(['“', '”', '‘', '’', '–', '—', '−']) => {
+            "Slides and word processors put it in place of a plain quote or minus. Type it again"
+        }
+        it if it.starts_with("\\u{1b}") => {
+            "It starts a terminal's colour code. Save the text without colours"
+        }
+        _ => return message,
+    };
+    format!("{message}. {cause}")
+}
+
+/// What to tell someone who brings C++.
+pub const CPP_REFUSAL: &str = "this is C++, and only C is supported. Give its IR instead, which \
+    `clang++ -S -emit-llvm -Xclang -disable-O0-optnone -fno-discard-value-names file.cpp` writes";
+
+/// Only for a source that has failed as C, where `class` and `define` are ordinary names.
+pub fn refuse_other_language(source: &str) -> Checked<()> {
+    let mark = source.len() - source.trim_start_matches('\u{feff}').len();
+    let tokens = lex_text(&source[mark..], mark as u32, &(&settings(Standard::C17)).into());
+    let first = |message: fn(&[Token]) -> Option<&'static str>| {
+        (0..tokens.len()).find_map(|at| Some((tokens[at].range, message(&tokens[at..])?)))
+    };
+    // Rust has `std::` too, so C++ is tried last.
+    let found = first(other_opening).or_else(|| first(|it| starts_cpp(it).then_some(CPP_REFUSAL)));
+    found.map_or(Ok(()), |(range, message)| fail(span(range), message))
+}
+
+/// The message for a line that opens as only IR, Rust or assembly would.
+fn other_opening(tokens: &[Token]) -> Option<&'static str> {
+    let word = |at: usize| tokens.get(at).map_or("", |token| token.kind.spelling());
+    let line = || tokens[1..].iter().take_while(|it| !it.bol).map(|it| it.kind.spelling());
+    match [word(0), word(1), word(2)] {
+        _ if !tokens[0].bol => None,
+        ["define" | "declare", ..] if line().any(|it| it.starts_with('@')) => Some(
+            "this is LLVM IR, not C. Choose LLVM IR in the page, or give `-x ir` on the command line",
         ),
-        None => Ok(()),
+        ["fn", _, "("] | ["pub", "fn", _] => Some(
+            "this looks like Rust source, not C. Give its IR instead, which \
+             `rustc --emit=llvm-ir --crate-type=lib FILE.rs` writes",
+        ),
+        [".", "globl" | "cfi_startproc", _] => {
+            Some("this looks like assembly, not C. Add `-emit-llvm` to the clang command")
+        }
+        _ => None,
     }
 }
 
@@ -83,6 +124,8 @@ fn starts_cpp(tokens: &[Token]) -> bool {
         ["#", "include", "<"] => CPP_HEADERS.contains(&word(3)) && matches!(word(4), ">" | "/"),
         ["using", "namespace", _] | ["template", "<", "class" | "typename" | "int" | ">"] => true,
         ["class" | "namespace", _, "{" | ":"] => is_name(1),
+        ["extern", "\"C\"", _] | ["cout", "<<", _] => true,
+        ["int" | "long" | "char" | "float" | "double", "&", _] => is_name(2),
         ["std", ":", ":"] => is_name(3) && !tokens[2].preceded_by_space,
         _ => word(0) == "namespace" && tokens.get(1).is_some_and(|it| it.is_punct(Punct::LBrace)),
     }

@@ -13,10 +13,12 @@ use cinrs_core::{Diagnostics, SourceRange, Standard, pp};
 use phiscope_ir::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::conditions::{self, Definitions};
-use super::{first_error, headers, settings, span};
-use crate::sources::{Checked, Sources, fail};
-use crate::{Header, Include, MAX_NESTING, MAX_SOURCE, Options, definitions};
+use super::conditions::Conditions;
+use super::{expansion, first_error, headers, settings, span};
+use crate::sources::{Checked, Sources, excess, fail};
+use crate::{
+    Header, Include, MAX_INCLUDES, MAX_NESTING, MAX_SOURCE, MAX_TOKENS, Options, definitions,
+};
 
 const MARKER: &str = "__phiscope_include";
 
@@ -57,15 +59,15 @@ struct Splicer<'a> {
     /// By where their directives start.
     markers: FxHashMap<u32, Marker>,
     tokens: Vec<Token>,
-    macros: Definitions,
+    conditions: Conditions,
 }
 
 pub fn preprocess(sources: &mut Sources, options: &Options) -> Checked<pp::Preprocessed> {
     let settings = settings(Standard::C17);
-    let (found, live, spliced, markers, tokens, macros) = Default::default();
+    let (found, live, spliced, markers, tokens, conditions) = Default::default();
     let lexing = (&settings).into();
     let mut splicer =
-        Splicer { options, lexing, sources, found, live, spliced, markers, tokens, macros };
+        Splicer { options, lexing, sources, found, live, spliced, markers, tokens, conditions };
     let main = splicer.own(options.path, splicer.sources.text.clone());
     let prelude = splicer.own("<built-in>", headers::PRELUDE.to_owned());
     let defines = splicer.own("<command line>", definitions(options.defines));
@@ -73,13 +75,15 @@ pub fn preprocess(sources: &mut Sources, options: &Options) -> Checked<pp::Prepr
     let mut rounds = 0;
     loop {
         splicer.sources.forget_headers();
-        (splicer.spliced, splicer.markers, splicer.tokens, splicer.macros) = Default::default();
+        (splicer.spliced, splicer.markers, splicer.tokens) = Default::default();
+        splicer.conditions.definitions.clear();
         for file in [&prelude, &defines] {
             let start = splicer.sources.add(&file.path, &file.text, Span::default());
             splicer.splice(file, start, &mut Route::new())?;
         }
         splicer.splice(&main, 0, &mut Route::new())?;
         splicer.tokens.extend(main.tokens.last().cloned());
+        expansion::refuse_large(&splicer.tokens)?;
 
         let mut context = pp::Context::new(splicer.sources.text.clone(), 0);
         context.file_name = options.path.to_owned();
@@ -95,7 +99,10 @@ pub fn preprocess(sources: &mut Sources, options: &Options) -> Checked<pp::Prepr
     }
 }
 
-const NO_BREAK_SPACE: char = '\u{a0}';
+/// A no-break space, a zero-width one, or their kin.
+fn is_odd_space(c: char) -> bool {
+    !c.is_ascii() && c.is_whitespace() || c == '\u{200b}'
+}
 
 impl Splicer<'_> {
     /// A text that the resolver did not give.
@@ -110,7 +117,7 @@ impl Splicer<'_> {
             text.split("\r\n").map(|it| it.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         let lex = |plain: &str| lex_text(&plain[mark..], mark as u32, &self.lexing);
         let mut tokens = lex(&plain);
-        if plain.contains(NO_BREAK_SPACE) {
+        if plain.contains(is_odd_space) {
             // Slides put these between tokens. In a literal, one is meant.
             for token in tokens
                 .iter()
@@ -118,9 +125,11 @@ impl Splicer<'_> {
             {
                 let range = token.range.start as usize..token.range.end as usize;
                 if let Some(written) =
-                    plain.get(range.clone()).filter(|it| it.contains(NO_BREAK_SPACE))
+                    plain.get(range.clone()).filter(|it| it.contains(is_odd_space))
                 {
-                    plain.replace_range(range, &written.replace(NO_BREAK_SPACE, "  "));
+                    let spaced =
+                        |c: char| if is_odd_space(c) { " ".repeat(c.len_utf8()) } else { c.into() };
+                    plain.replace_range(range, &written.chars().map(spaced).collect::<String>());
                 }
             }
             tokens = lex(&plain);
@@ -170,10 +179,11 @@ impl Splicer<'_> {
                 ["define", name] if !name.is_empty() => {
                     self.write(&format!("#undef {name}"), at);
                     let start = self.tokens.len();
-                    self.macros.insert(name.to_owned(), start..start + line.len());
+                    let definitions = self.conditions.definitions.entry(name.to_owned());
+                    definitions.or_default().push(start..start + line.len());
                 }
                 ["if" | "elif", _] => {
-                    conditions::refuse_deep(&line, &self.tokens, &self.macros)?;
+                    self.conditions.refuse_deep(&line, &self.tokens)?;
                     line = self.answer_questions(file, line);
                 }
                 _ => {}
@@ -205,12 +215,17 @@ impl Splicer<'_> {
         }
         match found {
             Some(Ok(file)) if self.spliced.insert(file.identity.clone()) || is_live => {
-                if self.sources.text.len() + file.text.len() > MAX_SOURCE {
-                    let limit = MAX_SOURCE >> 20;
-                    return fail(
-                        span(at),
-                        format!("the headers are past the limit of {limit} MiB"),
+                if self.sources.text.len() + file.text.len() > MAX_SOURCE
+                    || self.tokens.len() + file.tokens.len() > MAX_TOKENS
+                    || self.sources.file_count() > MAX_INCLUDES
+                {
+                    let message = format!(
+                        "the headers are past the limit of {} MiB, {} million tokens or \
+                         {MAX_INCLUDES} includes",
+                        MAX_SOURCE >> 20,
+                        MAX_TOKENS / 1_000_000
                     );
+                    return fail(span(at), message);
                 }
                 let start = self.sources.add(&file.path, &file.text, span(at));
                 let path = file.path.replace('\\', "\\\\").replace(['"', '\n'], "?");
@@ -247,8 +262,8 @@ impl Splicer<'_> {
         let name = &written[1..written.len() - 1];
         let include = Include { name, is_quoted: written.starts_with('"'), from: &from.path };
         let found = (self.options.resolver)(include).and_then(|header| match header {
-            Some(header) if header.text.len() > MAX_SOURCE => {
-                Err(format!("{written} is larger than the limit of {} MiB", MAX_SOURCE >> 20))
+            Some(header) if let Some(excess) = excess(&header.text) => {
+                Err(format!("{written} {excess}"))
             }
             Some(header) => Ok(self.file(header)),
             None => match headers::standard(name) {
@@ -323,12 +338,12 @@ impl Splicer<'_> {
     }
 }
 
-fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens[..tokens.len() - 1].chunk_by(|_, next| !next.bol)
 }
 
 /// The first two words of a directive. Any other line has none.
-fn words(line: &[Token]) -> [&str; 2] {
+pub fn words(line: &[Token]) -> [&str; 2] {
     let word = |at: usize| line.get(at).and_then(|token| token.kind.macro_name()).unwrap_or("");
     if line[0].is_punct(Punct::Hash) { [word(1), word(2)] } else { ["", ""] }
 }

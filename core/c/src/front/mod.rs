@@ -14,6 +14,7 @@ mod conditions;
 mod conversions;
 mod declarations;
 mod edits;
+mod expansion;
 mod expressions;
 mod headers;
 mod includes;
@@ -34,7 +35,7 @@ use phiscope_ir::Span;
 use crate::Options;
 use crate::sources::{Checked, Sources, fail};
 use crate::tree::Program;
-pub use advice::refuse_cpp;
+pub use advice::{CPP_REFUSAL, refuse_other_language};
 use requests::Requests;
 
 pub fn read(sources: &mut Sources, options: &Options) -> Checked<Program> {
@@ -80,7 +81,7 @@ fn first_error(diagnostics: &Diagnostics) -> Checked<()> {
             "complex integers are not supported".to_owned()
         }
         None if error.message == "inline assembly is not supported" => assembly::REFUSAL.to_owned(),
-        None => error.message.replace(" for cinrs", ""),
+        None => advice::with_cause(error.message.replace(" for cinrs", "")),
     };
     fail(span(error.range), message)
 }

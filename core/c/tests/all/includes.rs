@@ -58,6 +58,12 @@ fn a_header_that_includes_itself_forever_is_refused() {
 }
 
 #[test]
+fn a_header_that_includes_itself_twice_is_refused_before_it_multiplies() {
+    let twice = "#include \"a.h\"\n#include \"a.h\"";
+    assert_holds(&with_headers(&[("a.h", twice)], |it| outcome(twice, it)), "5000 includes");
+}
+
+#[test]
 fn a_fault_in_a_header_is_underlined_at_its_include() {
     let source = "int a;\n#include \"bad.h\"\n";
     let error = with_headers(&[("bad.h", "\nint b = c;")], |it| lower(source, it)).unwrap_err();

@@ -1,6 +1,6 @@
 //! Input near a limit is lowered, and input past it is refused without overflowing the stack.
 
-use phiscope_c::{MAX_OPERATORS, MAX_SOURCE, Options};
+use phiscope_c::{MAX_MACRO_NESTING, MAX_OPERATORS, MAX_SOURCE, MAX_TOKENS, Options};
 
 use crate::{assert_holds, outcome};
 
@@ -69,6 +69,48 @@ fn what_macros_make_of_a_condition_is_limited() {
 }
 
 #[test]
+fn a_condition_is_measured_with_the_macros_that_are_live() {
+    let doubled: String = (0..18).map(|n| format!("#define N{} N{n} N{n}\n", n + 1)).collect();
+    let outcome = |lines: &str| on_main_stack(format!("#define N0 !\n{doubled}{lines}\n#endif"));
+    for hiding in [
+        "#if 0\n#define N18\n#endif\n#if N18 1",
+        "#if 0\n#define N18\n#elif N18 1",
+        "#define F(x) x\n#ifdef NO\n#define F(x)\n#endif\n#if F(N18) 1",
+    ] {
+        assert_holds(&outcome(hiding), "past the limit");
+    }
+    assert_holds(&outcome("#define M 1\n#if 0\n#define M N18\n#endif\n#if M"), "target");
+}
+
+#[test]
+fn macros_that_would_exhaust_memory_are_refused_where_they_are_used() {
+    let doubled: String = (0..40).map(|n| format!("#define N{} N{n} N{n}\n", n + 1)).collect();
+    let called = format!("{}a{}", "F(".repeat(40), ")".repeat(40));
+    for (definitions, used) in [
+        (format!("{doubled}#define N0"), "N40"),
+        (format!("{doubled}#define N0 \"{}\"", "a".repeat(100_000)), "N10"),
+        (format!("{doubled}#if 0\n#undef N40\n#endif"), "N40"),
+        ("#define F(...) __VA_OPT__(__VA_ARGS__ __VA_ARGS__)".into(), &called),
+        ("#define G(x) x##x\n#define F(x) G(x)".into(), &called),
+        ("#define G(x) #x\n#define F(x) G(x)".into(), &called),
+    ] {
+        let line = definitions.lines().count() + 1;
+        let refusal = format!("main.c:{line}:3: macros expand past the limit");
+        assert_holds(&on_main_stack(format!("{definitions}\n  {used}")), &refusal);
+    }
+    let unused = format!("{doubled}#define DROP(x)\nDROP(N40)\n#if 0\nN40\n#endif");
+    assert_holds(&on_main_stack(unused), "target");
+}
+
+#[test]
+fn a_chain_of_macros_is_followed_up_to_the_limit() {
+    let chain: String = (0..1000).map(|n| format!("#define M{} M{n}\n", n + 1)).collect();
+    let outcome = |length| on_main_stack(format!("{chain}int M{length};"));
+    assert_holds(&outcome(MAX_MACRO_NESTING), "@M0 = ");
+    assert_holds(&outcome(MAX_MACRO_NESTING + 1), "macros nest deeper than the limit");
+}
+
+#[test]
 fn long_flat_things_are_not_nesting() {
     let cases: String = (0..2000).map(|n| format!("case {n}: ")).collect();
     let functions: String = (0..1100).map(|n| format!("void f{n}(void) {{}}")).collect();
@@ -84,6 +126,8 @@ fn what_would_be_huge_is_refused() {
     let chain: String = (0..200).map(|n| format!("typedef T{n} *T{};", n + 1)).collect();
     for (source, message) in [
         (" ".repeat(MAX_SOURCE + 1), "larger than the limit"),
+        (";".repeat(MAX_TOKENS + 1), "million words and marks"),
+        ("#define F(x) x\n".to_owned() + &"#if F(1)\n#endif\n".repeat(2000), "limit on the work"),
         (format!("typedef int T0; {chain}"), "types nest deeper than the limit"),
         ("char a[1l << 39][1l << 39];".to_owned(), "this type is past the limit"),
         ("char a[] = { [0 ... 1l << 32] = 1 };".to_owned(), "initialisers are past the limit"),

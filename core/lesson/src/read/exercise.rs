@@ -38,22 +38,37 @@ enum Kind {
 }
 
 #[derive(Deserialize)]
+#[serde(try_from = "Written")]
+pub(super) struct Argument(String);
+
+impl Argument {
+    pub fn text(self) -> String {
+        self.0
+    }
+}
+
+#[derive(Deserialize)]
 #[serde(untagged, expecting = "an argument is a number, true, false, or a text in quotes")]
-pub(super) enum Argument {
+enum Written {
     Truth(bool),
     Integer(i64),
     Real(f64),
     Text(String),
 }
 
-impl Argument {
-    pub fn text(self) -> String {
-        match self {
-            Argument::Truth(it) => it.to_string(),
-            Argument::Integer(it) => it.to_string(),
-            Argument::Real(it) => format!("{it:?}"),
-            Argument::Text(it) => it,
-        }
+impl TryFrom<Written> for Argument {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Argument, Self::Error> {
+        Ok(Argument(match written {
+            Written::Truth(it) => it.to_string(),
+            Written::Integer(it) => it.to_string(),
+            Written::Real(it) => format!("{it:?}"),
+            Written::Text(it) if it.contains(char::REPLACEMENT_CHARACTER) => {
+                return Err("this argument has a byte that is not UTF-8. Save the file as UTF-8");
+            }
+            Written::Text(it) => it,
+        }))
     }
 }
 

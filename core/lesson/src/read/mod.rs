@@ -33,12 +33,17 @@ pub fn read(text: &str) -> Result<Lesson, LessonError> {
         let message = format!("this lesson is larger than the limit of {} MiB", MAX_LESSON >> 20);
         return Err(LessonError { line: 1, message });
     }
-    // Pasted text brings these, and Markdown would take `#` and a no-break space for no heading.
-    let text = text.trim_start_matches('\u{feff}').replace("#\u{a0}", "# ");
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text: String = text.split_inclusive('\n').map(with_plain_heading).collect();
     Reader::new(&text)
         .lesson()
         .map_err(|Fault { at, message }| LessonError { line: line_at(&text, at), message })
+}
+
+/// Pasted text brings no-break spaces, and Markdown would take `#` and one for no heading.
+fn with_plain_heading(line: &str) -> String {
+    let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with('\u{a0}');
+    line.replacen('\u{a0}', " ", is_heading.into())
 }
 
 fn line_at(text: &str, at: usize) -> usize {

@@ -10,7 +10,7 @@ use super::{Parser, fold};
 use crate::error::{Fault, Parsed, Span, quote};
 use crate::lexer::Kind;
 use crate::names::unescape_bytes;
-use crate::{MAX_CONSTANT_BITS, float, print_type};
+use crate::{MAX_CONSTANT_BITS, MAX_WIDE_BITS, WIDE_BITS, float, print_type};
 
 impl Parser<'_> {
     pub(super) fn typed_constant(&mut self) -> Parsed<Const> {
@@ -70,6 +70,23 @@ impl Parser<'_> {
         if bits.max(self.token.text.len() * 3) > MAX_CONSTANT_BITS as usize {
             let message = format!("this is wider than the limit of {MAX_CONSTANT_BITS} bits");
             return Err(Fault::new(self.token.span(), message));
+        }
+        if bits > WIDE_BITS as usize { self.count_wide(bits) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn count_wide(&self, bits: usize) -> Parsed<()> {
+        let (places, total) = &mut *self.defined.wide.borrow_mut();
+        if !places.contains(&self.token.start) {
+            if *total + bits > MAX_WIDE_BITS {
+                let message = format!(
+                    "the constants wider than {WIDE_BITS} bits are past the limit of {} MiB in all",
+                    MAX_WIDE_BITS >> 23
+                );
+                return Err(Fault::new(self.token.span(), message));
+            }
+            places.insert(self.token.start);
+            *total += bits;
         }
         Ok(())
     }
@@ -164,6 +181,11 @@ impl Parser<'_> {
             (context.compound(ty), context.struct_body(ty))
         {
             self.found.undefined.note_fields(name, types().collect(), packed);
+            // Only the type could tell the printer that it is packed.
+            if packed {
+                let kind = ConstKind::Other(self.verbatim(self.since(start)));
+                return Ok(context.intern_const(ConstData { ty, kind }));
+            }
         }
         self.require(fits, ty, start, ())?;
         Ok(fold::aggregate(context, ty, members))

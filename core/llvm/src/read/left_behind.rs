@@ -1,5 +1,6 @@
 //! What a text uses without defining it, as when one function is copied out of a module.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use phiscope_ir::{
@@ -16,6 +17,8 @@ pub(crate) struct Defined {
     pub types: FxHashMap<Name, Type>,
     pub comdats: FxHashSet<Name>,
     pub metadata: FxHashSet<u32>,
+    /// Where each wide constant stands, since a body may be read again, and the sum of their bits.
+    pub wide: RefCell<(FxHashSet<usize>, usize)>,
 }
 
 #[derive(Clone, Default)]

@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use super::globals::{Attached, defined_twice};
 use super::instructions::OPCODES;
 use super::{Defined, Findings, Header, Parser, number_in, targets};
-use crate::MAX_FUNCTIONS;
 use crate::error::{Fault, Parsed, Span, quote};
 use crate::input::other_language;
 use crate::lexer::{Kind, Lexer, Token};
+use crate::{MAX_FUNCTIONS, MAX_ITEMS};
 
 /// A piece of the module that is printed back as it was written.
 pub(crate) struct Item {
@@ -83,6 +83,13 @@ impl TopLevel {
         let mut top = TopLevel::default();
         let mut at = 0;
         while let Some(first) = Lexer::new(text, at).next() {
+            if top.items.len() == MAX_ITEMS {
+                let message = format!(
+                    "this module has more than the limit of {MAX_ITEMS} globals, types and \
+                     metadata nodes. `opt -S -strip-debug` drops those that `-g` adds"
+                );
+                return Err(Fault::new(first.span(), message));
+            }
             at = top.item(text, first)?;
         }
         for (&number, members) in &top.groups {

@@ -11,56 +11,22 @@ use phiscope_rules::{Options, PASSES, Pass, Rule, lower, rules};
 use super::{Pipeline, Stage};
 
 /// Passes that users may well try, which LLVM has and Phiscope does not.
-const OTHER_LLVM_PASSES: &[&str] = &[
-    "adce",
-    "aggressive-instcombine",
-    "argpromotion",
-    "bdce",
-    "break-crit-edges",
-    "constmerge",
-    "correlated-propagation",
-    "dce",
-    "deadargelim",
-    "default",
-    "dse",
-    "early-cse",
-    "flatten-cfg",
-    "forceattrs",
-    "globaldce",
-    "globalopt",
-    "gvn",
-    "gvn-hoist",
-    "gvn-sink",
-    "indvars",
-    "inline",
-    "instcombine",
-    "instnamer",
-    "ipsccp",
-    "lcssa",
-    "licm",
-    "loop",
-    "loop-deletion",
-    "loop-mssa",
-    "loop-reduce",
-    "loop-rotate",
-    "loop-simplify",
-    "loop-simplifycfg",
-    "loop-unroll",
-    "loop-vectorize",
-    "lower-switch",
-    "memcpyopt",
-    "mergereturn",
-    "newgvn",
-    "reassociate",
-    "reg2mem",
-    "sccp",
-    "simple-loop-unswitch",
-    "sink",
-    "slp-vectorizer",
-    "sroa",
-    "structurizecfg",
-    "tailcallelim",
-];
+const OTHER_LLVM_PASSES: &str = "\
+    adce aggressive-instcombine always-inline argpromotion attributor bdce break-crit-edges \
+    called-value-propagation callsite-splitting cgscc chr consthoist constmerge \
+    constraint-elimination correlated-propagation dce deadargelim default dfa-jump-threading \
+    div-rem-pairs dot-cfg dot-cfg-only dot-dom dot-post-dom dse early-cse fix-irreducible \
+    flatten-cfg float2int forceattrs function-attrs globaldce globalopt guard-widening gvn \
+    gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs inline instcombine \
+    instcount instnamer internalize ipsccp irce lcssa licm lint loop loop-deletion \
+    loop-distribute loop-flatten loop-fusion loop-idiom loop-instsimplify loop-interchange \
+    loop-load-elim loop-mssa loop-predication loop-reduce loop-rotate loop-simplify \
+    loop-simplifycfg loop-sink loop-unroll loop-unroll-and-jam loop-unroll-full loop-vectorize \
+    loop-versioning lower-atomic lower-expect lower-invoke lower-switch memcpyopt mergefunc \
+    mergeicmps mergereturn mldst-motion nary-reassociate newgvn partial-inliner print \
+    reassociate reg2mem scalarizer sccp select-optimize simple-loop-unswitch sink slp-vectorizer \
+    slsr speculative-execution sroa strip strip-dead-prototypes structurizecfg tailcallelim \
+    unify-loop-exits unreachableblockelim vector-combine view-cfg";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PipelineError {
@@ -235,7 +201,7 @@ impl<'t> Parser<'t> {
 fn unknown_pass(name: &str) -> String {
     let passes = || PASSES.iter().map(|pass| pass.name);
     let ours = passes().collect::<Vec<_>>().join(", ");
-    if OTHER_LLVM_PASSES.contains(&name) {
+    if OTHER_LLVM_PASSES.split(' ').any(|other| other == name) {
         return format!(
             "`{name}` is part of LLVM, but Phiscope does not have it; the passes here are {ours}"
         );
