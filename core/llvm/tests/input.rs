@@ -106,7 +106,9 @@ fn a_module_with_too_many_functions_is_refused() {
 
 #[test]
 fn a_module_with_too_many_items_is_refused() {
-    assert!(refusal("!a = !{}\n".repeat(MAX_ITEMS + 1)).contains("-strip-debug"));
+    for item in ["\n!a = !{}", "!a = !{} "] {
+        assert!(refusal(item.repeat(MAX_ITEMS + 1)).contains("-strip-debug"));
+    }
 }
 
 #[test]

@@ -78,17 +78,29 @@ enum Entry {
     Metadata(u32, Option<Md>),
 }
 
+fn too_many_items(span: Span) -> Fault {
+    let message = format!(
+        "this module has more than the limit of {MAX_ITEMS} globals, types and metadata nodes. \
+         `opt -S -strip-debug` drops those that `-g` adds"
+    );
+    Fault::new(span, message)
+}
+
+/// Reading up to the limit takes seconds, and a compiler's output shows sooner that it is past it.
+fn refuse_by_lines(text: &str) -> Parsed<()> {
+    let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
+    let mut items = starts.filter(|&at| matches!(text.as_bytes().get(at), Some(b'!' | b'@')));
+    items.nth(MAX_ITEMS).map_or(Ok(()), |at| Err(too_many_items(at..at + 1)))
+}
+
 impl TopLevel {
     pub fn read(text: &str) -> Parsed<TopLevel> {
+        refuse_by_lines(text)?;
         let mut top = TopLevel::default();
         let mut at = 0;
         while let Some(first) = Lexer::new(text, at).next() {
             if top.items.len() == MAX_ITEMS {
-                let message = format!(
-                    "this module has more than the limit of {MAX_ITEMS} globals, types and \
-                     metadata nodes. `opt -S -strip-debug` drops those that `-g` adds"
-                );
-                return Err(Fault::new(first.span(), message));
+                return Err(too_many_items(first.span()));
             }
             at = top.item(text, first)?;
         }
