@@ -164,3 +164,13 @@ fn an_undecodable_byte_in_a_lesson_is_an_error_only_in_its_program() {
     assert_refused(lesson("c", b"char *f() { return \"caf\xE9\"; }"), "not UTF-8");
     assert_refused(lesson("llvm", b"define void @\"caf\xE9\"() { ret void }"), "not UTF-8");
 }
+
+#[test]
+fn the_passes_stop_at_the_limit_on_steps() {
+    // Each block takes one step to lose its condition, and another to be merged.
+    let block = |n| format!("br i1 true, label %b{n}, label %b{n}\nb{n}:\n");
+    let blocks: String = (0..phiscope_trace::MOST_STEPS / 2 + 1).map(block).collect();
+    let text = format!("define void @f() {{\n{blocks}ret void }}");
+    let outcome = phiscope("opt -p fold-same-target-branch,merge-blocks", "a.ll", text.as_bytes());
+    assert_refused(outcome, "in @f, the passes were stopped at the limit of 1000000 steps");
+}
