@@ -29,6 +29,7 @@ struct Walk {
 }
 
 impl GraphCache {
+    #[inline]
     pub fn refresh(&mut self, func: &Function) {
         let version = Some(func.graph_version());
         if self.version != version {

@@ -68,13 +68,39 @@ pub struct LoopNest {
 }
 
 impl LoopNest {
+    /// Finds the loops from the inside out, so that each block is visited once however deep it is.
     pub fn new(func: &Function) -> LoopNest {
+        let tree = DominatorTree::new(func);
+        let mut irreducible = EntitySet::new();
+        let back_edges = depth_first_edges(func).into_iter().filter(|edge| edge.is_back_edge);
+        irreducible.extend(back_edges.filter(|it| !tree.dominates(it.to, it.from)).map(|it| it.to));
+
         let mut nest = LoopNest::default();
-        for found in loops(func, &DominatorTree::new(func)).iter().filter(|it| it.is_natural) {
-            let header = found.header;
-            nest.parents[header] = nest.innermost[header];
-            found.blocks.iter().for_each(|&block| nest.innermost[block] = Some(header));
-            let mut outside = func.preds(header).filter(|&it| nest.innermost[it] != Some(header));
+        // The header of some loop around each block. Following these leads to the outermost.
+        let mut outward: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
+        for &header in tree.subtree(func.entry()).iter().rev() {
+            let is_latch = |&pred: &Block| tree.is_reachable(pred) && tree.dominates(header, pred);
+            let mut waiting: Vec<Block> = func.preds(header).filter(is_latch).collect();
+            if waiting.is_empty() || irreducible.contains(header) {
+                continue;
+            }
+            nest.innermost[header] = Some(header);
+            while let Some(mut block) = waiting.pop() {
+                while let Some(outer) = outward[block] {
+                    outward[block] = Some(header);
+                    block = outer;
+                }
+                if block == header {
+                    continue;
+                }
+                outward[block] = Some(header);
+                match nest.innermost[block] {
+                    Some(_) => nest.parents[block] = Some(header),
+                    None => nest.innermost[block] = Some(header),
+                }
+                waiting.extend(func.preds(block).filter(|&pred| tree.is_reachable(pred)));
+            }
+            let mut outside = func.preds(header).filter(|pred| !is_latch(pred));
             if let (Some(only), None) = (outside.next(), outside.next())
                 && func.single_succ(only).is_some()
             {

@@ -110,6 +110,7 @@ macro_rules! index_by_id {
     ($($id:ty => $table:ident: $item:ty;)*) => {$(
         impl Index<$id> for Context {
             type Output = $item;
+            #[inline]
             fn index(&self, id: $id) -> &$item {
                 self.$table.get(id)
             }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::order::{Link, Links};
+use crate::scan::first_index;
 use crate::{
     Arg, Block, Context, Inst, InstData, Md, Name, Op, Origin, Signature, Symbol, Type, Value,
 };
@@ -103,6 +104,7 @@ impl InstNode {
 
 impl Index<Inst> for Function {
     type Output = InstData;
+    #[inline]
     fn index(&self, inst: Inst) -> &InstData {
         &self.insts[inst].data
     }
@@ -110,6 +112,7 @@ impl Index<Inst> for Function {
 
 /// Blocks and edges.
 impl Function {
+    #[inline]
     pub fn entry(&self) -> Block {
         self.block_list.next.expect("a function has an entry block")
     }
@@ -119,11 +122,13 @@ impl Function {
         successors(self.block_list.next.expand(), |&block| self.next_block(block))
     }
 
+    #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
         self.block_links.next(block)
     }
 
     /// Whether `block` is part of the function at this step.
+    #[inline]
     pub fn has_block(&self, block: Block) -> bool {
         self.blocks[block].linked
     }
@@ -138,6 +143,7 @@ impl Function {
     }
 
     /// The target of each edge out of `block`, so a block may appear twice.
+    #[inline]
     pub fn succs(&self, block: Block) -> &[Block] {
         match self.blocks[block].insts.previous.expand().map(|last| &self[last]) {
             Some(last) if last.op.is_terminator() => &last.blocks,
@@ -147,11 +153,16 @@ impl Function {
 
     /// The source of each edge into `block`. The newest edge comes first, as in LLVM, where
     /// the order decides which of two possible rewrites happens.
+    #[inline]
     pub fn preds(
         &self,
         block: Block,
     ) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone {
         self.blocks[block].users.iter().rev().map(|&terminator| self.block_of(terminator))
+    }
+
+    pub fn has_edge(&self, from: Block, to: Block) -> bool {
+        first_index(self.succs(from), to).is_some()
     }
 
     /// The predecessor, if exactly one edge leads to `block`.
@@ -187,6 +198,7 @@ impl Function {
     }
 
     /// While this stays the same, an analysis of blocks and edges stays true.
+    #[inline]
     pub fn graph_version(&self) -> u64 {
         self.graph_version
     }
@@ -226,6 +238,7 @@ impl Function {
         self.insts(block).find(|&inst| self[inst].op != Op::Phi).expect("a block has a terminator")
     }
 
+    #[inline]
     pub fn terminator(&self, block: Block) -> Inst {
         self.blocks[block].insts.previous.expect("a block has a terminator")
     }
@@ -243,11 +256,13 @@ impl Function {
     }
 
     /// Whether `inst` is part of the function at this step.
+    #[inline]
     pub fn has_inst(&self, inst: Inst) -> bool {
         self.insts[inst].block.is_some()
     }
 
     /// Panics if `inst` has been removed.
+    #[inline]
     pub fn block_of(&self, inst: Inst) -> Block {
         self.insts[inst].block.expect("the instruction is in a block")
     }
@@ -292,6 +307,7 @@ impl Function {
         }
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         match value {
             Value::Inst(inst) => self[inst].ty,
@@ -301,6 +317,7 @@ impl Function {
     }
 
     /// `Name::None` for a constant.
+    #[inline]
     pub fn name_of(&self, value: Value) -> Name {
         match value {
             Value::Inst(inst) => self[inst].name,
@@ -310,15 +327,18 @@ impl Function {
     }
 
     /// The instruction that defines `value`.
+    #[inline]
     pub fn definition(&self, value: Value) -> Option<&InstData> {
         value.as_inst().map(|inst| &self[inst])
     }
 
     /// The instruction that defines `value`, if it is in `block`.
+    #[inline]
     pub fn defined_in(&self, value: Value, block: Block) -> Option<Inst> {
         value.as_inst().filter(|&inst| self.insts[inst].block == Some(block))
     }
 
+    #[inline]
     pub(crate) fn use_list(&self, value: Value) -> &[Inst] {
         match value {
             Value::Inst(inst) => &self.insts[inst].users,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::scan::first_index;
 use crate::{Attachment, Block, Op, Symbol, Type, Value};
 
 /// The name of a value, block, global or struct type, without its `%` or `@`.
@@ -123,6 +124,6 @@ impl InstData {
 
     /// The value that a phi takes when control comes from `pred`.
     pub fn incoming(&self, pred: Block) -> Option<Value> {
-        self.blocks.iter().position(|&from| from == pred).map(|index| self.operands[index])
+        first_index(&self.blocks, pred).map(|index| self.operands[index])
     }
 }

@@ -29,6 +29,7 @@ mod op;
 mod order;
 mod origin;
 mod record;
+mod scan;
 mod types;
 mod verify;
 

@@ -197,7 +197,7 @@ impl<'a> Driver<'a> {
             return false;
         }
         self.cache.refresh(self.func);
-        let Finding::Match { rewrite, .. } = rule.find(self.search().quietly(), site) else {
+        let Some(rewrite) = rule.rewrite_at(&mut self.search().quietly(), site) else {
             return false;
         };
         // Most attempts fail, so the checks are gathered only for one that is known to match.

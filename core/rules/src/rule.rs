@@ -65,19 +65,25 @@ pub enum Finding {
 
 impl Rule {
     pub fn find(&self, mut search: Search, site: Site) -> Finding {
-        let rewrite = self.finders.iter().find_map(|finder| match (finder, site) {
-            (Finder::Function(find), Site::Function) => find(&mut search),
-            (Finder::Block(find), Site::Block(block)) => find(&mut search, block),
-            (Finder::Edge(find), Site::Edge { pred, block }) => find(&mut search, pred, block),
-            (Finder::Inst(find), Site::Inst(inst)) => find(&mut search, inst),
-            _ => None,
-        });
+        let rewrite = self.rewrite_at(&mut search, site);
         let checks = search.into_checks();
         match rewrite {
             forced if checks.iter().any(|check| !check.held) => Finding::Refused { checks, forced },
             Some(rewrite) => Finding::Match { checks, rewrite },
             None => Finding::NotThisShape,
         }
+    }
+
+    /// All that a quiet search has to tell.
+    #[inline]
+    pub(crate) fn rewrite_at(&self, search: &mut Search, site: Site) -> Found {
+        self.finders.iter().find_map(|finder| match (finder, site) {
+            (Finder::Function(find), Site::Function) => find(search),
+            (Finder::Block(find), Site::Block(block)) => find(search, block),
+            (Finder::Edge(find), Site::Edge { pred, block }) => find(search, pred, block),
+            (Finder::Inst(find), Site::Inst(inst)) => find(search, inst),
+            _ => None,
+        })
     }
 
     /// Every site in `func` of a kind that this rule looks at.
@@ -118,7 +124,7 @@ impl Site {
         match self {
             Site::Function => true,
             Site::Block(block) => func.has_block(block),
-            Site::Edge { pred, block } => func.succs(pred).contains(&block),
+            Site::Edge { pred, block } => func.has_edge(pred, block),
             Site::Inst(inst) => func.has_inst(inst),
         }
     }

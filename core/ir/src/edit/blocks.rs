@@ -3,6 +3,7 @@
 use super::{Editor, Phis, Position};
 use crate::change::Change;
 use crate::function::BlockNode;
+use crate::scan::first_index;
 use crate::{Block, Inst, InstData, Op, Provenance, Value};
 
 impl Editor<'_> {
@@ -201,7 +202,7 @@ impl Editor<'_> {
         }
         for edge in 0..self.succs(to).len() {
             for phi in self.phi_list(self.succs(to)[edge]) {
-                let index = self[phi].blocks.iter().position(|&pred| pred == from);
+                let index = first_index(&self[phi].blocks, from);
                 let index = index.expect("a phi has an entry for each edge") as u32;
                 self.change(Change::SetBlock { inst: phi, index, block: to });
             }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::Editor;
 use crate::change::{Change, Used};
+use crate::scan::first_index;
 use crate::{Block, Inst, InstData, Name, Op, Type, Value};
 
 /// What becomes of the phis in a block that loses an edge.
@@ -151,7 +152,7 @@ impl Editor<'_> {
     }
 
     pub(super) fn remove_entry(&mut self, phi: Inst, pred: Block) {
-        let index = self[phi].blocks.iter().position(|&from| from == pred);
+        let index = first_index(&self[phi].blocks, pred);
         let index = index.expect("a phi has an entry for each edge");
         self.remove_use(self[phi].operands[index].into(), phi);
         self.change(Change::RemoveEntry { inst: phi, index: index as u32 });

@@ -11,6 +11,7 @@ mod insts;
 use std::ops::Deref;
 
 use crate::change::{Change, Place, Used};
+use crate::scan::last_index;
 use crate::{Block, Function, Inst, Name, Op, Provenance, Record, Value};
 
 pub use edges::Phis;
@@ -104,7 +105,7 @@ impl<'f> Editor<'f> {
 
     fn remove_use(&mut self, used: Used, user: Inst) {
         if let Some(users) = self.func.users_mut(used) {
-            let index = users.iter().rposition(|&it| it == user).expect("the use is listed") as u32;
+            let index = last_index(users, user).expect("the use is listed") as u32;
             self.change(Change::RemoveUser { used, index });
         }
     }

@@ -10,6 +10,8 @@
 //! frontier of the blocks that store, but only where the slot is live. After that, the value at
 //! any point is that of the nearest store or phi above it in the dominator tree.
 
+use std::cell::OnceCell;
+
 use phiscope_analysis::GraphCache;
 use phiscope_ir::{Block, DominatorTree, Editor, Function, Inst, InstData, Op, Position, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -66,9 +68,9 @@ fn find(search: &mut Search, alloca: Inst) -> Option<Placement> {
         }
     }
 
-    let live = live_on_entry(func, exposed.iter().map(|&load| func.block_of(load)), &last_stores);
-    let joins =
-        cache.frontiers(func).iterated(last_stores.keys().copied(), |it| live.contains(&it));
+    let reading_first = exposed.iter().map(|&load| func.block_of(load)).collect();
+    let is_live = liveness(func, tree, reading_first, &last_stores);
+    let joins = cache.frontiers(func).iterated(last_stores.keys().copied(), is_live);
     let mut reaching = Reaching {
         tree,
         last_stores,
@@ -96,6 +98,27 @@ pub(super) fn entry_order(func: &Function, cache: &GraphCache, block: Block) -> 
         cache.edge_order(func, pred, block).ok_or_else(|| cache.block_order(func, pred))
     });
     preds
+}
+
+/// Tells whether a reachable block is among [`live_on_entry`]. A loop's counter is live in all the
+/// loops inside it, so that walk is put off for as long as the answer is plain without it.
+fn liveness(
+    func: &Function,
+    tree: &DominatorTree,
+    reading_first: FxHashSet<Block>,
+    last_stores: &FxHashMap<Block, Inst>,
+) -> impl Fn(Block) -> bool {
+    let is_below = |top, block| block != top && tree.dominates(top, block);
+    // If one store comes before every load, the slot is live only below it.
+    let initialiser = (last_stores.keys().copied().min_by_key(|&block| tree.depth(block)))
+        .filter(|&top| reading_first.iter().all(|&block| is_below(top, block)));
+    let live = OnceCell::new();
+    move |block| {
+        let walk = || live_on_entry(func, reading_first.iter().copied(), last_stores);
+        reading_first.contains(&block)
+            || (initialiser.is_none_or(|top| is_below(top, block))
+                && live.get_or_init(walk).contains(&block))
+    }
 }
 
 /// The blocks from whose start a load can be reached without passing a store.

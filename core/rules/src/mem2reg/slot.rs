@@ -41,6 +41,8 @@ pub struct Slot {
     pub stores: Vec<Inst>,
     /// Lifetime markers and the like, which go when the slot does. Users come before their casts.
     markers: Vec<Inst>,
+    /// The debug records that mention it.
+    records: Vec<Inst>,
     /// The first use that is none of these.
     escape: Option<Inst>,
 }
@@ -63,6 +65,7 @@ impl Slot {
             loads: Vec::new(),
             stores: Vec::new(),
             markers: Vec::new(),
+            records: func.debug_users(alloca).collect(),
             escape: None,
         };
         let is_marker =
@@ -144,7 +147,7 @@ impl Slot {
     /// Tells a debugger that the slot's source variable has `value` from `at` on.
     pub fn describe_variable(&self, edit: &mut Editor, value: Value, at: Position) {
         let context = edit.context.clone();
-        for declaration in edit.debug_users(self.alloca).collect::<Vec<_>>() {
+        for &declaration in &self.records {
             let Op::Debug(record) = edit[declaration].op else { continue };
             let record = &context[record];
             if record.kind != DebugKind::Declare {

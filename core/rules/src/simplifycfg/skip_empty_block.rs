@@ -137,6 +137,10 @@ fn shared_preds(func: &Function, block: Block, succ: Block) -> Vec<Block> {
     if !func.has_phis(succ) {
         return Vec::new();
     }
+    // Under a wide switch, this spares each arm a walk through all the others.
+    if let Some(pred) = func.single_pred(block) {
+        return Vec::from_iter(func.has_edge(pred, succ).then_some(pred));
+    }
     let preds: FxHashSet<Block> = func.preds(block).collect();
     distinct(func.preds(succ).filter(|pred| preds.contains(pred)))
 }

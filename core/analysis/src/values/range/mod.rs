@@ -170,6 +170,11 @@ impl Range {
 
     /// The smallest range that holds every value in both.
     pub fn intersect(&self, other: &Range) -> Range {
+        if self.contains_range(other) {
+            return other.clone();
+        } else if other.contains_range(self) {
+            return self.clone();
+        }
         let mut covers = covers(self.common_pieces(other));
         // Of two answers that are the same size, LLVM takes `other`, unless only that one wraps.
         let descends = |range: &Range| range.lower.unsigned_cmp(&range.upper).is_gt();
@@ -180,6 +185,11 @@ impl Range {
 
     /// The smallest range that holds every value in either.
     pub fn union(&self, other: &Range) -> Range {
+        if self.contains_range(other) {
+            return self.clone();
+        } else if other.contains_range(self) {
+            return other.clone();
+        }
         smallest(self.bits(), covers(self.joint_pieces(other)), None)
     }
 
