@@ -1,6 +1,6 @@
 //! Gives a scene's blocks and edges their places.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::geometry::Rect;
 use crate::layout::{Arc, Graph, Node, Order, lay_out};
@@ -15,30 +15,32 @@ fn indices(scene: &Scene) -> FxHashMap<BlockId, usize> {
     scene.blocks.iter().enumerate().map(|(index, block)| (block.id, index)).collect()
 }
 
-/// What the layout needs to know of a scene.
-pub fn graph_of(scene: &Scene) -> Graph {
-    let index = indices(scene);
-    let node = |block: &BlockBox| {
-        let title =
-            metrics::columns(&metrics::block_title(&block.name)) as f64 * CHARACTER + 2.0 * PADDING;
-        let width = block.rows.iter().map(|row| row.width()).fold(title, f64::max);
-        let rows: f64 = block.rows.iter().map(|row| row.height()).sum();
-        Node { id: block.id, width, height: FIRST_ROW + rows + UNDER_LAST_ROW }
-    };
-    let arc = |edge: &Edge| Arc {
-        from: index[&edge.from],
-        to: index[&edge.to],
-        label_width: metrics::label_width(&edge.label),
-        has_badge: edge.entry.is_some(),
-    };
-    Graph {
-        nodes: scene.blocks.iter().map(node).collect(),
-        arcs: scene.edges.iter().map(arc).collect(),
+impl Scene {
+    /// What the layout needs to know of a scene.
+    pub fn graph(&self) -> Graph {
+        let index = indices(self);
+        let node = |block: &BlockBox| {
+            let title = metrics::columns(&metrics::block_title(&block.name)) as f64 * CHARACTER
+                + 2.0 * PADDING;
+            let width = block.rows.iter().map(|row| row.width()).fold(title, f64::max);
+            let rows: f64 = block.rows.iter().map(|row| row.height()).sum();
+            Node { id: block.id, width, height: FIRST_ROW + rows + UNDER_LAST_ROW }
+        };
+        let arc = |edge: &Edge| Arc {
+            from: index[&edge.from],
+            to: index[&edge.to],
+            label_width: metrics::label_width(&edge.label),
+            has_badge: edge.entry.is_some(),
+        };
+        Graph {
+            nodes: self.blocks.iter().map(node).collect(),
+            arcs: self.edges.iter().map(arc).collect(),
+        }
     }
 }
 
 pub fn arrange(scene: &mut Scene, order: &Order) {
-    let mut graph = graph_of(scene);
+    let mut graph = scene.graph();
     for (block, is_reachable) in scene.blocks.iter_mut().zip(graph.reachable()) {
         block.unreachable = !is_reachable;
     }
@@ -61,9 +63,12 @@ pub fn arrange(scene: &mut Scene, order: &Order) {
 /// letting it float to the top.
 fn tethers(scene: &Scene, order: &Order) -> Vec<Arc> {
     let index = indices(scene);
+    let into_dead_code =
+        scene.edges.iter().filter(|edge| scene.blocks[index[&edge.to]].unreachable);
+    let drawn: FxHashSet<_> = into_dead_code.map(|edge| (edge.from, edge.to)).collect();
     let tether = |(to, block): (usize, &BlockBox)| {
         let holder = order.ancestors(block.id).find(|id| index.contains_key(id))?;
-        let is_held = scene.edges.iter().any(|edge| (edge.from, edge.to) == (holder, block.id));
+        let is_held = drawn.contains(&(holder, block.id));
         (!is_held).then(|| Arc { from: index[&holder], to, ..Arc::default() })
     };
     scene

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_ir::{Block, Function, Inst, Op, Origin, Value};
+use phiscope_ir::{Block, Function, Inst, InstData, Op, Origin, Value};
 use phiscope_llvm::{
     Class, Printer, Token as Printed, bare_name, inst_tokens, print_type, print_value, spell_name,
 };
@@ -20,12 +20,51 @@ const MOST_LABEL_COLUMNS: usize = 18;
 /// The number of each edge that leads to phis, by its source and target.
 type EntryNumbers = FxHashMap<(Block, Block), u32>;
 
-pub fn list(func: &Function, order: &Order) -> Scene {
-    let numbers = number_entries(func, order);
+/// Keeps each instruction's row, since a step changes few of them and typesetting is slow.
+#[derive(Default)]
+pub struct Lister {
+    rows: FxHashMap<Inst, (InstData, Rc<Row>)>,
+    text: String,
+}
+
+impl Lister {
+    pub fn list(&mut self, func: &Function, order: &Order) -> Scene {
+        let numbers = number_entries(func, order);
+        let mut scene = without_rows(func, &numbers);
+        for (block_box, block) in scene.blocks.iter_mut().zip(func.blocks()) {
+            block_box.rows = func.insts(block).map(|inst| self.row(func, inst, &numbers)).collect();
+        }
+        scene
+    }
+
+    fn row(&mut self, func: &Function, inst: Inst, numbers: &EntryNumbers) -> Rc<Row> {
+        // These rows also show their edges' numbers, or that their block is unfinished.
+        if matches!(func[inst].op, Op::Phi | Op::Unreachable) {
+            return Rc::new(row(func, inst, numbers));
+        }
+        if let Some((_, kept)) = self.rows.get(&inst).filter(|(data, _)| *data == func[inst]) {
+            // The same operand can come to read differently, as a `blockaddress` does.
+            self.text.clear();
+            Printer::new(func, &mut self.text).inst(inst);
+            if self.text == kept.full_text {
+                return kept.clone();
+            }
+        }
+        let row = Rc::new(row(func, inst, numbers));
+        self.rows.insert(inst, (func[inst].clone(), row.clone()));
+        row
+    }
+}
+
+/// Only the blocks and edges.
+pub fn outline(func: &Function) -> Scene {
+    without_rows(func, &EntryNumbers::default())
+}
+
+fn without_rows(func: &Function, numbers: &EntryNumbers) -> Scene {
     let block_box = |block: Block| BlockBox {
         id: block.as_u32(),
         name: bare_name(&func.context, func.block_name(block)).into(),
-        rows: func.insts(block).map(|inst| Rc::new(row(func, inst, &numbers))).collect(),
         open: func.is_open(block),
         ..BlockBox::default()
     };
@@ -33,7 +72,7 @@ pub fn list(func: &Function, order: &Order) -> Scene {
         function: bare_name(&func.context, func.name).into(),
         heading: Rc::new(heading(func)),
         blocks: func.blocks().map(block_box).collect(),
-        edges: func.blocks().flat_map(|block| edges(func, block, &numbers)).collect(),
+        edges: func.blocks().flat_map(|block| edges(func, block, numbers)).collect(),
         ..Scene::default()
     }
 }

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::layout::Order;
 use crate::scene::{Name, Scene, Transition};
+use listing::Lister;
 use phi_sources::PhiSources;
 
 /// Enough that stepping either way lays out one scene a step.
@@ -25,6 +26,7 @@ const SCENES_KEPT: usize = 4;
 /// Its methods must be given the trace that it was made from. They leave that at the state asked for.
 pub struct Stage {
     order: Rc<Order>,
+    lister: Lister,
     phi_sources: Option<PhiSources>,
     recent: VecDeque<(usize, Rc<Scene>)>,
 }
@@ -34,14 +36,18 @@ impl Stage {
         // While C is lowered, each block appears on the side where it will end up.
         let whole = trace.lowered_spans().len();
         trace.seek(whole);
-        let first = listing::list(trace.function(), &Order::default());
+        let first = listing::outline(trace.function());
         let provenance = trace.steps()[whole..].iter().flat_map(|step| step.record.provenance());
         let additions = provenance.filter_map(|fact| match *fact {
             Provenance::Split { block, origin } => Some((block.as_u32(), origin.as_u32())),
             _ => None,
         });
-        let order = Rc::new(Order::new(&arrange::graph_of(&first), additions));
-        Stage { order, phi_sources: None, recent: VecDeque::new() }
+        let order = Rc::new(Order::new(&first.graph(), additions));
+        Stage::in_order(order)
+    }
+
+    fn in_order(order: Rc<Order>) -> Self {
+        Stage { order, lister: Lister::default(), phi_sources: None, recent: VecDeque::new() }
     }
 
     /// Whether to draw each input of a phi as a copy at the end of the block that brings it.
@@ -56,8 +62,7 @@ impl Stage {
     /// A stage for a trace that leaves one of this trace's states and adds no block, such as a
     /// walkthrough. Every block keeps its side.
     pub fn for_detour(&self) -> Self {
-        Stage { order: self.order.clone(), phi_sources: None, recent: VecDeque::new() }
-            .with_phi_sources(self.has_phi_sources())
+        Stage::in_order(self.order.clone()).with_phi_sources(self.has_phi_sources())
     }
 
     /// The function after `state` steps, with what the last of them changed tinted.
@@ -96,7 +101,7 @@ impl Stage {
 
     fn list(&mut self, trace: &mut Trace, state: usize) -> Scene {
         trace.seek(state);
-        let mut scene = listing::list(trace.function(), &self.order);
+        let mut scene = self.lister.list(trace.function(), &self.order);
         if let Some(sources) = &mut self.phi_sources {
             sources.add_to(&mut scene, trace.function());
         }
