@@ -183,7 +183,9 @@ impl Document {
     /// Where the open lesson has this very text.
     pub fn origin_in_lesson(&self) -> Option<Origin> {
         let programs = &self.course.as_ref()?.lesson.as_ref()?.programs;
-        programs.iter().position(|it| self.input.text == it.source).map(Origin::Lesson)
+        // A fenced block always ends its last line.
+        let text = String::from(&self.input.text);
+        programs.iter().position(|it| it.source.trim_end() == text.trim_end()).map(Origin::Lesson)
     }
 
     pub fn program(&self) -> Program {

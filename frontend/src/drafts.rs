@@ -50,8 +50,7 @@ pub fn save(id: &str, input: &Input) -> impl Future<Output = bool> + use<> {
     put(id, Label { language, pipeline, function, by_hand, ..Label::default() }, &input.text)
 }
 
-pub fn save_lesson(id: &str, text: &str) -> impl Future<Output = bool> + use<> {
-    let title = text.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or("Untitled");
+pub fn save_lesson(id: &str, title: &str, text: &str) -> impl Future<Output = bool> + use<> {
     put(id, Label { lesson: Some(title.to_owned()), ..Label::default() }, &text.into())
 }
 

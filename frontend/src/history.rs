@@ -70,8 +70,9 @@ pub struct Visit {
 pub async fn visit() -> Visit {
     let fragment = window().location().hash().unwrap_or_default();
     let found = match remembered(&fragment).await {
-        Some(document) => Ok(document),
-        None => addressed(&fragment).await,
+        Some(document) => document.map_err(Some),
+        None if fragment.is_empty() => Err(None),
+        None => addressed(&fragment).await.map_err(Some),
     };
     let is_plain = fragment.is_empty() || fragment.starts_with(LESSON);
     match found {
@@ -79,8 +80,7 @@ pub async fn visit() -> Visit {
             let address = if is_plain { Address::Plain } else { Address::Link };
             Visit { document, address, error: None }
         }
-        Err(why) => {
-            let error = (!fragment.is_empty()).then_some(why);
+        Err(error) => {
             let address = if error.is_some() { Address::Foreign } else { Address::Plain };
             Visit { document: Document::welcome().await, address, error }
         }
@@ -104,10 +104,14 @@ pub async fn visit_embedded() -> Result<Visit, String> {
         return Err("This player has no link to show. Share gives the code that embeds one.".into());
     }
     let document = addressed(&fragment).await?;
+    if let Some(fault) = document.course.as_ref().and_then(|course| course.fault.as_ref()) {
+        return Err(format!("This lesson cannot be read: {fault}"));
+    }
     Ok(Visit { document, address: Address::Foreign, error: None })
 }
 
-async fn remembered(fragment: &str) -> Option<Document> {
+/// The error is that of an entry which stands for something, but could not be opened just now.
+async fn remembered(fragment: &str) -> Option<Result<Document, String>> {
     let state = history().state().ok()?.as_string()?;
     let entry: Entry = serde_json::from_str(&state).ok()?;
     let Entry { language, pipeline, function, by_hand, step, overlay, phi_sources, trial, .. } =
@@ -117,7 +121,10 @@ async fn remembered(fragment: &str) -> Option<Document> {
             if let Some(id) = &draft {
                 lesson.file = LessonFile::Text(drafts::text(id).await?.into());
             }
-            let course = Course::open(lesson).await.ok()?;
+            let course = match Course::open(lesson).await {
+                Ok(course) => course,
+                Err(why) => return Some(Err(why)),
+            };
             Some(Course { draft, is_editing: is_editing || course.is_editing, ..course })
         }
         None => None,
@@ -134,19 +141,19 @@ async fn remembered(fragment: &str) -> Option<Document> {
             let lesson = course.as_ref()?.lesson.as_ref();
             match lesson.and_then(|it| it.programs.get(*index)) {
                 Some(program) => program.source.as_str().into(),
-                None => return course.map(Document::at_page),
+                None => return course.map(Document::at_page).map(Ok),
             }
         }
         Origin::Draft(id) | Origin::OwnDraft(id) => drafts::text(id).await?,
     };
-    Some(Document {
+    Some(Ok(Document {
         origin,
         input: Input { text, language, lowered: None, pipeline, function, by_hand, phi_sources },
         step,
         overlay,
         trial,
         course,
-    })
+    }))
 }
 
 /// Where links lead: the full page, without a fragment.

@@ -24,6 +24,7 @@ mod mode;
 mod panels;
 mod player;
 mod thread;
+mod waiting;
 mod worker;
 
 fn main() {

@@ -143,6 +143,8 @@ test("every kind is marked wrong with a reason, then right, and is marked again 
     if (index % 2) await expectAccessible(page);
     // One is left wrong, for the report.
     if (index !== 4) await answer(app, right);
+    // Looking back over checked steps leaves them as they are.
+    if (index === 7) await app.button("Previous step").click();
     await turn(app);
   }
   await page.reload();
@@ -186,12 +188,18 @@ test("blocks are picked in the graph, and an answer outlasts a reload", async ({
 test("stored progress opens", async ({ app, page }) => {
   await page.addInitScript(() => {
     localStorage.setItem("phiscope.lesson.phis", '{"page":6,"right":1,"of":2}');
-    localStorage.setItem("phiscope.answer.8aba35915275a083", '{"answer":{"value":"8"},"right":true}');
+    localStorage.setItem("phiscope.answer.4f4d227b172f8484", '{"answer":{"value":"8"},"right":true}');
   });
   await app.visit();
   await fromMenu(app, /What a phi is 1 of 2/);
   await expect(exercise(app)).toHaveAttribute("data-mark", "right");
   await expect(page).toHaveURL(/#lesson=phis$/);
+});
+
+test("a stored hand-in opens, and is marked", async ({ app }) => {
+  await app.visit((await fixture("links/v2-hand-in.txt")).trim());
+  await expect(pane(app)).toContainText("The answers of A student");
+  await expect(pane(app)).toContainText("1 of 2 right");
 });
 
 test("the text drives the stepper, and the stepper the text", async ({ app, page }) => {
@@ -213,6 +221,11 @@ test("the text drives the stepper, and the stepper the text", async ({ app, page
   await page.goto(link.replace("#", "?embed#"));
   await expect(heading(app)).toHaveText("The edge decides");
   await expectAccessible(page);
+  const entries = await page.evaluate(() => history.length);
+  while (await app.button("Next page").isEnabled()) await turn(app);
+  await app.button(/Next lesson/).click();
+  await expect(heading(app)).toContainText("Dominance");
+  expect(await page.evaluate(() => history.length)).toBe(entries);
   await page.goto(app.site + "#lesson=none");
   await expect(app.alert).toContainText("no lesson called “none”");
 });
@@ -250,6 +263,10 @@ test("an instructor writes a lesson, previews it, and reopens it from a link, a 
   await app.button("Edit").click();
   const text = await markdown(app).inputValue();
   expect(text.match(/llvm program/g)).toHaveLength(1);
+  await markdown(app).fill(text.replaceAll("%gap", "%span"));
+  await expect(app.block("entry")).toContainText("%span");
+  await markdown(app).fill(text);
+  await expect(app.block("entry")).toContainText("%gap");
   await markdown(app).fill(text.replace("kind =", "knid ="));
   await expect(pane(app).getByRole("status")).toContainText("unknown field `knid`");
   await page.reload();

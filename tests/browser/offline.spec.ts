@@ -89,8 +89,9 @@ test("after one visit, all of the site works offline at each of its addresses", 
   const files = (await readdir(DIST, { recursive: true })).filter((path) => /[\\/].*\./.test(path));
   expect((await storedUrls(app)).sort()).toEqual([site, ...files.map((path) => new URL(path, site).href)].sort());
 
-  const lesson = await app.page.evaluate(() => window.phiscope.fetchText("lessons/phis.md"));
-  expect(lesson).toBe(await readFile(join(DIST, "../lessons/phis.md"), "utf8"));
+  await app.button("Lessons").click();
+  await app.button(/What a phi is/).click();
+  await expect(app.page.locator(".lesson")).toContainText("In SSA form");
 
   const link = (await fixture("links/v1.txt")).trim();
   for (const address of ["", "index.html", "?present", "?embed", "index.html?embed"]) {

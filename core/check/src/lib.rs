@@ -86,7 +86,10 @@ pub fn check_pair(source: &Function, target: &Function) -> Verdict {
     match proof::prove_whole(subjects, &Budget::new(PAIR_CONFLICTS)) {
         Ok(()) => Verdict::Proved,
         Err(NoProof::Unmodelled(_)) if proves_as_step(source, target) => Verdict::Proved,
-        Err(reason) => look_harder(tester, subjects, reason, PAIR_CONFLICTS),
+        Err(reason) => match tester.search_long() {
+            Some(found) => Verdict::Wrong(found.into()),
+            None => look_harder(tester, subjects, reason, PAIR_CONFLICTS),
+        },
     }
 }
 

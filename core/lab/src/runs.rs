@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_check::{Counterexample, Scenario, Verdict};
+use phiscope_check::{Counterexample, Verdict};
 use phiscope_exec::{
     ArgumentError, Ending, Event, Happening, Interpreter, Options, Recording, Zeros, parse_input,
 };
@@ -146,7 +146,7 @@ fn replay(found: &Counterexample, rivals: &Rivals, subject: &mut Subject) -> Vec
         let (func, mut interpreter) = (&rivals.functions[side], interpreter(module));
         let prepared = interpreter.prepare(func.clone().into());
         let world = &mut scenario.world();
-        let recording = interpreter.record(&prepared, &scenario.input, &Scenario::OPTIONS, world);
+        let recording = interpreter.record(&prepared, &scenario.input, &scenario.options(), world);
         Run { is_faulty: side == 1, ..Run::new(func, rivals.labels()[side], recording) }
     });
     with_scenes(runs, rivals, subject)

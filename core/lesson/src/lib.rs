@@ -22,6 +22,8 @@ pub use step::spell as spell_step;
 /// The longest file, in bytes.
 pub const MAX_LESSON: usize = 8 << 20;
 pub const MAX_PAGES: usize = 500;
+/// Later pages inherit a `show` block, so its size counts once for each of them.
+pub const MAX_SHOW: usize = 32 << 10;
 /// How deep lists, quotes and emphasis may nest.
 pub const MAX_NESTING: usize = 16;
 
@@ -129,23 +131,31 @@ impl Lesson {
         pages.filter_map(|(index, page)| Some((index, page, page.exercise.as_ref()?)))
     }
 
-    /// Whether the two differ at most in their wording.
+    /// Whether an answer to one is an answer to the other, and gets the same mark.
     pub fn asks_the_same_as(&self, other: &Lesson) -> bool {
-        fn questions(lesson: &Lesson) -> impl Iterator<Item = (&Program, &Moment, &Exercise)> {
-            lesson
-                .exercises()
-                .map(|(_, page, asked)| (lesson.program_of(page), &page.moment, asked))
-        }
-        questions(self).eq(questions(other))
+        let questions = |lesson: &Lesson| -> Vec<_> {
+            let question = |(_, page, asked): (_, &Page, &Exercise)| {
+                let Moment { passes, function, by_hand, step, .. } = page.moment.clone();
+                let mut asked = asked.clone();
+                if let Exercise::Choice(options) = &mut asked {
+                    options.iter_mut().for_each(|option| option.why.clear());
+                }
+                (lesson.program_of(page).clone(), passes, function, by_hand, step, asked)
+            };
+            lesson.exercises().map(question).collect()
+        };
+        questions(self) == questions(other)
     }
 
     /// What a student's answer to page `index` is stored under. It survives changes of wording,
     /// and pages added around it. Stored answers rely on it, so it must never change.
     pub fn answer_key(&self, index: usize) -> u64 {
         let page = &self.pages[index];
-        let namesakes = self.pages[..index].iter().filter(|it| it.title == page.title).count();
-        let source = &self.program_of(page).source;
-        fingerprint(&[&self.title, &page.title, &namesakes.to_string(), source])
+        let identity = page.identity();
+        let is_twin = |it: &&Page| it.program == page.program && it.identity() == identity;
+        let twins = self.pages[..index].iter().filter(is_twin).count().to_string();
+        let (asked, source) = (identity.join("\0"), &self.program_of(page).source);
+        fingerprint(&[&self.title, &asked, &twins, source])
     }
 }
 
@@ -158,6 +168,22 @@ fn fingerprint(texts: &[&str]) -> u64 {
 }
 
 impl Page {
+    /// What tells its question from others about the same program.
+    fn identity(&self) -> Vec<String> {
+        let Moment { passes, function, step, .. } = self.moment.clone();
+        let mut parts = vec![self.title.clone(), passes, function.unwrap_or_default()];
+        parts.push(spell_step(step.as_ref()));
+        parts.extend(self.exercise.iter().map(|it| it.kind().to_owned()));
+        parts.extend(match self.exercise.clone() {
+            Some(Exercise::PhiBlocks { variable, form }) => vec![variable, form.word().into()],
+            Some(Exercise::PhiEntries { variable, block }) => vec![variable, block],
+            Some(Exercise::Frontier { block }) => vec![block],
+            Some(Exercise::Result { arguments }) => arguments,
+            _ => Vec::new(),
+        });
+        parts
+    }
+
     /// Every piece of its text and its explanation, at any depth.
     pub fn all_prose(&self) -> impl Iterator<Item = &Prose> {
         let mut waiting: Vec<_> = self.body.iter().chain(&self.explanation).rev().collect();

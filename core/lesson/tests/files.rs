@@ -67,6 +67,20 @@ fn a_fault_has_its_line_and_its_cause() {
         ("\nGo [there](step:Nowhere)", 2, "is not a step"),
         ("```rust program\n```", 1, "a program already"),
         ("## A\n```rust program\n```", 2, "llvm program"),
+        ("```toml excercise\n```", 1, "not `excercise`"),
+        ("- a\n  ```toml exercise\n  ```", 2, "no indentation"),
+        ("<br>\n```toml exercise\n```", 1, "blank line"),
+        ("```toml show\nblock = 'a'\n```", 1, "need an `overlay`"),
+        ("```toml show\noverlay = 'loops'\nmoves = 2\n```", 1, "walkthrough"),
+        (&format!("```toml show\nrewrite = '{}'\n```", "a".repeat(1 << 15)), 1, "32 KiB"),
+        (&exercise("kind = 'smallest'\nmax-blocks = 0"), 1, "at least one block"),
+        (
+            &exercise(
+                "kind = 'choice'\noptions = [{ text = 'a', why = '' }, { text = 'a', why = '', right = true }]",
+            ),
+            1,
+            "same text",
+        ),
         (&exercise("kind = 'essay'"), 2, "phi-blocks"),
         (&exercise("kind = 'frontier'"), 1, "needs `block"),
         (&exercise("kind = 'next-rule'\nblock = 'a'"), 1, "has no `block`"),
@@ -119,8 +133,17 @@ fn an_answer_keeps_its_key_when_the_lesson_is_reworded() {
     let first = lesson("## A\nOld\n```toml exercise\nkind = 'next-rule'\n```");
     let second = lesson("## New\n## A\nNew\n```toml exercise\nkind = 'next-rule'\n```");
     assert_eq!(first.pages[0].exercise, Some(Exercise::NextRule));
-    assert_eq!([first.answer_key(0), second.answer_key(1)], [0x8c5e_704c_1c2a_ac3a; 2]);
-    assert!(first.asks_the_same_as(&second));
+    assert_eq!([first.answer_key(0), second.answer_key(1)], [0x3e67_9f57_1bd5_dc4a; 2]);
+    let elsewhere =
+        lesson("## A\n```toml show\nstep = 'end'\n```\n```toml exercise\nkind = 'next-rule'\n```");
+    assert_ne!(elsewhere.answer_key(0), first.answer_key(0));
+    assert!(first.asks_the_same_as(&second) && !first.asks_the_same_as(&elsewhere));
+    let choice = |why| {
+        lesson(&format!(
+            "```toml exercise\nkind = 'choice'\noptions = [{{ text = 'a', why = '{why}', right = true }}]\n```"
+        ))
+    };
+    assert!(choice("Becuase").asks_the_same_as(&choice("Because")));
     assert!(!first.asks_the_same_as(&lesson("## A\n```toml exercise\nkind = 'smallest'\n```")));
 }
 

@@ -1,21 +1,14 @@
 //! How the open lesson drives the stepper, and follows it.
 
-use std::rc::Rc;
-
-use gloo::timers::callback::Timeout;
-use phiscope_lesson::{Lesson, LessonError, Page};
-use phiscope_link::{Landing, LessonFile, OverlayName, StepName};
+use phiscope_lesson::{Lesson, Page};
+use phiscope_link::{Landing, OverlayName, StepName};
 use yew::prelude::*;
 
+use super::authoring::{AuthorMsg, Reading};
 use super::{App, Arrival, Msg};
-use crate::course::{self, Course, LessonPane, Pointing, progress, work};
+use crate::course::{self, Course, LessonPane, Pointing, progress};
 use crate::document::{Document, Origin, is_on_page};
-use crate::drafts;
-use crate::history::Address;
 use crate::player::Move;
-
-/// A lesson that is being written is read once typing has paused for this long.
-const PAUSE_MS: u32 = 250;
 
 pub enum CourseMsg {
     Turn(usize),
@@ -28,14 +21,7 @@ pub enum CourseMsg {
     Close,
 
     Practise,
-    Write,
-    Edit,
-    Rewrite(String),
-    Read(Rc<LessonFile>, Result<Rc<Lesson>, LessonError>),
-    /// At the page that this line is on.
-    Preview {
-        line: usize,
-    },
+    Author(AuthorMsg),
 }
 
 /// What the page keeps about the lesson besides the document.
@@ -44,10 +30,7 @@ pub struct Desk {
     pub pointing: Pointing,
     pub is_folded: bool,
     answers_stored: u32,
-    /// The reading of the author's latest text, until it is done.
-    reading: Option<Timeout>,
-    /// The line to preview once that reading is done.
-    awaited_preview: Option<usize>,
+    pub reading: Option<Reading>,
 }
 
 impl App {
@@ -55,7 +38,7 @@ impl App {
         self.document.as_ref()?.course.as_ref()
     }
 
-    fn course_mut(&mut self) -> Option<&mut Course> {
+    pub(super) fn course_mut(&mut self) -> Option<&mut Course> {
         self.document.as_mut()?.course.as_mut()
     }
 
@@ -77,18 +60,11 @@ impl App {
             }
             CourseMsg::Close => self.close_lesson(),
             CourseMsg::Practise => self.practise(),
-            CourseMsg::Write => self.start_writing(),
-            CourseMsg::Edit => {
-                self.course_mut().into_iter().for_each(|course| course.is_editing = true);
-                self.remember();
-            }
-            CourseMsg::Rewrite(text) => self.rewrite(text),
-            CourseMsg::Read(file, read) => self.take_reading(&file, read),
-            CourseMsg::Preview { line } => self.preview(line),
+            CourseMsg::Author(message) => self.update_authoring(message),
         }
     }
 
-    fn turn(&mut self, page: usize, adjust: impl FnOnce(&mut Document)) {
+    pub(super) fn turn(&mut self, page: usize, adjust: impl FnOnce(&mut Document)) {
         let Some(course) = self.course().cloned() else { return };
         let last = course.lesson.as_ref().map_or(0, |it| it.pages.len());
         let course = Course { page: page.min(last), ..course };
@@ -189,72 +165,6 @@ impl App {
             let text = course::practice(document, bench).await?;
             Ok(Document::at_page(Course::of_text(text).await?))
         });
-    }
-
-    fn start_writing(&mut self) {
-        let Some(document) = self.document.clone() else { return };
-        let text =
-            course::first_draft(&document, self.player.as_ref().map(|it| self.bench(it)).as_ref());
-        self.load(async move {
-            let course = Course { is_editing: true, ..Course::of_text(text).await? };
-            Ok(match document.origin {
-                Origin::Link | Origin::Lesson(_) => Document::at_page(course),
-                _ => Document { course: Some(course), ..document },
-            })
-        });
-    }
-
-    fn rewrite(&mut self, text: String) {
-        let Some(document) = &mut self.document else { return };
-        let Some(course) = &mut document.course else { return };
-        // As with programs, a tab writes only to drafts that it started.
-        let id =
-            course.draft.take().filter(drafts::was_started_here).unwrap_or_else(drafts::new_id);
-        let saving = drafts::save_lesson(&id, &text);
-        let file = Rc::new(LessonFile::Text(text.clone()));
-        (course.draft, course.file) = (Some(id), file.clone());
-        // The link that it came from no longer says what it is.
-        if let Some(origin) =
-            document.origin_in_lesson().filter(|_| document.origin == Origin::Link)
-        {
-            document.origin = origin;
-        }
-        if document.origin != Origin::Link {
-            self.address = Address::Plain;
-        }
-        self.warn_unless(saving);
-        let link = self.link.clone();
-        self.desk.reading = Some(Timeout::new(PAUSE_MS, move || {
-            link.send_future(async move {
-                let read = work::read_lesson(&text).await;
-                let read = read.unwrap_or_else(|message| Err(LessonError { line: 1, message }));
-                Msg::Course(CourseMsg::Read(file, read))
-            });
-        }));
-        self.remember();
-    }
-
-    fn take_reading(&mut self, file: &Rc<LessonFile>, read: Result<Rc<Lesson>, LessonError>) {
-        let Some(course) = self.course_mut().filter(|it| Rc::ptr_eq(&it.file, file)) else {
-            return;
-        };
-        course.fault = read.as_ref().err().cloned();
-        course.lesson = read.ok().or(course.lesson.take());
-        self.desk.reading = None;
-        if let Some(line) = self.desk.awaited_preview.take() {
-            self.preview(line);
-        }
-    }
-
-    fn preview(&mut self, line: usize) {
-        if self.desk.reading.is_some() {
-            self.desk.awaited_preview = Some(line);
-        } else if let Some(course) = self.course_mut().filter(|it| it.fault.is_none()) {
-            let pages = course.lesson.as_ref().map_or(&[][..], |it| &it.pages);
-            let page = pages.iter().rposition(|page| page.line <= line).unwrap_or(0);
-            course.is_editing = false;
-            self.turn(page, |_| {});
-        }
     }
 
     pub(super) fn lesson_classes(&self) -> Classes {

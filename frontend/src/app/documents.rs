@@ -100,11 +100,15 @@ impl App {
     /// Opens `document` in a new entry of the history.
     pub(super) fn open(&mut self, document: Document) {
         self.end_burst();
-        history::push(&document);
+        // A frame shares its history with the page around it.
+        let is_embedded = self.mode == PageMode::Embed;
+        if !is_embedded {
+            history::push(&document);
+        }
         let has_own_tools =
             document.course.is_some() || document.overlay.is_some() || document.trial.tab.is_some();
         self.put_in_place(document);
-        self.address = Address::Plain;
+        self.address = if is_embedded { Address::Foreign } else { Address::Plain };
         self.notice = None;
         if has_own_tools {
             self.take_up_tools();

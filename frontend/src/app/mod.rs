@@ -1,5 +1,6 @@
 //! The page's state, and how each message changes it.
 
+mod authoring;
 mod course;
 mod documents;
 mod linking;
@@ -33,6 +34,7 @@ use crate::lowerer::Lowerer;
 use crate::mode::PageMode;
 use crate::panels::{Overlay, STEPS};
 use crate::player::{Move, Player};
+pub use authoring::AuthorMsg;
 pub use course::CourseMsg;
 use linking::Pointer;
 pub use ssa::SsaMsg;

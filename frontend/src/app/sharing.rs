@@ -6,11 +6,11 @@ use yew::prelude::*;
 
 use super::{App, Msg};
 use crate::components::{LinkField, Share, file_name};
-use crate::course::work::{ask, use_outcome};
 use crate::document::Document;
 use crate::history::{self, Address};
 use crate::host;
 use crate::panels::Bench;
+use crate::waiting::{ask, use_outcome};
 
 impl App {
     pub(super) fn share(&mut self) {

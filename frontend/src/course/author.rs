@@ -7,11 +7,11 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::Course;
-use super::work::{ask, use_outcome};
-use crate::app::{CourseMsg, Msg};
+use crate::app::{AuthorMsg, Msg};
 use crate::components::{Icon, LinkField, Menu, file_name};
 use crate::document::Document;
 use crate::panels::Bench;
+use crate::waiting::{ask, use_outcome};
 use crate::{history, host};
 
 /// Stands where the author is to write, and is selected so that typing replaces it.
@@ -48,19 +48,17 @@ pub fn Author(props: &Props) -> Html {
         send.reform(move |exercise: Option<Exercise>| {
             pages_added.set(*pages_added + 1);
             let page = page_here(&document, Some(&course), bench.as_ref(), exercise.as_ref());
-            Msg::Course(CourseMsg::Rewrite(format!("{}\n{page}", course.text().trim_end())))
+            Msg::from(AuthorMsg::Rewrite(format!("{}\n{page}", course.text().trim_end())))
         })
     };
     let oninput = send.reform(|event: InputEvent| {
-        Msg::Course(CourseMsg::Rewrite(
-            event.target_unchecked_into::<HtmlTextAreaElement>().value(),
-        ))
+        Msg::from(AuthorMsg::Rewrite(event.target_unchecked_into::<HtmlTextAreaElement>().value()))
     });
     let preview = {
         let area = area.clone();
         send.reform(move |_| {
             let line = area.cast::<HtmlTextAreaElement>().map_or(1, |it| line_of_cursor(&it));
-            Msg::Course(CourseMsg::Preview { line })
+            Msg::from(AuthorMsg::Preview(line))
         })
     };
     let make_link = {

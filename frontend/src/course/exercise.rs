@@ -11,11 +11,12 @@ use yew::prelude::*;
 
 use super::progress::{self, Attempt};
 use super::prose::with_code;
-use super::work::{pose, use_outcome};
+use super::work::pose;
 use super::{Course, Pointing, forms};
 use crate::app::{CourseMsg, Msg};
 use crate::components::Icon;
 use crate::panels::Bench;
+use crate::waiting::use_outcome;
 
 const NOT_SAVED: &str = "The browser would not store your answers, so they will not survive a \
                          reload. Hand them in from the lesson's last page before you leave.";
@@ -59,13 +60,18 @@ pub fn ExercisePanel(props: &Props) -> Html {
         forms::or_blank(&it.question.form, by_hand.clone().map(Answer::Steps).or((*typed).clone()))
     });
     let is_submitted = submitted.is_some() && (is_handed_in || *submitted == answer);
+    let last_mark = marked.as_deref().and_then(|it| it.as_ref().ok()?.mark.as_ref());
     let outcome = marked.as_deref().filter(|_| is_submitted);
-    let mark = outcome.and_then(|it| it.as_ref().ok()?.mark.as_ref());
+    let mark = last_mark.filter(|_| is_submitted);
 
-    let touched = by_hand.clone().map(Answer::Steps).or((*typed).clone()).filter(|_| !is_handed_in);
-    let is_waiting = is_submitted && mark.is_none();
-    let attempt = touched.filter(|_| set.is_some() && !is_waiting);
-    use_effect_with(attempt.map(|answer| Attempt { answer, right: mark.map(|it| it.is_right) }), {
+    // Stepping back through checked steps, to look at them, must not replace them.
+    let unchecked_steps = by_hand.clone().filter(|_| submitted.is_none()).map(Answer::Steps);
+    let kept = unchecked_steps.or((*typed).clone()).filter(|_| set.is_some() && !is_handed_in);
+    let attempt = kept.and_then(|answer| match submitted.as_ref() == Some(&answer) {
+        true => last_mark.map(|mark| Attempt { answer, right: Some(mark.is_right) }),
+        false => Some(Attempt { answer, right: None }),
+    });
+    use_effect_with(attempt, {
         let (course, lesson, send) = (course.clone(), lesson.clone(), bench.send.clone());
         move |attempt| {
             let Some(attempt) = attempt else { return };

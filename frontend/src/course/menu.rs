@@ -5,7 +5,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::progress::{self, Standing};
-use crate::app::{CourseMsg, Msg};
+use crate::app::{AuthorMsg, CourseMsg, Msg};
 use crate::components::{Choice, Drafts, Icon, Menu};
 
 #[derive(Properties, PartialEq)]
@@ -46,7 +46,7 @@ pub fn LessonMenu(Props { function, send }: &Props) -> Html {
                         <strong>{ format!("Practise on @{name}") }</strong>
                         <small>{ "Exercises on the function that is open, marked as you go." }</small>
                     </button>
-                    <button class="item" onclick={send.reform(|_| Msg::Course(CourseMsg::Write))}>
+                    <button class="item" onclick={send.reform(|_| Msg::from(AuthorMsg::Start))}>
                         <strong>{ "Write a lesson" }</strong>
                         <small>{ "Attach notes and questions to steps, and share them." }</small>
                     </button>

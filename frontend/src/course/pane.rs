@@ -11,7 +11,7 @@ use super::exercise::ExercisePanel;
 use super::prose::Typesetter;
 use super::report::Report;
 use super::{Course, progress};
-use crate::app::{CourseMsg, Msg};
+use crate::app::{AuthorMsg, CourseMsg, Msg};
 use crate::asker::Asker;
 use crate::components::{Icon, IconButton};
 use crate::document::{Document, is_on_page};
@@ -51,7 +51,7 @@ pub fn LessonPane(props: &Props) -> Html {
             <header>
                 <span class="eyebrow">{ eyebrow }</span>
                 if lesson.is_some() && course.hand_in.is_none() {
-                    <button class="edit" onclick={order(|| CourseMsg::Edit)}>
+                    <button class="edit" onclick={order(|| CourseMsg::Author(AuthorMsg::Edit))}>
                         { if course.draft.is_some() { "Edit" } else { "Edit a copy" } }
                     </button>
                 }

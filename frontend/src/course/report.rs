@@ -9,12 +9,13 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::exercise::{plain, verdict, word};
-use super::work::{pose, use_outcome};
+use super::work::pose;
 use super::{Course, progress};
 use crate::app::{CourseMsg, Msg};
 use crate::asker::Asker;
 use crate::components::{Choice, LinkField, file_name};
 use crate::document::Document;
+use crate::waiting::use_outcome;
 use crate::{history, host};
 
 #[derive(Properties, PartialEq)]

@@ -76,6 +76,7 @@ impl<'a> Inventor<'a> {
             halts_at: hint.halts_at.filter(|_| random.bool()).unwrap_or(halts_at),
             numbers,
             seed: random.u64(..),
+            is_long: false,
         };
 
         let mut buffers = 0;

@@ -6,8 +6,8 @@ mod scenario;
 
 use std::rc::Rc;
 
-use phiscope_exec::{Ending, Interpreter, Latitude, Outcome, Prepared};
-use phiscope_ir::{Block, Function};
+use phiscope_exec::{Datum, Ending, Interpreter, Latitude, Outcome, Prepared};
+use phiscope_ir::{Block, Function, Int};
 use rustc_hash::FxHashSet;
 
 use crate::proof::{Hint, cannot_give};
@@ -20,6 +20,9 @@ pub use scenario::Scenario;
 /// How often the solver is asked about the original's other choices, and with what budget.
 const MOST_APPEALS: u32 = 12;
 const APPEAL_CONFLICTS: u64 = 5_000;
+
+/// Each is past a power of two, where a narrowed counter wraps.
+const LONG_COUNTS: [i128; 2] = [5_003, 70_001];
 
 pub struct Tester<'a> {
     functions: [&'a Function; 2],
@@ -65,10 +68,25 @@ impl<'a> Tester<'a> {
         })
     }
 
+    /// Large arguments use up an ordinary trial's fuel in a loop, so a fault that needs many turns
+    /// would go unseen. This tries a few with more.
+    pub fn search_long(&mut self) -> Option<Counterexample> {
+        let func = self.functions[0];
+        LONG_COUNTS.into_iter().find_map(|count| {
+            let number = |bits| Datum::Number(Int::new(bits, count));
+            let arguments = func
+                .args()
+                .map(|arg| func.param(arg).ty.int_bits().filter(|&it| it > 16).map(number));
+            let hint = Hint { arguments: arguments.collect(), ..Hint::default() };
+            let scenario = self.inventor.invent(&hint, true)?;
+            self.trial(Scenario { is_long: true, ..scenario })
+        })
+    }
+
     fn trial(&mut self, scenario: Scenario) -> Option<Counterexample> {
         let mut run = |side: usize| {
             let (interpreter, prepared) = &mut self.interpreters[side];
-            interpreter.call(prepared, &scenario.input, &Scenario::OPTIONS, &mut scenario.world())
+            interpreter.call(prepared, &scenario.input, &scenario.options(), &mut scenario.world())
         };
         let (before, after) = (run(0), run(1));
         let stopped = [&before, &after].into_iter().find(|it| {

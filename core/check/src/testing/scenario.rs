@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 /// A variable that is larger than this keeps its initialiser.
 const LARGEST_VARIABLE: u64 = 1024;
 
-/// To replay it, give [`Scenario::input`], [`Scenario::OPTIONS`] and [`Scenario::world`] to
+const LONG_FUEL: u64 = 2_000_000;
+
+/// To replay it, give [`Scenario::input`], [`Scenario::options`] and [`Scenario::world`] to
 /// the interpreter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Scenario {
@@ -23,12 +25,20 @@ pub struct Scenario {
     /// The numbers that the seed picks from.
     pub(super) numbers: Vec<Int>,
     pub(super) seed: u64,
+    /// Whether it is given the time to go round a loop very often.
+    pub(super) is_long: bool,
 }
 
 impl Scenario {
     /// A rewrite sees one function, so it must be right whatever the others do.
-    pub const OPTIONS: Options =
-        Options { limits: Limits::TRIAL, all_calls_external: true, observe: true };
+    pub fn options(&self) -> Options {
+        let fuel = if self.is_long { LONG_FUEL } else { Limits::TRIAL.fuel };
+        Options {
+            limits: Limits { fuel, ..Limits::TRIAL },
+            all_calls_external: true,
+            observe: true,
+        }
+    }
 
     pub fn world(&self) -> impl World {
         Outside { scenario: self, choices: 0 }

@@ -1,7 +1,7 @@
 //! tests/pairs/VERDICT/ has files of pairs that must get that verdict. In each file, every second
 //! function is to replace the one before it.
 
-use phiscope_check::{Scenario, Verdict, check_pair};
+use phiscope_check::{Verdict, check_pair};
 use phiscope_exec::Interpreter;
 use phiscope_llvm::print_function;
 
@@ -57,8 +57,12 @@ fn a_counterexample_can_be_sent_and_replayed() {
     for (func, behaviour) in pair.into_iter().zip([&found.before, &found.after]) {
         let mut interpreter = Interpreter::new(func.context.clone(), |_| Ok(None));
         let (prepared, scenario) = (interpreter.prepare(func.into()), &found.scenario);
-        let outcome =
-            interpreter.call(&prepared, &scenario.input, &Scenario::OPTIONS, &mut scenario.world());
+        let outcome = interpreter.call(
+            &prepared,
+            &scenario.input,
+            &scenario.options(),
+            &mut scenario.world(),
+        );
         assert_eq!(
             (&outcome.summary, &behaviour.effects[..]),
             (&behaviour.ending, &["@ask()".to_owned()][..])

@@ -37,6 +37,16 @@ fn place_of(func: &Function, rule: &'static Rule, site: Site) -> String {
     Choice { rule, site }.name(func).0
 }
 
+/// An edge is at both of its ends.
+fn is_at(func: &Function, rule: &'static Rule, site: Site, place: &str) -> bool {
+    match site {
+        Site::Edge { pred, block } => {
+            [pred, block].iter().any(|&it| print_block(func, it) == place)
+        }
+        _ => place_of(func, rule, site) == place,
+    }
+}
+
 impl Task for NextRule {
     fn question(&self, subject: &Subject) -> Question {
         let (func, pipeline, next) =
@@ -82,20 +92,16 @@ impl Task for NextRule {
         };
         let (func, next) = (subject.trace.function(), &coming(subject)[0]);
         let mut sites = self.possible.iter().filter(|it| it.rule.id == rule.id).map(|it| it.site);
-        let applies_at = sites.find(|&site| place_of(func, rule, site) == *place);
+        let applies_here = sites.any(|site| is_at(func, rule, site, place));
         // Students cannot know which of a rewrite's blocks LLVM files it under, so any will do,
         // unless the rule also applies there on its own account.
-        let is_meant = match applies_at {
-            Some(site) => place_of(func, rule, site) == place_of(func, rule, next.site),
-            None => {
-                next.site == Site::Function
-                    || place_of(func, rule, next.site) == *place
-                    || blocks_of(func, next).any(|block| print_block(func, block) == *place)
-            }
-        };
+        let is_matched = blocks_of(func, next).any(|block| print_block(func, block) == *place);
+        let is_meant = next.site == Site::Function
+            || is_at(func, rule, next.site, place)
+            || (is_matched && !applies_here);
         Some(match rule.id == next.rule.id && is_meant {
             true => Mark::right(pieces(&next.reason, func)),
-            false => Mark::wrong(self.why_not(subject, rule, place, applies_at)),
+            false => Mark::wrong(self.why_not(subject, rule, place, applies_here)),
         })
     }
 }
@@ -113,11 +119,11 @@ impl NextRule {
         subject: &Subject,
         rule: &'static Rule,
         place: &str,
-        applies_at: Option<Site>,
+        applies_here: bool,
     ) -> Vec<Piece> {
         let (func, next) = (subject.trace.function(), &coming(subject)[0]);
         let (title, at) = (text(&format!("“{}”", rule.title)), code(place));
-        if applies_at.is_some() {
+        if applies_here {
             let template = match subject.pipeline.includes(rule) {
                 false => "{} could apply at {}, but this pipeline does not run it.",
                 true if rule.id == next.rule.id => {
@@ -128,7 +134,7 @@ impl NextRule {
             return say(template, [title, at]);
         }
         let misses = subject.trace.why_not_rule(subject.pipeline, rule.id);
-        let here = misses.iter().find(|miss| place_of(func, rule, miss.site) == place);
+        let here = misses.iter().find(|miss| is_at(func, rule, miss.site, place));
         let applies_elsewhere = self.possible.iter().any(|it| it.rule.id == rule.id);
         match here.or(misses.first().filter(|_| !applies_elsewhere)) {
             Some(miss) => say(

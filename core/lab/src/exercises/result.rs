@@ -83,14 +83,18 @@ impl Task for Run {
     }
 }
 
-/// Without any type before it, spaces inside it, or the minus sign of slides and phones.
+/// Without any type before it, a space after its sign, or the minus sign of slides and phones.
 fn tidied(given: &str) -> String {
     let given = given.to_lowercase().replace('−', "-");
     let is_type = |word: &&str| {
         matches!(*word, "float" | "double")
             || word.strip_prefix('i').is_some_and(|it| it.parse::<u32>().is_ok())
     };
-    given.split_whitespace().skip_while(is_type).collect()
+    match given.split_whitespace().skip_while(is_type).collect::<Vec<_>>()[..] {
+        ["undefined", ..] | ["ub"] => "undefined".into(),
+        [sign @ ("-" | "+"), digits] => format!("{sign}{digits}"),
+        ref words => words.join(" "),
+    }
 }
 
 impl Run {
@@ -179,8 +183,11 @@ fn is_same(ty: Type, given: &str, right: &str) -> bool {
             Some(Int::new(bits, given) == Int::new(bits, integer(right)?))
         }
         _ => {
-            let (given, right) = (number(given)?, number(right).filter(|it| it.is_finite())?);
-            Some((given - right).abs() <= TOLERANCE * right.abs())
+            let (given, right) = (number(given)?, number(right)?);
+            // A whole number needs no rounding.
+            let is_close =
+                right.fract().abs() > 0.0 && (given - right).abs() <= TOLERANCE * right.abs();
+            Some(given == right || is_close)
         }
     };
     given.eq_ignore_ascii_case(right) || alike() == Some(true)

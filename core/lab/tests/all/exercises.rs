@@ -164,6 +164,7 @@ fn result() {
             (value("4"), false, "%now is 4 for a while"),
             (value("5"), false, "never 5"),
             (value("4294967302"), false, "never"),
+            (value("6 0"), false, "not a number"),
             (value("six"), false, "not a number"),
             (value("undefined"), false, "Nothing on its path"),
         ],
@@ -175,8 +176,30 @@ fn result() {
     marks(
         &unguarded,
         "kind = 'result'\narguments = [1, 0]",
-        &[(value("Undefined"), true, "zero"), (value("0"), false, "look closely at %divide")],
+        &[
+            (value("Undefined behaviour"), true, "zero"),
+            (value("0"), false, "look closely at %divide"),
+        ],
     );
+}
+
+#[test]
+fn a_fraction_may_be_rounded_and_a_whole_number_may_not() {
+    let divide =
+        "define double @f(double %a, double %b) {\n%q = fdiv double %a, %b\nret double %q\n}";
+    let cases = [
+        ("1, 3", "0.333333", true),
+        ("1, 3", "0.33", false),
+        ("1000001, 1", "1000000", false),
+        ("1, 0", "Infinity", true),
+    ];
+    for (arguments, value, is_right) in cases {
+        marks(
+            divide,
+            &format!("kind = 'result'\narguments = [{arguments}]"),
+            &[(json!({ "value": value }), is_right, "")],
+        );
+    }
 }
 
 #[test]

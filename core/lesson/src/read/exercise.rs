@@ -1,5 +1,7 @@
 //! The `exercise` block: what a page asks.
 
+use std::collections::BTreeSet;
+
 use phiscope_link::SsaForm;
 use serde::Deserialize;
 
@@ -87,6 +89,9 @@ impl Keys {
         let name = |key: &mut Option<String>, word| {
             key.take().map(bare).ok_or(format!("this exercise needs `{word} = \"…\"`"))
         };
+        if [self.max_blocks, self.max_instructions].contains(&Some(0)) {
+            return Err("every function has at least one block and one instruction".into());
+        }
         Ok(match self.kind {
             Kind::PhiBlocks => Exercise::PhiBlocks {
                 variable: name(&mut self.variable, "variable")?,
@@ -116,6 +121,9 @@ impl Keys {
             }),
             Kind::Smallest => Exercise::Smallest { blocks: self.max_blocks.take() },
             Kind::Choice => match self.options.take().unwrap_or_default() {
+                options if has_twins(&options) => {
+                    return Err("two options have the same text".into());
+                }
                 options if options.iter().any(|it| it.right) => Exercise::Choice(options),
                 _ => return Err("one of the `options` needs `right = true`".into()),
             },
@@ -138,4 +146,8 @@ impl Keys {
         ];
         keys.into_iter().find(|(_, is_left)| *is_left).map(|(key, _)| key)
     }
+}
+
+fn has_twins(options: &[ChoiceOption]) -> bool {
+    options.iter().map(|it| &it.text).collect::<BTreeSet<_>>().len() < options.len()
 }

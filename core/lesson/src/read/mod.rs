@@ -12,7 +12,8 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Tag};
 use serde::de::DeserializeOwned;
 
 use crate::{
-    DEFAULT_PASSES, Lesson, LessonError, MAX_LESSON, MAX_PAGES, Moment, Page, Program, Prose,
+    DEFAULT_PASSES, Lesson, LessonError, MAX_LESSON, MAX_PAGES, MAX_SHOW, Moment, Page, Program,
+    Prose,
 };
 use prose::Events;
 
@@ -161,7 +162,12 @@ impl<'a> Reader<'a> {
             }
             [.., "show"] => {
                 only(self.show.is_none(), "a `show` block")?;
-                self.show = Some(block.parse()?);
+                if content.len() > MAX_SHOW {
+                    return Err(block
+                        .fault(format!("a `show` block may have at most {} KiB", MAX_SHOW >> 10)));
+                }
+                let show: show::Show = block.parse()?;
+                self.show = Some(show.checked().map_err(|message| block.fault(message))?);
             }
             [.., "exercise"] => {
                 only(self.page.exercise.is_none(), "an exercise")?;
@@ -169,6 +175,13 @@ impl<'a> Reader<'a> {
                 self.page.exercise = Some(exercise);
                 self.page.explanation =
                     Events::new(&explanation).all().map_err(|fault| block.fault(fault.message))?;
+            }
+            // A misspelt exercise would be shown to students, answers and all.
+            ["toml" | "c" | "llvm" | "ll", word]
+                if word.bytes().all(|it| it.is_ascii_lowercase()) =>
+            {
+                return Err(block
+                    .fault(format!("a block is a program, show or exercise, and not `{word}`")));
             }
             _ => self.page.body.push(Prose::Listing(content)),
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag};
 
 use super::Fault;
 use crate::{MAX_NESTING, Prose, Style, step};
@@ -43,9 +43,17 @@ impl<'a> Events<'a> {
     /// The whole of what `event` starts.
     pub fn prose(&mut self, event: Event, at: usize, depth: usize) -> Result<Prose, Fault> {
         let tag = match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock) => {
-                return Ok(Prose::Listing(self.plain_text()));
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if is_ours(&info) => {
+                return Err(misplaced(at));
             }
+            Event::Start(Tag::HtmlBlock) => {
+                // HTML runs on to the next blank line, over any fence.
+                let text = self.plain_text();
+                let hides_ours =
+                    text.lines().any(|line| line.strip_prefix("```").is_some_and(is_ours));
+                return if hides_ours { Err(misplaced(at)) } else { Ok(Prose::Listing(text)) };
+            }
+            Event::Start(Tag::CodeBlock(_)) => return Ok(Prose::Listing(self.plain_text())),
             Event::Start(tag) => tag,
             Event::Code(code) => return Ok(Prose::Code(code.into_string())),
             Event::Text(text) | Event::InlineHtml(text) => {
@@ -69,6 +77,17 @@ impl<'a> Events<'a> {
         }
         Ok(children)
     }
+}
+
+fn is_ours(info: &str) -> bool {
+    matches!(info.split_whitespace().last(), Some("program" | "show" | "exercise"))
+}
+
+fn misplaced(at: usize) -> Fault {
+    Fault::new(
+        at,
+        "a program, show or exercise block needs a blank line before it, and no indentation",
+    )
 }
 
 fn style(tag: Tag) -> Result<Style, String> {

@@ -70,6 +70,18 @@ struct ByHand {
 }
 
 impl Show {
+    /// Refuses a key that would have no effect.
+    pub fn checked(self) -> Result<Show, &'static str> {
+        let is_walk = self.overlay.as_ref().is_some_and(|it| it.0 == OverlayName::WALKTHROUGH);
+        if self.overlay.is_none() && (self.block.is_some() || self.phi.is_some()) {
+            Err("`block` and `phi` need an `overlay`")
+        } else if !is_walk && (self.moves > 0 || self.form != SsaForm::default()) {
+            Err("`moves` and `form` need `overlay = \"walkthrough\"`")
+        } else {
+            Ok(self)
+        }
+    }
+
     /// The passes and the function stay as they were, unless it names others.
     pub fn after(self, earlier: &Moment) -> Moment {
         let hand_step = |ByHand { step, after, forced }| {

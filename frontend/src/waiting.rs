@@ -1,0 +1,72 @@
+//! The workers' answers as futures, for work that takes several in a row.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::JsString;
+use phiscope_session::decode;
+use phiscope_session::questions::Ask;
+use wasm_bindgen_futures::spawn_local;
+use yew::platform::pinned::oneshot;
+use yew::prelude::*;
+
+use crate::asker::Asker;
+use crate::engine::{Input, Signal};
+use crate::thread::Thread;
+
+/// A callback, and the first thing that it is called with.
+fn first_call<T: 'static>() -> (Callback<T>, impl Future<Output = Option<T>>) {
+    let (sender, receiver) = oneshot::channel();
+    let sender = Cell::new(Some(sender));
+    let callback = move |value| _ = sender.take().map(|sender| sender.send(value));
+    (callback.into(), async { receiver.await.ok() })
+}
+
+/// Starts a worker for one text, and ends it.
+pub async fn once(module: &str, text: &JsString) -> Result<Vec<u8>, String> {
+    let (signals, signal) = first_call();
+    let thread = Thread::start(module, &signals);
+    thread.post(&[], Some(text));
+    match signal.await {
+        Some(Signal::Answered(bytes)) => Ok(bytes),
+        Some(Signal::Failed(why)) => Err(why),
+        _ => Err("it gave no answer".into()),
+    }
+}
+
+pub async fn ask<Q: Ask>(
+    asker: &Asker,
+    input: Input,
+    step: usize,
+    question: Q,
+) -> Result<Q::Answer, String> {
+    let (on_reply, reply) = first_call();
+    let _ticket = asker.ask(input, step, question.into(), on_reply);
+    let bytes = reply.await.ok_or("it gave no answer")??;
+    Ok(decode(&bytes).expect("`Ask` names its type"))
+}
+
+/// The outcome of `work` on `subject`, once it is known.
+#[hook]
+pub fn use_outcome<S, T, F, W>(subject: S, work: W) -> Option<Rc<T>>
+where
+    S: Clone + PartialEq + 'static,
+    T: 'static,
+    F: Future<Output = T> + 'static,
+    W: FnOnce(S) -> F + 'static,
+{
+    let last = use_state(|| None::<(S, Rc<T>)>);
+    let setter = last.setter();
+    use_effect_with(subject.clone(), move |subject| {
+        let (subject, is_wanted) = (subject.clone(), Rc::new(Cell::new(true)));
+        let is_still_wanted = is_wanted.clone();
+        spawn_local(async move {
+            let outcome = work(subject.clone()).await;
+            if is_still_wanted.get() {
+                setter.set(Some((subject, outcome.into())));
+            }
+        });
+        move || is_wanted.set(false)
+    });
+    last.as_ref().filter(|(known, _)| *known == subject).map(|(_, outcome)| outcome.clone())
+}
