@@ -137,6 +137,9 @@ impl Queue {
                     self.waiting.push_front(self.job.take()?.question);
                     return None;
                 }
+                Some(Response::Opened(Opened { outcome: Err(problem), .. })) => {
+                    Err(problem.to_string())
+                }
                 Some(Response::Answer(Some(answer))) => Ok(answer),
                 _ => Err("its answer did not fit the question".to_owned()),
             },

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use futures_util::future::abortable;
 use js_sys::JsString;
 use phiscope_session::decode;
 use phiscope_session::questions::Ask;
@@ -58,15 +59,14 @@ where
     let last = use_state(|| None::<(S, Rc<T>)>);
     let setter = last.setter();
     use_effect_with(subject.clone(), move |subject| {
-        let (subject, is_wanted) = (subject.clone(), Rc::new(Cell::new(true)));
-        let is_still_wanted = is_wanted.clone();
-        spawn_local(async move {
+        let subject = subject.clone();
+        // Dropping the work withdraws its questions and ends its workers.
+        let (work, handle) = abortable(async move {
             let outcome = work(subject.clone()).await;
-            if is_still_wanted.get() {
-                setter.set(Some((subject, outcome.into())));
-            }
+            setter.set(Some((subject, outcome.into())));
         });
-        move || is_wanted.set(false)
+        spawn_local(async { _ = work.await });
+        move || handle.abort()
     });
     last.as_ref().filter(|(known, _)| *known == subject).map(|(_, outcome)| outcome.clone())
 }

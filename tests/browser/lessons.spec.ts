@@ -230,6 +230,28 @@ test("the text drives the stepper, and the stepper the text", async ({ app, page
   await expect(app.alert).toContainText("no lesson called “none”");
 });
 
+test("an edit made during a lesson is kept when the page is turned", async ({ app, page }) => {
+  await app.visit("#lesson=phis");
+  await app.button("Source").click();
+  await app.paste("int mine(void) { return 1; }");
+  await expect(app.picker).toHaveValue("mine");
+  await turn(app);
+  await expect(app.picker).toHaveValue("fare");
+  await expect(app.alert).toContainText("kept under Examples");
+  await page.goBack();
+  await expect(app.picker).toHaveValue("mine");
+  await app.button("Back to this page’s graph").click();
+  await expect(app.picker).toHaveValue("fare");
+});
+
+test("a player shows the walkthrough that a page points at", async ({ app, page }) => {
+  await app.visit("?embed#lesson=building-ssa");
+  await turn(app);
+  await turn(app);
+  await expect(page.locator(".walk")).toContainText("Move 3");
+  await expect(app.block("if.end")).toContainText("?");
+});
+
 test("any program can be practised on", async ({ app }) => {
   await app.visit(fragmentOf({ source: await fixture("student.ll"), pipeline: "mem2reg,simplifycfg", function: "count_down" }));
   await fromMenu(app, /Practise on @count_down/);
@@ -267,6 +289,11 @@ test("an instructor writes a lesson, previews it, and reopens it from a link, a 
   await expect(app.block("entry")).toContainText("%span");
   await markdown(app).fill(text);
   await expect(app.block("entry")).toContainText("%gap");
+  await markdown(app).fill(text.replace(rule, "merge-blocks"));
+  await expect(pane(app).getByRole("status")).toContainText(`the nearest is ${rule}`);
+  await expect(app.button("Copy its link")).toBeDisabled();
+  await markdown(app).fill(text.replace("ret i32", "ret i33"));
+  await expect(pane(app).getByRole("status")).toContainText("of the program");
   await markdown(app).fill(text.replace("kind =", "knid ="));
   await expect(pane(app).getByRole("status")).toContainText("unknown field `knid`");
   await page.reload();
@@ -353,7 +380,7 @@ test.describe("on a phone", () => {
     await app.button("Next page").tap();
     await expect(app.phis).toHaveCount(1);
     await expectAccessible(page);
-    await app.button("Lesson").tap();
+    await app.button("Tabs").tap();
     await expect(app.card).toBeVisible();
     await app.button("Lesson").tap();
     await expect(heading(app)).toBeVisible();

@@ -7,6 +7,7 @@
 pub mod course;
 mod excerpt;
 pub mod exercises;
+mod review;
 mod rivals;
 mod runs;
 mod verdicts;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use excerpt::Excerpt;
 use exercises::{Ideas, Pose, Posed, Practice, Proposal};
+pub use review::Review;
 pub use runs::{BadInput, Parameter, Progress, Run, RunOn, Suggest, Suggestions};
 pub use verdicts::{CheckRewrite, CheckStep, Grade, Judgement, Listing};
 
@@ -74,6 +76,7 @@ experiments! {
     Listing => String,
     Excerpt => Result<String, String>,
     Pose => Result<Posed, String>,
+    Review => Result<(), String>,
     Ideas => Vec<Proposal>,
     Practice => Vec<Proposal>,
 }

@@ -129,6 +129,17 @@ pub enum Problem {
     Pipeline { message: String },
 }
 
+impl std::fmt::Display for Problem {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Problem::Source { message, at: Some(at) } => {
+                write!(f, "line {} of the program: {message}", at.line)
+            }
+            Problem::Source { message, .. } | Problem::Pipeline { message } => f.write_str(message),
+        }
+    }
+}
+
 /// A stretch of one line. Lines count from 1, and `start` and `end` from 0 in UTF-16 units, as an
 /// editor in a browser does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

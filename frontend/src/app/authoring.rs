@@ -79,6 +79,7 @@ impl App {
         let id = course.draft.take().filter(drafts::was_started_here);
         let file = Rc::new(LessonFile::Text(text.clone()));
         (course.draft, course.file) = (id.or_else(|| Some(drafts::new_id())), file.clone());
+        course.is_unread = true;
         // The link that it came from no longer says what it is.
         if document.origin == Origin::Link {
             document.origin = document.origin_in_lesson().unwrap_or(Origin::Link);
@@ -111,7 +112,7 @@ impl App {
         let Some(course) = self.course_mut().filter(|it| Rc::ptr_eq(&it.file, file)) else {
             return;
         };
-        course.fault = read.as_ref().err().cloned();
+        (course.fault, course.is_unread) = (read.as_ref().err().cloned(), false);
         course.lesson = read.ok().or(course.lesson.take());
         // Its title may be new.
         self.save_lesson();

@@ -10,6 +10,8 @@ use crate::course::{self, Course, LessonPane, Pointing, progress};
 use crate::document::{Document, Origin, is_on_page};
 use crate::player::Move;
 
+const EDIT_KEPT: &str = "Your edit of the program is kept under Examples, and Back returns to it.";
+
 pub enum CourseMsg {
     Turn(usize),
     /// A step of the page's program, from a link in its text.
@@ -71,11 +73,17 @@ impl App {
         progress::keep_standing(&course);
         let mut document = Document::at_page(course);
         adjust(&mut document);
-        self.notice = None;
-        self.document = Some(document);
-        self.take_up_tools();
-        self.remember();
-        self.trace();
+        let is_own = |it: &&Document| matches!(it.origin, Origin::OwnDraft(_));
+        if self.document.as_ref().filter(is_own).is_some_and(|it| it.origin_in_lesson().is_none()) {
+            self.open(document);
+            self.notice = Some(EDIT_KEPT.to_owned());
+        } else {
+            self.notice = None;
+            self.document = Some(document);
+            self.take_up_tools();
+            self.remember();
+            self.trace();
+        }
         self.arrival = Arrival::Turned;
     }
 
@@ -91,6 +99,14 @@ impl App {
             Some(Landing::Exact(step)) => Some(step),
             Some(Landing::Nearest(_)) => None,
         }
+    }
+
+    fn is_astray(&self) -> bool {
+        let shown = self.course().and_then(|it| it.lesson.as_ref().zip(it.shown_page()));
+        let on_show = self.player.as_ref().filter(|_| self.is_current).map(|it| it.wanted);
+        shown.is_some_and(|(lesson, page)| {
+            on_show.is_some() && self.step_of(lesson, page) != on_show
+        })
     }
 
     /// Turns to the page before or after, if the stepper has just come to its step.
@@ -181,8 +197,8 @@ impl App {
         let is_shown = !self.desk.is_folded && !self.shows_source;
         html! {
             if self.course().is_some() {
-                <button class="lesson-toggle" aria-pressed={is_shown.to_string()} onclick={self.send.reform(|_| Msg::Course(CourseMsg::Fold))}>
-                    { "Lesson" }
+                <button class="lesson-toggle action" onclick={self.send.reform(|_| Msg::Course(CourseMsg::Fold))}>
+                    { if is_shown { "Tabs" } else { "Lesson" } }
                 </button>
             }
         }
@@ -198,6 +214,7 @@ impl App {
                 course={course.clone()}
                 bench={self.player.as_ref().map(|player| self.bench(player))}
                 lab={self.lab.clone()}
+                is_astray={self.is_astray()}
                 answers_stored={self.desk.answers_stored}
                 send={&self.send}
             />

@@ -165,6 +165,7 @@ impl App {
                         focus={self.overlay.focus}
                         selection={self.selection_in(player)}
                         on_select={self.link.callback(Msg::Select)}
+                        prefers_whole={self.course().is_some()}
                         on_pick={self.desk.pointing.on_pick.clone()}
                         speed={self.speed}
                         highlight={self.highlight}
@@ -200,12 +201,15 @@ impl App {
     }
 
     fn step_column(&self) -> Html {
-        let has_tool = self.tab != STEPS && (self.mode == PageMode::Full || self.walk.is_some());
+        // A lesson's text may point at any tab, so it has them in every mode.
+        let has_lesson = self.course().is_some();
+        let has_tool =
+            self.tab != STEPS && (self.mode == PageMode::Full || self.walk.is_some() || has_lesson);
         html! {
             <aside class={classes!("steps", has_tool.then_some("has-tool"))} aria-label="Steps">
                 if let Some(player) = &self.player {
                     // A player has nothing that would download the checker.
-                    if self.mode == PageMode::Embed {
+                    if self.mode == PageMode::Embed && !has_lesson {
                         { self.step_card(player, Html::default()) }
                         if self.tab == EXPLORE {
                             <ExplorePanel bench={self.bench(player)} />

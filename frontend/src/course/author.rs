@@ -6,8 +6,9 @@ use phiscope_lesson::{ChoiceOption, Exercise, Moment, Program};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::Course;
+use super::{Course, work};
 use crate::app::{AuthorMsg, Msg};
+use crate::asker::Asker;
 use crate::components::{Icon, LinkField, Menu, file_name};
 use crate::document::Document;
 use crate::panels::Bench;
@@ -22,12 +23,13 @@ pub struct Props {
     pub document: Document,
     pub course: Course,
     pub bench: Option<Bench>,
+    pub lab: Asker,
     pub send: Callback<Msg>,
 }
 
 #[component]
 pub fn Author(props: &Props) -> Html {
-    let Props { document, course, bench, send } = props;
+    let Props { document, course, bench, lab, send } = props;
     let (area, link) = (use_node_ref(), use_state_eq(|| None));
     let pages_added = use_state_eq(|| 0);
     let line = course.fault.as_ref().map(|it| it.line).or(course.shown_page().map(|it| it.line));
@@ -69,11 +71,15 @@ pub fn Author(props: &Props) -> Html {
         (course.text().to_owned(), course.lesson.as_ref().map_or("lesson", |it| &it.title));
     let file = file_name(title, ".md");
     let save = move |_| host::download(&file, "text/markdown", &text);
+    let reviewed = use_outcome((lab.clone(), course.lesson.clone()), |(lab, lesson)| async move {
+        work::review(&lab, &*lesson?).await.err()
+    });
+    let fault = course.fault.as_ref().or(reviewed.as_deref().and_then(Option::as_ref));
     let show_fault = {
-        let (area, line) = (area.clone(), course.fault.as_ref().map_or(1, |it| it.line));
+        let (area, line) = (area.clone(), fault.map_or(1, |it| it.line));
         move |_| _ = area.cast::<HtmlTextAreaElement>().inspect(|it| go_to_line(it, line))
     };
-    let is_faulty = course.fault.is_some();
+    let is_sound = fault.is_none() && reviewed.is_some() && !course.is_unread;
     html! {
         <div class="author">
             <p class="hint">{ "Go to a step in the graph, then attach a page to it." }</p>
@@ -89,23 +95,25 @@ pub fn Author(props: &Props) -> Html {
                 ref={area}
                 class="rewrite"
                 aria-label="The lesson’s Markdown"
-                aria-invalid={is_faulty.to_string()}
+                aria-invalid={fault.is_some().to_string()}
                 autocapitalize="off"
                 spellcheck="false"
                 value={course.text().to_owned()}
                 {oninput}
             />
             <div role="status">
-                if let Some(fault) = &course.fault {
+                if let Some(fault) = fault {
                     <p class="complaint">
                         <button class="link" onclick={show_fault}>{ format!("Line {}", fault.line) }</button>
                         { ": " }{ &fault.message }
                     </p>
+                } else {
+                    <p class="hint">{ if is_sound { "Every page finds its step." } else { "Checking…" } }</p>
                 }
             </div>
             <div class="actions">
-                <button class="action main" disabled={is_faulty} onclick={preview}>{ "Preview" }</button>
-                <button class="action" disabled={is_faulty} onclick={make_link}>{ "Copy its link" }</button>
+                <button class="action main" disabled={course.fault.is_some()} onclick={preview}>{ "Preview" }</button>
+                <button class="action" disabled={!is_sound} onclick={make_link}>{ "Copy its link" }</button>
                 <button class="action" onclick={save}>{ "Save as a file" }</button>
             </div>
             if let Some(link) = &*link {

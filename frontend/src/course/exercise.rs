@@ -141,6 +141,11 @@ pub fn ExercisePanel(props: &Props) -> Html {
                 if !is_handed_in {
                     <button class="action main" disabled={!forms::is_filled_in(&answer)}>{ "Check my answer" }</button>
                 }
+                if question.form == Form::Steps && !is_handed_in {
+                    <button type="button" class="action to-tabs" onclick={bench.send.reform(|_| Msg::Course(CourseMsg::Fold))}>
+                        { "Open By hand" }
+                    </button>
+                }
                 if !is_here {
                     <button type="button" class="link" onclick={bench.send.reform(move |_| Msg::Course(CourseMsg::Turn(page)))}>
                         { "Back to the question’s graph" }
@@ -199,7 +204,7 @@ fn pointing(
     Pointing {
         annotations: picked.chain(question.annotations.iter().cloned()).collect(),
         on_pick: on_pick.map(|it| Callback::from(move |block| _ = it.emit(block))),
-        hides_next_steps: !is_solved && matches!(question.form, Form::Rule { .. } | Form::Steps),
+        hides_next_steps: !is_solved,
     }
 }
 

@@ -182,7 +182,7 @@ fn function(start: &str, text: &str, on_change: &Callback<Answer>) -> Html {
     let oninput = on_change.reform(|event: InputEvent| {
         Answer::Function(event.target_unchecked_into::<HtmlTextAreaElement>().value())
     });
-    let rows = start.lines().count().clamp(5, 16).to_string();
+    let rows = start.lines().count().clamp(5, 11).to_string();
     html! {
         <textarea
             class="rewrite"

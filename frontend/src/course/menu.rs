@@ -40,6 +40,7 @@ pub fn LessonMenu(Props { function, send }: &Props) -> Html {
         <>
             <Menu class="examples lessons" label="Lessons" face={html! { <>{ "Lessons" }{ Icon::Down }</> }}>
                 <BuiltInLessons on_choose={&on_choose} />
+                <Drafts {on_choose} of_lessons=true />
                 <h2>{ "Your own" }</h2>
                 if let Some(name) = function {
                     <button class="item" onclick={send.reform(|_| Msg::Course(CourseMsg::Practise))}>
@@ -55,7 +56,6 @@ pub fn LessonMenu(Props { function, send }: &Props) -> Html {
                     <strong>{ "Open a lesson or answers…" }</strong>
                     <small>{ "A .md file, or a .phiscope file that was handed in." }</small>
                 </button>
-                <Drafts {on_choose} of_lessons=true />
             </Menu>
             <input type="file" class="lesson-file" hidden=true ref={file_input} {onchange} />
         </>

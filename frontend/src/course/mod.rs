@@ -28,6 +28,8 @@ pub struct Course {
     /// The last version of the file that could be read.
     pub lesson: Option<Rc<Lesson>>,
     pub fault: Option<LessonError>,
+    /// The file has changed since those two were worked out.
+    pub is_unread: bool,
     /// The one after the last is the summary.
     pub page: usize,
     /// Someone's answers, which are shown in place of the visitor's own.
@@ -58,6 +60,7 @@ impl Course {
             fault: read.as_ref().err().cloned(),
             lesson: read.ok(),
             file: file.into(),
+            is_unread: false,
             draft: None,
         })
     }

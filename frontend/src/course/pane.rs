@@ -24,6 +24,8 @@ pub struct Props {
     /// `None` while there is no graph.
     pub bench: Option<Bench>,
     pub lab: Asker,
+    /// The stepper has left the page's step.
+    pub is_astray: bool,
     /// Changes when an answer is stored, since that is not among the other properties.
     pub answers_stored: u32,
     pub send: Callback<Msg>,
@@ -66,17 +68,21 @@ pub fn LessonPane(props: &Props) -> Html {
                 </div>
                 { pager(course, lesson, send) }
             } else {
-                <Author document={document.clone()} course={course.clone()} bench={bench.clone()} {send} />
+                <Author document={document.clone()} course={course.clone()} bench={bench.clone()} lab={props.lab.clone()} {send} />
             }
         </section>
     }
 }
 
-fn page(Props { course, bench, lab, send, .. }: &Props, lesson: &Rc<Lesson>) -> Html {
-    let page = lesson.pages.get(course.page);
+fn page(Props { course, bench, lab, is_astray, send, .. }: &Props, lesson: &Rc<Lesson>) -> Html {
+    let (number, page) = (course.page, lesson.pages.get(course.page));
     let text = page.map(|page| {
-        let typesetter =
-            Typesetter { bench: bench.as_ref(), program: lesson.program_of(page), send };
+        let typesetter = Typesetter {
+            bench: bench.as_ref(),
+            program: lesson.program_of(page),
+            is_asking: page.exercise.is_some(),
+            send,
+        };
         (typesetter.all(&page.body), typesetter.all(&page.explanation))
     });
     let (text, explanation) = text.unzip();
@@ -98,6 +104,11 @@ fn page(Props { course, bench, lab, send, .. }: &Props, lesson: &Rc<Lesson>) -> 
                 { text.unwrap_or_default() }
             </div>
             <div>{ for exercise }</div>
+            if *is_astray && page.is_some_and(|page| page.exercise.is_none()) {
+                <button class="action" onclick={send.reform(move |_| Msg::Course(CourseMsg::Turn(number)))}>
+                    { "Back to this page’s graph" }
+                </button>
+            }
             if page.is_none() {
                 <Report course={course.clone()} {lesson} lab={lab.clone()} {send} />
             }

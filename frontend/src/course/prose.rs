@@ -13,6 +13,8 @@ pub struct Typesetter<'a> {
     /// `None` until the page's program has been traced.
     pub bench: Option<&'a Bench>,
     pub program: &'a Program,
+    /// The page has an exercise, which needs the room.
+    pub is_asking: bool,
     pub send: &'a Callback<Msg>,
 }
 
@@ -28,7 +30,7 @@ impl Typesetter<'_> {
             Prose::Listing(text) => listing(text),
             // The graph shows IR already.
             Prose::Program => html! {
-                <details open={self.program.language == Language::C}>
+                <details open={self.program.language == Language::C && !self.is_asking}>
                     <summary>{ "The program" }</summary>
                     { listing(&self.program.source) }
                 </details>

@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::JsString;
+use phiscope_lab::Review;
 use phiscope_lab::exercises::{Pose, Posed};
 use phiscope_lesson::{Lesson, LessonError, Page};
 use phiscope_link::{Answer, Language};
 
 use crate::asker::Asker;
 use crate::document::input_of;
+use crate::engine::Input;
 use crate::waiting::{ask, once};
 
 /// The outer error is the worker's, and the inner one the lesson's.
@@ -33,6 +35,14 @@ async fn lower(text: &JsString) -> Result<Rc<[u8]>, String> {
     Ok(lowered)
 }
 
+async fn ready_input(lesson: &Lesson, page: &Page) -> Result<Input, String> {
+    let mut input = input_of(lesson, page);
+    if input.language == Language::C {
+        input.lowered = Some(lower(&input.text).await?);
+    }
+    Ok(input)
+}
+
 /// Sets the exercise of `page` on the lesson's own program, whatever the stepper shows.
 pub async fn pose(
     lab: &Asker,
@@ -40,10 +50,17 @@ pub async fn pose(
     page: &Page,
     answer: Option<Answer>,
 ) -> Result<Posed, String> {
-    let mut input = input_of(lesson, page);
-    if input.language == Language::C {
-        input.lowered = Some(lower(&input.text).await?);
-    }
     let exercise = page.exercise.clone().ok_or("this page has no exercise")?;
-    ask(lab, input, 0, Pose { step: page.moment.step.clone(), exercise, answer }).await?
+    let question = Pose { step: page.moment.step.clone(), exercise, answer };
+    ask(lab, ready_input(lesson, page).await?, 0, question).await?
+}
+
+/// Replays what each page points to, up to the first that is at fault.
+pub async fn review(lab: &Asker, lesson: &Lesson) -> Result<(), LessonError> {
+    for page in &lesson.pages {
+        let reviewed =
+            async { ask(lab, ready_input(lesson, page).await?, 0, Review::of(page)).await? };
+        reviewed.await.map_err(|message| LessonError { line: page.line, message })?;
+    }
+    Ok(())
 }

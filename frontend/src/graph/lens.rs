@@ -11,6 +11,9 @@ const GLIDE: f64 = 70.0;
 /// Room around something that is brought into view, for its label and its neighbours.
 const REVEALED_MARGIN: f64 = 70.0;
 
+/// Below this scale no text can be made out, however much the whole is wanted.
+const SMALLEST_WHOLE: f64 = 0.42;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Mode {
     /// Keeps the step in view and the text legible.
@@ -27,6 +30,8 @@ pub enum Mode {
 #[derive(Default)]
 pub struct Lens {
     pub mode: Mode,
+    /// Following shows the whole graph even if that makes its text small.
+    pub prefers_whole: bool,
     /// Something that was out of view and is wanted. It overrides the mode until the scene changes
     /// or the user steers.
     revealing: Option<Rect>,
@@ -112,6 +117,12 @@ impl Lens {
             return camera.showing(rect, self.viewport);
         }
         playback.camera(|scene, focus| match self.mode {
+            Mode::Follow
+                if self.prefers_whole
+                    && Camera::fitting(scene, self.viewport).scale >= SMALLEST_WHOLE =>
+            {
+                Camera::fitting(scene, self.viewport)
+            }
             Mode::Follow => Camera::following(scene, focus, self.viewport),
             Mode::Fit => Camera::fitting(scene, self.viewport),
             Mode::Held => camera,

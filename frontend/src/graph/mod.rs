@@ -62,6 +62,9 @@ pub struct Props {
     /// Called with what was clicked, or `None` for the background or what is selected already.
     #[prop_or_default]
     pub on_select: Callback<Option<Selection>>,
+    /// Some text beside it may point at any part of it.
+    #[prop_or_default]
+    pub prefers_whole: bool,
     /// If it is set, it takes the clicks on blocks instead.
     #[prop_or_default]
     pub on_pick: Option<Callback<BlockId>>,
@@ -159,6 +162,7 @@ impl Component for Graph {
                 self.lens.advance(elapsed, &self.playback);
             }
             Msg::Resized((width, height)) => {
+                self.lens.prefers_whole = context.props().prefers_whole;
                 let is_projected = context.props().mode == PageMode::Present;
                 self.lens.resize(Viewport { width, height, is_projected }, &self.playback);
             }
@@ -289,6 +293,7 @@ impl Graph {
 
     /// Brings what depends on the time, the camera and the pointer up to date.
     fn keep_up(&mut self, context: &Context<Self>) {
+        self.lens.prefers_whole = context.props().prefers_whole;
         if let Some(view) = self.lens.area() {
             let roomy = view.grown(view.width.max(view.height) / 4.0);
             let corners = [view.corner(), Point::new(view.right(), view.bottom())];

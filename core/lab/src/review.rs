@@ -1,0 +1,99 @@
+//! Is all that a lesson's page points to really in the trace?
+
+use phiscope_ir::{Function, Value};
+use phiscope_lesson::{Exercise, Page, Prose, Style};
+use phiscope_link::{Script, StepName, WalkName};
+use phiscope_llvm::{bare_name, print_block, print_value};
+use phiscope_session::Subject;
+use phiscope_session::questions::flavour_of;
+use serde::{Deserialize, Serialize};
+
+use crate::RunOn;
+use crate::exercises::{Pose, find};
+
+/// Asked about the trace of the page's program. The error is the page's first fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    function: Option<String>,
+    by_hand: Script,
+    step: Option<StepName>,
+    linked_steps: Vec<Option<StepName>>,
+    block: Option<String>,
+    phi: Option<String>,
+    walk: Option<WalkName>,
+    run: Option<RunOn>,
+    exercise: Option<Exercise>,
+}
+
+impl Review {
+    pub fn of(page: &Page) -> Review {
+        let moment = page.moment.clone();
+        let (overlay, trial) = (moment.overlay.unwrap_or_default(), moment.trial);
+        let run = (!trial.arguments.is_empty()).then_some(RunOn::Arguments(trial.arguments));
+        Review {
+            function: moment.function,
+            by_hand: moment.by_hand,
+            step: moment.step,
+            linked_steps: linked_steps(page).cloned().collect(),
+            block: overlay.block,
+            phi: overlay.phi,
+            walk: overlay.walk,
+            run: trial.replay.then_some(RunOn::Counterexample { rewrite: None }).or(run),
+            exercise: page.exercise.clone(),
+        }
+    }
+
+    pub(crate) fn answer(self, subject: &mut Subject) -> Result<(), String> {
+        let outline = subject.outline;
+        if let Some(name) = self.function.as_ref().filter(|&name| *name != outline.function) {
+            return Err(format!("the program has no function @{name}"));
+        }
+        if let Some(step) = self.by_hand.steps.get(outline.script.steps.len()) {
+            return Err(format!("{} cannot be applied by hand at {}", step.rule, step.place));
+        }
+        let step = find(subject, self.step.as_ref())?;
+        self.linked_steps.iter().try_for_each(|it| find(subject, it.as_ref()).map(drop))?;
+        subject.trace.seek(step);
+        self.review_overlay(subject)?;
+        if let Some(run) = self.run {
+            run.answer(subject).map_err(|bad| bad.message)?;
+        }
+        let Some(exercise) = self.exercise else { return Ok(()) };
+        Pose { step: self.step, exercise, answer: None }.answer(subject).map(drop)
+    }
+
+    fn review_overlay(&self, subject: &Subject) -> Result<(), String> {
+        let (func, position) = (subject.trace.function(), subject.trace.position());
+        let is_block = |name: &&String| {
+            func.blocks().any(|block| bare_name(&func.context, func.block_name(block)) == **name)
+        };
+        if let Some(name) = self.block.as_ref().filter(|name| !is_block(name)) {
+            return Err(format!("there is no block %{name} at this step"));
+        }
+        if let Some(name) = self.phi.as_ref().filter(|name| !names(func).contains(name)) {
+            return Err(format!("there is no phi {name} at this step"));
+        }
+        let Some(WalkName { form, moves }) = self.walk else { return Ok(()) };
+        let walk = |index| subject.trace.clone().walkthrough(index, flavour_of(form));
+        match position.checked_sub(1).and_then(walk).map(|(walk, _)| walk.steps().len()) {
+            None => Err("this step has no walkthrough".into()),
+            Some(last) if last < moves => Err(format!("this walkthrough has only {last} moves")),
+            Some(_) => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn linked_steps(page: &Page) -> impl Iterator<Item = &Option<StepName>> {
+    page.all_prose().filter_map(|prose| match prose {
+        Prose::Styled(Style::Step(step), _) => Some(step),
+        _ => None,
+    })
+}
+
+/// Every block and value of `func`, as the IR spells it.
+pub(crate) fn names(func: &Function) -> Vec<String> {
+    let insts = func.blocks().flat_map(|block| func.insts(block)).map(Into::into);
+    let values = insts.chain(func.args().map(Value::Arg));
+    let blocks = func.blocks().map(|block| print_block(func, block));
+    values.map(|value| print_value(func, value)).chain(blocks).collect()
+}
