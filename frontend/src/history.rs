@@ -175,13 +175,13 @@ pub fn push(document: &Document) {
 
 /// An address with no text in it.
 fn plain_url(document: &Document) -> String {
-    let lesson = document.course.as_ref().and_then(Course::built_in_id);
+    let lesson = document.course.as_ref().and_then(|course| course.built_in.as_ref());
     own_url() + &lesson.map(|id| format!("{LESSON}{id}")).unwrap_or_default()
 }
 
 /// Makes the current entry stand for `document`.
 pub fn replace(document: &Document, address: Address) {
-    let lesson_length = document.course.as_ref().map_or(0, |it| it.text().len() as u32);
+    let lesson_length = document.course.as_ref().map_or(0, |it| it.text.len() as u32);
     let url = match address {
         Address::Foreign => return,
         Address::Plain => Some(plain_url(document)),

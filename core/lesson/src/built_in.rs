@@ -3,26 +3,21 @@
 pub struct BuiltIn {
     /// Links hold it, so it must never change.
     pub id: &'static str,
-    pub text: &'static str,
+    /// As its file has it, so that a menu need not fetch that.
+    pub title: &'static str,
 }
 
-macro_rules! lessons {
-    ($($id:literal),* $(,)?) => {
-        &[$(BuiltIn { id: $id, text: include_str!(concat!("../../../lessons/", $id, ".md")) }),*]
-    };
-}
-
-pub const BUILT_IN: &[BuiltIn] = lessons![
-    "control-flow",
-    "phis",
-    "dominance",
-    "building-ssa",
-    "cleaning-up",
-    "selects",
-    "hoisting-and-sinking",
-    "switches",
-    "jump-threading",
-    "leaving-ssa",
+pub const BUILT_IN: &[BuiltIn] = &[
+    BuiltIn { id: "control-flow", title: "Reading a control-flow graph" },
+    BuiltIn { id: "phis", title: "What a phi is" },
+    BuiltIn { id: "dominance", title: "Dominance and frontiers" },
+    BuiltIn { id: "building-ssa", title: "Building SSA" },
+    BuiltIn { id: "cleaning-up", title: "Cleaning up blocks" },
+    BuiltIn { id: "selects", title: "Turning branches into selects" },
+    BuiltIn { id: "hoisting-and-sinking", title: "Hoisting and sinking" },
+    BuiltIn { id: "switches", title: "From switches to tables" },
+    BuiltIn { id: "jump-threading", title: "Jump threading" },
+    BuiltIn { id: "leaving-ssa", title: "Leaving SSA" },
 ];
 
 impl BuiltIn {
@@ -30,8 +25,8 @@ impl BuiltIn {
         BUILT_IN.iter().find(|lesson| lesson.id == id)
     }
 
-    /// Its first line, so that a menu need not read the lesson.
-    pub fn title(&self) -> &'static str {
-        self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
+    /// From the top of the checkout, and of the site.
+    pub fn path(&self) -> String {
+        format!("lessons/{}.md", self.id)
     }
 }

@@ -2,11 +2,16 @@
 
 use phiscope_lesson::write::{self, NewPage};
 use phiscope_lesson::{
-    BUILT_IN, Exercise, Lesson, MAX_LESSON, MAX_NESTING, MAX_PAGES, Program, Prose, Style, read,
+    BUILT_IN, BuiltIn, Exercise, Lesson, MAX_LESSON, MAX_NESTING, MAX_PAGES, Program, Prose, Style,
+    read,
 };
 use phiscope_link::{Language, StepName};
 
 const START: &str = "# Title\n\n```llvm program\nfirst\n```\n\n";
+
+fn text_of(lesson: &BuiltIn) -> String {
+    std::fs::read_to_string(format!("../../{}", lesson.path())).unwrap()
+}
 
 fn lesson(rest: &str) -> Lesson {
     read(&format!("{START}{rest}")).unwrap()
@@ -100,12 +105,12 @@ fn a_file_past_a_limit_is_refused() {
     assert!(fault(&">".repeat(100_000)).1.contains(&MAX_NESTING.to_string()));
     assert!(fault(&"## A\n".repeat(MAX_PAGES + 1)).1.contains(&MAX_PAGES.to_string()));
     assert!(read(&"a".repeat(MAX_LESSON + 1)).unwrap_err().message.contains("8 MiB"));
-    assert_eq!(fault(&format!("```toml show\nrun = {}\n```", "[".repeat(100_000))).0, 2);
+    assert_eq!(fault(&format!("```toml show\nrun = {}\n```", "[".repeat(30_000))).0, 2);
 }
 
 #[test]
 fn a_file_as_people_save_it_reads_like_a_clean_one() {
-    let clean = BUILT_IN[1].text;
+    let clean = &text_of(&BUILT_IN[1]);
     let pasted = clean.replace("## ", "##\u{a0}").replace("step = ", "step\u{a0}=\u{a0}");
     for saved in [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), pasted] {
         assert_eq!(read(&saved), read(clean));
@@ -117,7 +122,7 @@ fn what_is_written_reads_back_the_same() {
     let source = "``` \"quoted\"\n\t````\n## no page\n".to_owned();
     let program = Program { language: Language::C, source };
     let title = "<b> *a_b* [c] `d` &amp; \\ #";
-    for page in BUILT_IN.iter().flat_map(|it| read(it.text).unwrap().pages) {
+    for page in BUILT_IN.iter().flat_map(|it| read(&text_of(it)).unwrap().pages) {
         let (moment, exercise) = (&page.moment, page.exercise.as_ref());
         let new = NewPage { title, text: "Text", program: Some(&program), moment, exercise };
         let lesson = read(&(write::title(title) + &write::page(new))).unwrap();

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use phiscope_lesson::{Lesson, LessonError};
-use phiscope_link::LessonFile;
 
 use super::{App, CourseMsg, Msg};
 use crate::course::{self, Course, work};
@@ -20,7 +19,7 @@ pub enum AuthorMsg {
     Started(Result<Course, String>),
     Edit,
     Rewrite(String),
-    Read(Rc<LessonFile>, Result<Rc<Lesson>, LessonError>),
+    Read(Rc<str>, Result<Rc<Lesson>, LessonError>),
     /// At the page that this line is on.
     Preview(usize),
 }
@@ -33,7 +32,7 @@ impl From<AuthorMsg> for Msg {
 
 /// The author's latest text, on its way to being read.
 pub struct Reading {
-    file: Rc<LessonFile>,
+    text: Rc<str>,
     /// The line to preview once it has been.
     awaited_preview: Option<usize>,
     _pause: Timeout,
@@ -55,7 +54,7 @@ impl App {
                 self.remember();
             }
             AuthorMsg::Rewrite(text) => self.rewrite(text),
-            AuthorMsg::Read(file, read) => self.take_reading(&file, read),
+            AuthorMsg::Read(text, read) => self.take_reading(&text, read),
             AuthorMsg::Preview(line) => self.preview(line),
         }
     }
@@ -77,9 +76,9 @@ impl App {
         let Some(course) = &mut document.course else { return };
         // As with programs, a tab writes only to drafts that it started.
         let id = course.draft.take().filter(drafts::was_started_here);
-        let file = Rc::new(LessonFile::Text(text.clone()));
-        (course.draft, course.file) = (id.or_else(|| Some(drafts::new_id())), file.clone());
-        course.is_unread = true;
+        let text: Rc<str> = text.into();
+        (course.draft, course.text) = (id.or_else(|| Some(drafts::new_id())), text.clone());
+        (course.built_in, course.is_unread) = (None, true);
         // The link that it came from no longer says what it is.
         if document.origin == Origin::Link {
             document.origin = document.origin_in_lesson().unwrap_or(Origin::Link);
@@ -87,15 +86,15 @@ impl App {
         if document.origin != Origin::Link {
             self.address = Address::Plain;
         }
-        let (link, to_read) = (self.link.clone(), file.clone());
+        let (link, to_read) = (self.link.clone(), text.clone());
         let _pause = Timeout::new(PAUSE_MS, move || {
             link.send_future(async move {
-                let read = work::read_lesson(&text).await;
+                let read = work::read_lesson(&to_read).await;
                 let read = read.unwrap_or_else(|message| Err(LessonError { line: 1, message }));
                 AuthorMsg::Read(to_read, read)
             });
         });
-        self.desk.reading = Some(Reading { file, awaited_preview: None, _pause });
+        self.desk.reading = Some(Reading { text, awaited_preview: None, _pause });
         self.save_lesson();
         self.remember();
     }
@@ -103,13 +102,13 @@ impl App {
     fn save_lesson(&self) {
         let Some(course @ Course { draft: Some(id), lesson, .. }) = self.course() else { return };
         let title = lesson.as_ref().map_or("Untitled", |lesson| &lesson.title);
-        self.warn_unless(drafts::save_lesson(id, title, course.text()));
+        self.warn_unless(drafts::save_lesson(id, title, &course.text));
     }
 
-    fn take_reading(&mut self, file: &Rc<LessonFile>, read: Result<Rc<Lesson>, LessonError>) {
-        let reading = self.desk.reading.take_if(|it| Rc::ptr_eq(&it.file, file));
+    fn take_reading(&mut self, text: &Rc<str>, read: Result<Rc<Lesson>, LessonError>) {
+        let reading = self.desk.reading.take_if(|it| Rc::ptr_eq(&it.text, text));
         let on_show = self.document.as_ref().and_then(Document::origin_in_lesson);
-        let Some(course) = self.course_mut().filter(|it| Rc::ptr_eq(&it.file, file)) else {
+        let Some(course) = self.course_mut().filter(|it| Rc::ptr_eq(&it.text, text)) else {
             return;
         };
         (course.fault, course.is_unread) = (read.as_ref().err().cloned(), false);
@@ -144,9 +143,9 @@ impl App {
     }
 
     fn preview(&mut self, line: usize) {
-        let file = self.course().map(|course| course.file.clone());
+        let text = self.course().map(|course| course.text.clone());
         if let Some(reading) =
-            self.desk.reading.as_mut().filter(|it| Some(&it.file) == file.as_ref())
+            self.desk.reading.as_mut().filter(|it| Some(&it.text) == text.as_ref())
         {
             reading.awaited_preview = Some(line);
         } else if let Some(course) = self.course_mut().filter(|it| it.fault.is_none()) {

@@ -41,7 +41,7 @@ pub fn Author(props: &Props) -> Html {
             None => go_to_line(&area, line.unwrap_or(1)),
         }
     });
-    use_effect_with(course.file.clone(), {
+    use_effect_with(course.text.clone(), {
         let link = link.setter();
         move |_| link.set(None)
     });
@@ -50,7 +50,7 @@ pub fn Author(props: &Props) -> Html {
         send.reform(move |exercise: Option<Exercise>| {
             pages_added.set(*pages_added + 1);
             let page = page_here(&document, Some(&course), bench.as_ref(), exercise.as_ref());
-            Msg::from(AuthorMsg::Rewrite(format!("{}\n{page}", course.text().trim_end())))
+            Msg::from(AuthorMsg::Rewrite(format!("{}\n{page}", course.text.trim_end())))
         })
     };
     let oninput = send.reform(|event: InputEvent| {
@@ -68,7 +68,7 @@ pub fn Author(props: &Props) -> Html {
         move |_| link.set(Some(Document::at_page(course.clone()).to_url(&history::page_url())))
     };
     let (text, title) =
-        (course.text().to_owned(), course.lesson.as_ref().map_or("lesson", |it| &it.title));
+        (course.text.to_string(), course.lesson.as_ref().map_or("lesson", |it| &it.title));
     let file = file_name(title, ".md");
     let save = move |_| host::download(&file, "text/markdown", &text);
     let reviewed = use_outcome((lab.clone(), course.lesson.clone()), |(lab, lesson)| async move {
@@ -98,7 +98,7 @@ pub fn Author(props: &Props) -> Html {
                 aria-invalid={fault.is_some().to_string()}
                 autocapitalize="off"
                 spellcheck="false"
-                value={course.text().to_owned()}
+                value={course.text.to_string()}
                 {oninput}
             />
             <div role="status">

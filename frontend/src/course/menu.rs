@@ -82,7 +82,7 @@ fn BuiltInLessons(ListProps { on_choose }: &ListProps) -> Html {
         };
         html! {
             <button class="item built-in" onclick={on_choose.reform(|_| Choice::Lesson(lesson.id))}>
-                <span class="number">{ number }</span>{ " " }<strong>{ lesson.title() }</strong>{ " " }{ standing }
+                <span class="number">{ number }</span>{ " " }<strong>{ lesson.title }</strong>{ " " }{ standing }
             </button>
         }
     };

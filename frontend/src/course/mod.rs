@@ -17,6 +17,7 @@ use phiscope_link::{HandIn, LessonFile, OpenLesson};
 use phiscope_scene::{Annotation, BlockId};
 use yew::Callback;
 
+use crate::host;
 pub use author::{first_draft, practice};
 pub use menu::LessonMenu;
 pub use pane::LessonPane;
@@ -24,17 +25,20 @@ pub use pane::LessonPane;
 /// The lesson that is open.
 #[derive(Clone, PartialEq)]
 pub struct Course {
-    pub file: Rc<LessonFile>,
-    /// The last version of the file that could be read.
+    /// Its Markdown.
+    pub text: Rc<str>,
+    /// Its id, if that is the text of a built-in lesson.
+    pub built_in: Option<String>,
+    /// The last version of the text that could be read.
     pub lesson: Option<Rc<Lesson>>,
     pub fault: Option<LessonError>,
-    /// The file has changed since those two were worked out.
+    /// The text has changed since those two were worked out.
     pub is_unread: bool,
     /// The one after the last is the summary.
     pub page: usize,
     /// Someone's answers, which are shown in place of the visitor's own.
     pub hand_in: Option<Rc<HandIn>>,
-    /// The draft that holds the file, if the visitor wrote it.
+    /// The draft that holds the text, if the visitor wrote it.
     pub draft: Option<String>,
     pub is_editing: bool,
 }
@@ -52,14 +56,19 @@ pub struct Pointing {
 impl Course {
     /// A file that cannot be read opens in the editor, at its fault.
     pub async fn open(OpenLesson { file, page, hand_in }: OpenLesson) -> Result<Course, String> {
-        let read = work::read_lesson(text_of(&file)?).await?;
+        let (text, built_in) = match file {
+            LessonFile::Text(text) => (text, None),
+            LessonFile::BuiltIn(id) => (fetch(&id).await?, Some(id)),
+        };
+        let read = work::read_lesson(&text).await?;
         Ok(Course {
             page: read.as_ref().map_or(0, |lesson| page.min(lesson.pages.len())),
             hand_in: hand_in.filter(|_| read.is_ok()).map(Rc::new),
             is_editing: read.is_err(),
             fault: read.as_ref().err().cloned(),
             lesson: read.ok(),
-            file: file.into(),
+            text: text.into(),
+            built_in,
             is_unread: false,
             draft: None,
         })
@@ -75,17 +84,6 @@ impl Course {
         Course::open(OpenLesson { file: LessonFile::BuiltIn(id.into()), page, hand_in: None }).await
     }
 
-    pub fn text(&self) -> &str {
-        text_of(&self.file).expect("it was opened")
-    }
-
-    pub fn built_in_id(&self) -> Option<&str> {
-        match &*self.file {
-            LessonFile::BuiltIn(id) => Some(id),
-            LessonFile::Text(_) => None,
-        }
-    }
-
     /// The page whose moment is on show. The summary keeps that of the last.
     pub fn shown_page(&self) -> Option<&Page> {
         let pages = &self.lesson.as_ref()?.pages;
@@ -94,14 +92,18 @@ impl Course {
 
     pub fn to_link(&self) -> OpenLesson {
         let hand_in = self.hand_in.as_deref().cloned();
-        OpenLesson { file: (*self.file).clone(), page: self.page, hand_in }
+        let text = || LessonFile::Text(self.text.to_string());
+        OpenLesson {
+            file: self.built_in.clone().map_or_else(text, LessonFile::BuiltIn),
+            page: self.page,
+            hand_in,
+        }
     }
 }
 
-fn text_of(file: &LessonFile) -> Result<&str, String> {
-    match file {
-        LessonFile::Text(text) => Ok(text),
-        LessonFile::BuiltIn(id) => (BuiltIn::with_id(id).map(|lesson| lesson.text))
-            .ok_or_else(|| format!("This version of Phiscope has no lesson called “{id}”.")),
-    }
+async fn fetch(id: &str) -> Result<String, String> {
+    let lesson = BuiltIn::with_id(id)
+        .ok_or_else(|| format!("This version of Phiscope has no lesson called “{id}”."))?;
+    let text = host::fetch_text(&lesson.path()).await.ok().and_then(|text| text.as_string());
+    text.ok_or_else(|| format!("The lesson “{}” could not be downloaded.", lesson.title))
 }

@@ -100,6 +100,9 @@ fn page(Props { course, bench, lab, is_astray, send, .. }: &Props, lesson: &Rc<L
     html! {
         <>
             <div aria-live="polite" aria-atomic="true">
+                if page.is_some_and(|page| page.exercise.is_some()) {
+                    <span class="asks">{ "Exercise below" }</span>
+                }
                 <h2>{ page.map_or(if lesson.exercises().next().is_some() { "Marks" } else { "The end" }, |page| &page.title) }</h2>
                 { text.unwrap_or_default() }
             </div>

@@ -73,7 +73,8 @@ pub fn standing(id: &str) -> Option<Standing> {
 }
 
 pub fn keep_standing(course: &Course) {
-    let (Some(id), Some(lesson), None) = (course.built_in_id(), &course.lesson, &course.hand_in)
+    let (Some(id), Some(lesson), None) =
+        (course.built_in.as_deref(), &course.lesson, &course.hand_in)
     else {
         return;
     };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use phiscope_lab::exercises::Mark;
 use phiscope_lesson::{BUILT_IN, Lesson};
-use phiscope_link::{FILE_EXTENSION, HandIn, LessonFile};
+use phiscope_link::{FILE_EXTENSION, HandIn};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -61,7 +61,8 @@ pub fn Report(Props { course, lesson, lab, send }: &Props) -> Html {
         }
     };
     let is_right = |marked: &&Marked| matches!(marked, Ok(Some(mark)) if mark.is_right);
-    let following = BUILT_IN.iter().skip_while(|it| Some(it.id) != course.built_in_id()).nth(1);
+    let following =
+        BUILT_IN.iter().skip_while(|it| Some(it.id) != course.built_in.as_deref()).nth(1);
     html! {
         <>
             if answers.is_empty() {
@@ -76,7 +77,7 @@ pub fn Report(Props { course, lesson, lab, send }: &Props) -> Html {
             }
             if let Some(next) = following {
                 <button class="action main" onclick={send.reform(move |_| Msg::Choose(Choice::Lesson(next.id)))}>
-                    { "Next lesson: " }{ next.title() }
+                    { "Next lesson: " }{ next.title }
                 </button>
             }
             if course.hand_in.is_some() {
@@ -100,7 +101,7 @@ fn HandInForm(HandInProps { course, title, answers }: &HandInProps) -> Html {
     let (name, link) = (use_state_eq(String::new), use_state_eq(|| None));
     // With the lesson's very text, so that a later release marks the same questions.
     let document = Rc::new(Document::at_page(Course {
-        file: LessonFile::Text(course.text().into()).into(),
+        built_in: None,
         hand_in: Some(HandIn { name: name.trim().into(), answers: answers.clone() }.into()),
         ..course.clone()
     }));

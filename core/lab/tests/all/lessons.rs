@@ -3,18 +3,22 @@
 use std::fs;
 
 use phiscope_lab::course::{pose, review, strangers};
-use phiscope_lesson::{BUILT_IN, read};
+use phiscope_lesson::{BUILT_IN, BuiltIn, Lesson, read};
 use phiscope_link::Answer;
 use phiscope_session::wording::plain;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
+fn built_in(file: &BuiltIn) -> Lesson {
+    read(&fs::read_to_string(format!("{ROOT}/{}", file.path())).unwrap()).unwrap()
+}
+
 #[test]
 fn every_step_and_name_that_a_lesson_points_to_is_there() {
     assert_eq!(fs::read_dir(format!("{ROOT}/lessons")).unwrap().count(), BUILT_IN.len());
     for file in BUILT_IN {
-        let lesson = read(file.text).unwrap();
-        assert_eq!((review(&lesson), &*lesson.title), (Vec::new(), file.title()), "{}", file.id);
+        let lesson = built_in(file);
+        assert_eq!((review(&lesson), &*lesson.title), (Vec::new(), file.title), "{}", file.id);
         for page in &lesson.pages {
             assert_eq!(strangers(&lesson, page), [""; 0], "{}: {}", file.id, page.title);
         }
@@ -26,7 +30,7 @@ fn every_exercise_has_a_right_answer() {
     for file in BUILT_IN {
         let answers = fs::read_to_string(format!("{ROOT}/tests/answers/{}.json", file.id)).unwrap();
         let answers: Vec<Answer> = serde_json::from_str(&answers).unwrap();
-        let lesson = read(file.text).unwrap();
+        let lesson = built_in(file);
         assert_eq!(answers.len(), lesson.exercises().count());
         for ((_, page, _), answer) in lesson.exercises().zip(answers) {
             let mark = pose(&lesson, page, Some(answer)).unwrap().mark.unwrap();
