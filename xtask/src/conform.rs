@@ -75,7 +75,7 @@ pub fn run(inputs: Option<&Path>, seeds: u32) -> Result<()> {
 }
 
 /// Lua, SQLite and some C++ and Rust as LLVM IR, made once and then kept.
-fn real_programs() -> Result<PathBuf> {
+pub fn real_programs() -> Result<PathBuf> {
     let folder = install::cache()?.join("real-ir");
     // The script writes this file last.
     if !folder.join("rust.ll").exists() {

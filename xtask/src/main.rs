@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, serves and tests Phiscope, installing what that takes.
 
 mod archive;
+mod bench;
 mod checks;
 mod conform;
 mod install;
@@ -38,6 +39,11 @@ enum Task {
         #[command(flatten)]
         build: Build,
     },
+    /// Measure speed beside LLVM, Graphviz and other layout engines
+    Bench {
+        /// Run only this part
+        part: Option<bench::Part>,
+    },
     /// Score the command line against LLVM 22
     Conform {
         /// More .ll files to score. Those in a subfolder named after a pass go through that pass
@@ -53,6 +59,7 @@ fn main() -> ExitCode {
         Task::Serve { port, build } => site::serve(port, build),
         Task::Package { build } => site::package(build),
         Task::Test { part, build } => checks::run(part, build),
+        Task::Bench { part } => bench::run(part),
         Task::Conform { inputs, seeds } => conform::run(inputs.as_deref(), seeds),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

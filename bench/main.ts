@@ -1,0 +1,130 @@
+// Prints the tables of docs/performance.md. `cargo xtask bench` builds what this needs, and runs it.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import { pathToFileURL } from "node:url";
+
+import { chromium } from "@playwright/test";
+
+import { type Timed, bestOf } from "./measure";
+import type * as InPage from "./page";
+import { type Cost, running } from "./processes";
+import { SHAPES } from "./shapes";
+
+declare const inPage: typeof InPage;
+
+const [release, work, programs, only] = process.argv.slice(2) as [string, string, string, string | undefined];
+const phiscope = `${release}/phiscope`;
+const [lua, sqlite] = [`${programs}/lua.ll`, `${programs}/sqlite.ll`];
+
+const PASSES = "mem2reg,simplifycfg";
+const WITH_THREADING = "mem2reg,jump-threading,simplifycfg";
+const SIZES = [600, 6000] as const;
+
+const rounded = (number: number): string => Number(number.toPrecision(number < 1 ? 2 : 3)).toLocaleString("en");
+const time = ({ seconds }: Timed): string => (seconds < 1 ? `${rounded(seconds * 1000)} ms` : `${rounded(seconds)} s`);
+const memory = ({ megabytes }: { megabytes: number }): string => `${rounded(megabytes)} MB`;
+
+/** A ratio, marked if it misses its target. */
+const judged = (ratio: number, isMet: boolean, unit = ""): string => `${rounded(ratio)}×${unit}${isMet ? "" : " **missed**"}`;
+const atMost = (ratio: number, limit: number): [string, string] => [judged(ratio, ratio <= limit), `at most ${limit}×`];
+const faster = (ratio: number, least: number): [string, string] => [judged(ratio, ratio >= least, " faster"), `${least}× faster`];
+
+function row(...cells: string[]): void {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+function table(...headings: string[]): void {
+  console.log();
+  row(...headings);
+  console.log(`${"|---".repeat(headings.length)}|`);
+}
+
+async function commands(): Promise<void> {
+  table("Work", "Phiscope", "Peer", "Ratio", "Target");
+  const { llvm, opt, steps } = await bestOf({
+    llvm: running("opt-22", "-S", `-passes=${PASSES}`, sqlite),
+    opt: running(phiscope, "opt", sqlite, "-p", PASSES),
+    steps: running(phiscope, "steps", sqlite, "-p", PASSES),
+  });
+  row("`opt` on SQLite", time(opt), `opt-22: ${time(llvm)}`, ...atMost(opt.seconds / llvm.seconds, 0.7));
+  row("`steps` on SQLite", time(steps), `opt-22: ${time(llvm)}`, ...atMost(steps.seconds / llvm.seconds, 1.5));
+  row("Its memory", memory(steps), `opt-22: ${memory(llvm)}`, ...atMost(steps.megabytes / llvm.megabytes, 2));
+
+  const drawing = ["draw", lua, "-f", "luaV_execute"];
+  execFileSync(phiscope, [...drawing, "-o", `${work}/lua.dot`]);
+  const { draw, dot } = await bestOf({ draw: running(phiscope, ...drawing), dot: running("dot", "-Tsvg", `${work}/lua.dot`) });
+  row("`draw` of luaV_execute", time(draw), `dot: ${time(dot)}`, ...faster(dot.seconds / draw.seconds, 20));
+}
+
+interface Counted extends Timed {
+  made: number;
+}
+
+async function wasm(): Promise<void> {
+  const subject = ["sqlite3VdbeExec", PASSES] as const;
+  const natively = (job: InPage.Job) => (): Counted =>
+    JSON.parse(execFileSync(`${release}/probe`, [sqlite, ...subject, job], { encoding: "utf8" })) as Counted;
+
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  try {
+    const page = await browser.newPage();
+    writeFileSync(`${work}/page.html`, '<meta charset="utf-8"><script src="probe.js"></script><script src="page.js"></script>');
+    await page.goto(pathToFileURL(`${work}/page.html`).href);
+    const address = `data:application/wasm;base64,${readFileSync(`${work}/probe_bg.wasm`, "base64")}`;
+    await page.evaluate((given) => inPage.load(...given), [address, readFileSync(sqlite, "utf8"), ...subject] as const);
+
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Performance.enable");
+    const threadTime = async (): Promise<number> =>
+      (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime")?.value ?? NaN;
+    const inBrowser = (job: InPage.Job) => async (): Promise<Counted> => {
+      const start = await threadTime();
+      const made = await page.evaluate((job) => inPage.jobs[job](), job);
+      return { seconds: (await threadTime()) - start, made };
+    };
+
+    table(`Work in Chromium ${browser.version().replace(/\..*/, "")}`, "Phiscope", "Peer", "Ratio", "Target");
+    for (const [job, title] of [
+      ["trace", "Reading and tracing all of SQLite"],
+      ["step", "Drawing ten steps of sqlite3VdbeExec"],
+    ] as const) {
+      const { ours, native } = await bestOf({ ours: inBrowser(job), native: natively(job) });
+      assert.equal(ours.made, native.made, `${job} gives one result in wasm and another natively`);
+      row(title, time(ours), `native: ${time(native)}`, ...atMost(ours.seconds / native.seconds, 2));
+    }
+    for (const name of ["elkjs", "dagre", "viz-js"] as const) {
+      const { ours, peer } = await bestOf({ ours: inBrowser("layout"), peer: inBrowser(name) });
+      assert.equal(peer.made, ours.made, `${name} did not place every block`);
+      row("Layout of sqlite3VdbeExec", time(ours), `${name}: ${time(peer)}`, ...faster(peer.seconds / ours.seconds, 100));
+    }
+  } finally {
+    await browser.close();
+  }
+}
+
+async function scaling(): Promise<void> {
+  for (const passes of [PASSES, WITH_THREADING]) {
+    table(`\`${passes}\``, "Command", ...SIZES.map(rounded), "Time, at most 15×", "Memory, at most 12×");
+    for (const [shape, write] of Object.entries(SHAPES)) {
+      for (const size of SIZES) writeFileSync(`${work}/${size}.ll`, write(size));
+      for (const command of ["opt", "steps", "draw"]) {
+        const on = (size: number): (() => Cost) => running(phiscope, command, `${work}/${size}.ll`, "-p", passes);
+        const { small, large } = await bestOf({ small: on(SIZES[0]), large: on(SIZES[1]) });
+        const [slower] = atMost(large.seconds / small.seconds, 15);
+        const [larger] = atMost(large.megabytes / small.megabytes, 12);
+        row(shape, `\`${command}\``, time(small), time(large), slower, larger);
+      }
+    }
+  }
+}
+
+const load = (): string => rounded(os.loadavg()[0] ?? 0);
+
+console.log(`${os.cpus().length} cores of ${os.cpus()[0]?.model ?? "an unknown processor"}, with a load of ${load()}.`);
+for (const [name, part] of Object.entries({ commands, wasm, scaling })) {
+  if (only === undefined || only === name) await part();
+}
+console.log(`\nThe load at the end was ${load()}.`);

@@ -1,0 +1,69 @@
+// Functions of any size for the scaling rows, written as clang writes them at -O0.
+
+const times = (count: number, piece: (index: number) => string): string =>
+  Array.from({ length: count }, (_, index) => piece(index)).join("");
+
+/** `int f(int x) { int sum = 0; BODY return sum; }` */
+const wrapped = (slots: string, body: string): string => `declare i32 @next(i32)
+
+define i32 @f(i32 %x) {
+entry:
+  %x.addr = alloca i32
+  %sum = alloca i32
+${slots}  store i32 %x, ptr %x.addr
+  store i32 0, ptr %sum
+${body}  %result = load i32, ptr %sum
+  ret i32 %result
+}
+`;
+
+/** `sum = next(sum + i);`, which must stay in its block, or `sum += i;`, which need not. */
+const update = (i: number): string => `  %old${i} = load i32, ptr %sum
+  %add${i} = add nsw i32 %old${i}, ${i + 1}
+${i % 2 ? `  %call${i} = call i32 @next(i32 %add${i})\n` : ""}  store i32 %${i % 2 ? "call" : "add"}${i}, ptr %sum
+`;
+
+/** `if (x > i) UPDATE`, one after another. */
+function ifs(count: number): string {
+  const one = (i: number): string => `  %x${i} = load i32, ptr %x.addr
+  %cmp${i} = icmp sgt i32 %x${i}, ${i}
+  br i1 %cmp${i}, label %then${i}, label %end${i}
+then${i}:
+${update(i)}  br label %end${i}
+end${i}:
+`;
+  return wrapped("", times(count, one));
+}
+
+/** `for (int i = 0; i < x; i++) { UPDATE …`, each inside the last and with a counter of its own. */
+function loops(count: number): string {
+  const open = (i: number): string => `  store i32 0, ptr %i${i}
+  br label %cond${i}
+cond${i}:
+  %at${i} = load i32, ptr %i${i}
+  %x${i} = load i32, ptr %x.addr
+  %cmp${i} = icmp slt i32 %at${i}, %x${i}
+  br i1 %cmp${i}, label %body${i}, label %end${i}
+body${i}:
+${update(i)}`;
+  const close = (i: number): string => `  br label %step${i}
+step${i}:
+  %was${i} = load i32, ptr %i${i}
+  %inc${i} = add nsw i32 %was${i}, 1
+  store i32 %inc${i}, ptr %i${i}
+  br label %cond${i}
+end${i}:
+`;
+  const slots = times(count, (i) => `  %i${i} = alloca i32\n`);
+  return wrapped(slots, times(count, open) + times(count, (i) => close(count - 1 - i)));
+}
+
+/** `switch (x) { case i: UPDATE break; … }`, where every third case only sets `sum`. */
+function cases(count: number): string {
+  const labels = times(count, (i) => `    i32 ${i}, label %case${i}\n`);
+  const arm = (i: number): string => `case${i}:\n${i % 3 ? update(i) : `  store i32 ${i}, ptr %sum\n`}  br label %end\n`;
+  const test = `  %tested = load i32, ptr %x.addr\n  switch i32 %tested, label %end [\n${labels}  ]\n`;
+  return wrapped("", `${test}${times(count, arm)}end:\n`);
+}
+
+export const SHAPES = { "Chain of ifs": ifs, "Nested loops": loops, "Wide switch": cases };
