@@ -85,6 +85,11 @@ impl Asker {
         Ticket { _question: asked }
     }
 
+    /// Ends the worker, which frees its memory. Any question in hand goes unanswered.
+    pub fn stop(&self) {
+        self.0.borrow_mut().end_worker();
+    }
+
     fn work(&self) {
         let queue = &mut *self.0.borrow_mut();
         queue.waiting.retain(|question| question.strong_count() > 0);

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use phiscope_link::{Language, Script, StepName};
+use phiscope_scene::View;
 use phiscope_session::{Frame, Opened, Query, Request, Response, decode, encode, with_lowering};
 use yew::Callback;
 
@@ -76,7 +77,7 @@ pub enum News {
         /// No newer input has been asked for since.
         is_current: bool,
     },
-    Frame(usize, Frame),
+    Frame(usize, View, Frame),
 }
 
 #[derive(Clone, PartialEq)]
@@ -92,7 +93,7 @@ enum Job {
     Open(Input),
     /// Makes the trace on show again, in a new worker.
     Restore,
-    Frame(usize),
+    Frame(usize, View),
 }
 
 pub struct Engine {
@@ -146,6 +147,17 @@ impl Engine {
         self.unfinished.as_ref().filter(|_| self.status == Status::Fine).unwrap_or(&self.status)
     }
 
+    /// What the worker is doing, for one who has to wait for it.
+    pub fn work_in_hand(&self) -> Option<String> {
+        let worker = self.worker.as_ref().filter(|worker| !worker.timed_download)?;
+        Some(match &worker.job.as_ref()?.0 {
+            Job::Open(Input { function: Some(name), .. }) => format!("Tracing @{name}"),
+            Job::Open(_) => "Reading the text".into(),
+            Job::Restore => "Tracing the function again".into(),
+            Job::Frame(step, _) => format!("Laying out step {step}"),
+        })
+    }
+
     /// Asks for a trace of `input`, in place of any that was asked for before.
     pub fn open(&mut self, input: Input, step: Option<StepName>) {
         if self.status == Status::Slow && !self.timed_download() {
@@ -170,7 +182,7 @@ impl Engine {
     }
 
     /// Gives an idle worker its next job: a new trace, or else the frame that the player lacks.
-    pub fn work(&mut self, missing_frame: Option<usize>) {
+    pub fn work(&mut self, missing_frame: Option<(usize, View)>) {
         if self.status != Status::Fine || self.played_back.is_some() {
             return;
         }
@@ -178,7 +190,7 @@ impl Engine {
             input.lowered = self.lowerer.lowered(&input.text);
         }
         let is_idle = self.waiting.is_none() && missing_frame.is_none();
-        if is_idle || (self.worker.is_none() && self.play_back(missing_frame).is_some()) {
+        if is_idle || (self.worker.is_none() && self.play_back(missing_frame.clone()).is_some()) {
             return;
         }
         let worker = self.worker.get_or_insert_with(|| Tracer {
@@ -193,10 +205,10 @@ impl Engine {
         let job = if let Some((input, step)) = self.waiting.take_if(|it| it.0.is_ready()) {
             worker.thread.open(&input, step);
             Job::Open(input)
-        } else if let (Some(step), Some(input)) = (missing_frame, &self.last_good) {
+        } else if let (Some((step, view)), Some(input)) = (missing_frame, &self.last_good) {
             if worker.has_trace {
-                worker.thread.post(&Request::Frame(step), None);
-                Job::Frame(step)
+                worker.thread.post(&Request::Frame(step, view.clone()), None);
+                Job::Frame(step, view)
             } else {
                 worker.thread.open(input, None);
                 Job::Restore
@@ -208,14 +220,14 @@ impl Engine {
     }
 
     /// Does the next job from the recording, if that has its answer.
-    fn play_back(&mut self, missing_frame: Option<usize>) -> Option<()> {
+    fn play_back(&mut self, missing_frame: Option<(usize, View)>) -> Option<()> {
         let (answer, job) = match self.waiting.as_ref().filter(|(input, _)| input.is_ready()) {
             Some((input, step)) => {
                 (input.recorded(step.clone(), None)?, Job::Open(self.waiting.take()?.0))
             }
             None => {
-                let step = missing_frame?;
-                (self.last_good.as_ref()?.recorded(None, Some(step))?, Job::Frame(step))
+                let (step, view) = missing_frame?;
+                (self.last_good.as_ref()?.recorded(None, Some(step))?, Job::Frame(step, view))
             }
         };
         self.played_back = Some(job);
@@ -256,8 +268,8 @@ impl Engine {
                 }
                 return Some(News::Opened { input, opened, is_current: self.waiting.is_none() });
             }
-            (Job::Frame(step), Some(Response::Frame(Some(frame)))) => {
-                return Some(News::Frame(step, frame));
+            (Job::Frame(step, view), Some(Response::Frame(Some(frame)))) => {
+                return Some(News::Frame(step, view, frame));
             }
             (Job::Restore, Some(Response::Opened(Opened { outcome: Ok(_), .. }))) => {
                 self.worker.as_mut()?.has_trace = true;

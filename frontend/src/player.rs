@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_scene::Show;
+use phiscope_scene::{Show, View};
 use phiscope_session::{Frame, Outline, Traced};
 
 use crate::engine::Input;
@@ -43,7 +43,11 @@ pub struct Player {
     pub step: usize,
     pub frame: Frame,
     pub show: Show,
+    /// Those at hand, all in `view`.
     frames: Vec<(usize, Frame)>,
+    view: View,
+    /// The frame on show is of an earlier view.
+    is_stale: bool,
 }
 
 impl Player {
@@ -58,6 +62,8 @@ impl Player {
             show,
             frames: vec![(step, frame.clone())],
             frame,
+            view: View::default(),
+            is_stale: false,
         }
     }
 
@@ -84,13 +90,22 @@ impl Player {
         self.show = Show::Rest(self.frame.scene().clone());
     }
 
-    pub fn missing_frame(&self) -> Option<usize> {
-        self.nearby().find(|&step| self.frame_of(step).is_none())
+    pub fn set_view(&mut self, view: View) {
+        if view != self.view {
+            (self.view, self.is_stale) = (view, true);
+            self.frames.clear();
+        }
     }
 
-    pub fn receive(&mut self, step: usize, frame: Frame) {
-        self.frames.push((step, frame));
-        self.catch_up();
+    pub fn missing_frame(&self) -> Option<(usize, View)> {
+        Some((self.nearby().find(|&step| self.frame_of(step).is_none())?, self.view.clone()))
+    }
+
+    pub fn receive(&mut self, step: usize, view: &View, frame: Frame) {
+        if *view == self.view {
+            self.frames.push((step, frame));
+            self.catch_up();
+        }
     }
 
     fn nearby(&self) -> impl Iterator<Item = usize> {
@@ -104,18 +119,19 @@ impl Player {
 
     /// Shows the wanted step: with its motion if it is next to this one, and at once if not.
     fn catch_up(&mut self) {
-        let Some(frame) = self.frame_of(self.wanted).filter(|_| self.wanted != self.step) else {
-            return;
-        };
-        let frame = frame.clone();
+        let is_behind = self.wanted != self.step || self.is_stale;
+        let Some(frame) = self.frame_of(self.wanted).filter(|_| is_behind).cloned() else { return };
+        // Played in reverse, a step would end on its own neighbourhood and not the earlier step's.
+        let can_reverse = !self.is_stale && !self.view.is_focused;
         self.show = match (&self.frame, &frame) {
             (_, Frame::Step(_, to)) if self.wanted == self.step + 1 => Show::Forward(to.clone()),
-            (Frame::Step(_, from), _) if self.wanted + 1 == self.step => {
+            (Frame::Step(_, from), _) if can_reverse && self.wanted + 1 == self.step => {
                 Show::Backward(from.clone())
             }
             _ => Show::Rest(frame.scene().clone()),
         };
         self.step = self.wanted;
         self.frame = frame;
+        self.is_stale = false;
     }
 }

@@ -64,7 +64,7 @@ impl Part {
         row.map(|(row, _)| Part::Row(row.id)).or(header)
     }
 
-    /// Where it is, if `scene` has it.
+    /// Where it is, if `scene` has it. A row that is hidden is at its fold.
     pub fn rect(self, scene: &Scene) -> Option<Rect> {
         match self {
             Part::Block(id) | Part::Head(id) | Part::Foot(id) => {
@@ -73,7 +73,11 @@ impl Part {
             Part::Edge { from, to } => {
                 Some(scene.edges.iter().find(|edge| (edge.from, edge.to) == (from, to))?.bounds())
             }
-            Part::Row(id) => Some(scene.placed_rows().find(|(row, _)| row.id == id)?.1),
+            Part::Row(id) if id == scene.heading.id => Some(scene.heading_rect()),
+            Part::Row(id) => {
+                let mut rows = scene.block_with(id)?.placed_rows();
+                Some(rows.find(|(row, _)| row.ids().any(|it| it == id))?.1)
+            }
         }
     }
 

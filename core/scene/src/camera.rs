@@ -77,6 +77,12 @@ impl Camera {
         }
     }
 
+    /// Puts `rect` in the middle, and zooms in if it could not be read.
+    pub fn visiting(self, rect: Rect, viewport: Viewport) -> Self {
+        let scale = self.scale.max(viewport.legible_scale() * 1.25);
+        Camera { centre: rect.centre(), scale }.showing(rect, viewport)
+    }
+
     /// Pans as little as will bring `rect` into view, or its top left if it is too large.
     pub fn showing(self, rect: Rect, viewport: Viewport) -> Self {
         let view = self.area(viewport);

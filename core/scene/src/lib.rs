@@ -14,6 +14,7 @@ mod geometry;
 pub mod layout;
 mod metrics;
 pub mod picture;
+mod rows;
 mod scene;
 mod stage;
 pub mod tour;
@@ -22,8 +23,9 @@ mod tree;
 pub use annotation::{Annotation, Part, Selection, Tone};
 pub use camera::{Camera, Viewport};
 pub use geometry::{Point, Rect, Route};
+pub use rows::Rows;
 pub use scene::{
     BlockBox, BlockId, Edge, Name, Row, RowId, Scene, Show, Token, TokenKind, Transition,
 };
-pub use stage::Stage;
+pub use stage::{Abridger, Stage, View};
 pub use tree::{Tree, TreeNode};

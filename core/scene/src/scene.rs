@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Point, Rect, Route};
 use crate::metrics::{self, CHARACTER, HEADER, LINE, PADDING};
+use crate::rows::Rows;
 
 /// The index of an IR block.
 pub type BlockId = u32;
@@ -80,20 +81,39 @@ pub struct Scene {
     /// The name and parameters, shown above the entry block.
     pub heading: Rc<Row>,
     pub bounds: Rect,
+    /// Where the step that led here took place.
+    pub focus: Option<Rect>,
+    /// Whether a [`View`](crate::View) has a say in how the function is shown.
+    pub is_big: bool,
+    /// How many blocks are missing, since only the neighbourhood of a step is shown.
+    pub blocks_left_out: usize,
     /// The entry block comes first.
     pub blocks: Vec<BlockBox>,
     pub edges: Vec<Edge>,
-    /// Where the step that led here took place.
-    pub focus: Option<Rect>,
 }
 
 impl Scene {
+    /// The same scene with other blocks and edges.
+    pub(crate) fn with(
+        &self,
+        blocks: impl Iterator<Item = BlockBox>,
+        edges: impl Iterator<Item = Edge>,
+    ) -> Scene {
+        let (function, heading) = (self.function.clone(), self.heading.clone());
+        Scene { function, heading, blocks: blocks.collect(), edges: edges.collect(), ..*self }
+    }
+
+    /// The block that shows a row, or that hides it in a fold.
+    pub fn block_with(&self, row: RowId) -> Option<&BlockBox> {
+        self.blocks.iter().find(|block| block.rows.ids().contains(&row))
+    }
+
     pub fn heading_rect(&self) -> Rect {
         let (width, height) = (self.heading.width(), self.heading.height());
         Rect::new(-(width / 2.0).round(), -height - 6.0, width, height)
     }
 
-    /// Every row with its place, the heading first.
+    /// Every row with its place, the heading first. This unpacks them all.
     pub fn placed_rows(&self) -> impl Iterator<Item = (&Rc<Row>, Rect)> {
         let in_blocks = self.blocks.iter().flat_map(BlockBox::placed_rows);
         std::iter::once((&self.heading, self.heading_rect())).chain(in_blocks)
@@ -106,12 +126,14 @@ pub struct BlockBox {
     /// Without `%` or quotes.
     pub name: String,
     pub rect: Rect,
-    pub rows: Vec<Rc<Row>>,
+    pub rows: Rows,
     pub unreachable: bool,
     /// It is still being lowered, and its last row is a placeholder.
     pub open: bool,
     /// The step that led here made this block.
     pub changed: bool,
+    /// That step made it, or changed any of its rows.
+    pub is_touched: bool,
 }
 
 impl BlockBox {
@@ -134,8 +156,8 @@ impl BlockBox {
     }
 }
 
-/// One instruction.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// One instruction, or a fold that stands for several.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     pub id: RowId,
     pub is_phi: bool,
@@ -148,9 +170,20 @@ pub struct Row {
     pub line: Option<u32>,
     /// The step that led here made, moved or rewrote this instruction.
     pub changed: bool,
+    /// The rows that it stands for, if it is a fold.
+    pub hidden: Vec<RowId>,
 }
 
 impl Row {
+    pub fn is_fold(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
+    /// Its own id, and those of the rows that it hides.
+    pub fn ids(&self) -> impl Iterator<Item = RowId> {
+        std::iter::once(self.id).chain(self.hidden.iter().copied())
+    }
+
     pub fn width(&self) -> f64 {
         let note = self.line_note().map_or(0.0, |note| note.len() as f64 * CHARACTER);
         self.tokens.iter().map(|token| token.rect().right()).fold(0.0, f64::max) + note + PADDING
@@ -171,7 +204,7 @@ impl Row {
 }
 
 /// A word of a row, at its place in the row's grid of characters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Token {
     pub text: String,
     pub kind: TokenKind,
@@ -226,6 +259,10 @@ pub struct Edge {
 }
 
 impl Edge {
+    pub fn ends(&self) -> (BlockId, BlockId) {
+        (self.from, self.to)
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect::around(self.route).unwrap_or_default()
     }
@@ -251,4 +288,13 @@ pub struct Transition {
     pub merges: Vec<(BlockId, BlockId)>,
     /// A new block, and the block that it sits beside.
     pub origins: Vec<(BlockId, BlockId)>,
+    /// Where the action is, in the scene before.
+    pub opening_focus: Option<Rect>,
+}
+
+impl Transition {
+    /// A step in which nothing happens.
+    pub fn still(scene: &Rc<Scene>) -> Self {
+        Transition { before: scene.clone(), after: scene.clone(), ..Transition::default() }
+    }
 }

@@ -210,7 +210,7 @@ fn pointing_at_a_phi_lights_its_edges_feeds_and_uses() {
     let scene = last_scene(DIAMOND, "mem2reg");
     let (phi, rect) = row(&scene, "phi");
     assert_eq!(picture::names_at(&scene, rect.centre())[0], Name::Inst(phi.id));
-    let lit = values_of(&elements(picture::highlight(&scene, Name::Inst(phi.id))), "class");
+    let lit = values_of(&elements(picture::highlight(&scene, Name::Inst(phi.id), None)), "class");
     let expected = [
         "lit-edge entry0",
         "lit-edge entry1",

@@ -1,11 +1,13 @@
 //! The text diff on a step's card.
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use similar::{Algorithm, ChangeTag, capture_diff, group_diff_ops};
 
 use crate::protocol::DiffLine;
 
 /// Unchanged lines shown on each side of a change.
 const CONTEXT: usize = 1;
+/// Unchanged lines at either end that are still compared, so that a change lines up well.
+const MARGIN: usize = 100;
 const MAX_LINES: usize = 200;
 
 /// Compares two printings of a function. Each run of changes is headed by the label of its block.
@@ -13,8 +15,14 @@ pub(crate) fn diff(before: &str, after: &str) -> Vec<DiffLine> {
     let (before, after) = (lines(before), lines(after));
     let mut shown = Vec::new();
     let mut shown_up_to = 0;
-    for group in group_diff_ops(capture_diff_slices(Algorithm::Patience, &before, &after), CONTEXT)
-    {
+    // The algorithm hashes every line that it is given, and most steps leave both ends alone.
+    let head = before.iter().zip(&after).take_while(|(old, new)| old == new).count();
+    let ends = before[head..].iter().rev().zip(after[head..].iter().rev());
+    let tail = ends.take_while(|(old, new)| old == new).count();
+    let middle =
+        |all: &[&str]| head.saturating_sub(MARGIN)..all.len() - tail.saturating_sub(MARGIN);
+    let ops = capture_diff(Algorithm::Patience, &before, middle(&before), &after, middle(&after));
+    for group in group_diff_ops(ops, CONTEXT) {
         let start = group[0].old_range().start;
         let skipped = &before[shown_up_to..start];
         let starts_in_block = before.get(start).is_some_and(|line| !is_label(line));

@@ -61,9 +61,9 @@ impl Session {
                 self.source = Source::of_c(&source, &lowered);
                 self.answer(Request::Open(query))
             }
-            Request::Frame(step) => {
-                Response::Frame(self.stepper.as_mut().and_then(|stepper| stepper.frame(step)))
-            }
+            Request::Frame(step, view) => Response::Frame(
+                self.stepper.as_mut().and_then(|stepper| stepper.frame(step, &view)),
+            ),
             Request::Ask(step, question) => {
                 Response::Answer(self.stepper.as_mut().map(|stepper| {
                     stepper.trace.seek(step);

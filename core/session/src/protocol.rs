@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_link::{Landing, Script, StepName};
-use phiscope_scene::{Name, Scene, Transition};
+use phiscope_scene::{Name, Scene, Transition, View};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ pub enum Request {
     /// The same for new C. `lowered` is the encoded result of [`phiscope_c::lower`].
     OpenC { source: String, lowered: Vec<u8>, query: Query },
     /// Describe a step of the last trace that could be made.
-    Frame(usize),
+    Frame(usize, View),
     /// Answer a question about a step of that trace.
     Ask(usize, Question),
 }
@@ -61,7 +61,7 @@ pub struct Opened {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Traced {
     pub outline: Rc<Outline>,
-    /// Where the query's step is, and its frame.
+    /// Where the query's step is, and its frame in the default view.
     pub landing: Landing,
     pub frame: Frame,
 }
@@ -72,6 +72,8 @@ pub struct FunctionEntry {
     pub name: String,
     /// Where its definition starts, from 1.
     pub line: usize,
+    /// How many lines it takes.
+    pub lines: usize,
 }
 
 /// A whole trace at a glance.

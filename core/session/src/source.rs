@@ -65,7 +65,7 @@ impl Source {
         let functions = module.functions().map(|outline| {
             line += module.text()[counted..outline.span.start].matches('\n').count();
             counted = outline.span.start;
-            FunctionEntry { name: outline.name, line }
+            FunctionEntry { name: outline.name, line, lines: outline.lines }
         });
         let functions: Vec<_> = functions.collect();
         if functions.is_empty() {
@@ -94,7 +94,8 @@ impl Source {
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
         let entries = module.functions().zip(&lowered.functions).map(|(outline, lowering)| {
             let line = 1 + line_ends.partition_point(|&end| end < lowering.span.range().start);
-            FunctionEntry { name: outline.name, line }
+            let lines = text[lowering.span.range()].lines().count();
+            FunctionEntry { name: outline.name, line, lines }
         });
         let functions = entries.collect();
         let offsets = Offsets::new(text).into();

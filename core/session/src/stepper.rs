@@ -5,7 +5,7 @@ use std::rc::Rc;
 use phiscope_ir::{Block, Function};
 use phiscope_link::{Landing, Script, StepName};
 use phiscope_llvm::print_function;
-use phiscope_scene::{Name, Stage};
+use phiscope_scene::{Abridger, Name, Stage, View};
 use phiscope_trace::{Entity, MOST_STEPS, Pipeline, Sentence, Trace, cost_caveat, place_name};
 
 use crate::diff::diff;
@@ -23,6 +23,7 @@ pub(crate) struct Stepper {
     pub pipeline: Pipeline,
     pub home: Home,
     pub stage: Stage,
+    abridger: Abridger,
     pub outline: Rc<Outline>,
     pub walk: Option<Walk>,
     pub is_fragment: bool,
@@ -56,6 +57,7 @@ impl Stepper {
         let outline = Rc::new(Outline { function: name, notes, steps, script, source });
         Stepper {
             stage: Stage::new(&mut trace),
+            abridger: Abridger::new(&mut trace),
             trace,
             pipeline,
             home,
@@ -69,17 +71,19 @@ impl Stepper {
     pub fn land(&mut self, name: Option<&StepName>) -> Traced {
         let whole = Landing::Exact(self.outline.lowering_steps());
         let landing = name.map_or(whole, |name| self.outline.find(name));
-        let frame = self.frame(landing.step()).expect("a name leads to a step of the trace");
+        let frame = self.frame(landing.step(), &View::default());
+        let frame = frame.expect("a name leads to a step of the trace");
         Traced { outline: self.outline.clone(), landing, frame }
     }
 
-    pub fn frame(&mut self, step: usize) -> Option<Frame> {
+    pub fn frame(&mut self, step: usize, view: &View) -> Option<Frame> {
+        let Stepper { abridger, stage, trace, .. } = self;
         match step {
-            0 => Some(Frame::Start(self.stage.scene(&mut self.trace, 0))),
-            _ if step > self.trace.steps().len() => None,
+            0 => Some(Frame::Start(abridger.start(stage, trace, view))),
+            _ if step > trace.steps().len() => None,
             _ => {
-                let transition = self.stage.transition(&mut self.trace, step);
-                let card = card(&mut self.trace, &self.pipeline, step, self.is_fragment);
+                let transition = abridger.transition(stage, trace, step, view);
+                let card = card(trace, &self.pipeline, step, self.is_fragment);
                 Some(Frame::Step(card.into(), transition.into()))
             }
         }

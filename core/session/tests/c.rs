@@ -43,7 +43,9 @@ fn c_opens_whole_unless_its_start_is_asked_for() {
 fn text_and_rows_find_each_other_after_the_passes() {
     let (mut session, traced) = open(SUM, None);
     let outline = traced.unwrap().outline;
-    let Response::Frame(Some(frame)) = session.answer(Request::Frame(outline.steps.len())) else {
+    let Response::Frame(Some(frame)) =
+        session.answer(Request::Frame(outline.steps.len(), Default::default()))
+    else {
         panic!("the last step has a frame")
     };
     let command = frame.card().unwrap().command.clone().unwrap();

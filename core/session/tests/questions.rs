@@ -58,7 +58,9 @@ impl Page {
     }
 
     fn frame(&mut self, step: usize) -> Frame {
-        let Response::Frame(Some(frame)) = self.session.answer(Request::Frame(step)) else {
+        let Response::Frame(Some(frame)) =
+            self.session.answer(Request::Frame(step, Default::default()))
+        else {
             panic!()
         };
         frame

@@ -29,7 +29,9 @@ fn open(session: &mut Session, query: Query) -> Opened {
 }
 
 fn frame(session: &mut Session, step: usize) -> Option<Frame> {
-    let Response::Frame(frame) = ask(session, Request::Frame(step)) else { panic!() };
+    let Response::Frame(frame) = ask(session, Request::Frame(step, Default::default())) else {
+        panic!()
+    };
     frame
 }
 

@@ -33,7 +33,10 @@ impl Page {
     }
 
     fn frame(&mut self, step: usize) -> Frame {
-        let Response::Frame(frame) = self.session.answer(Request::Frame(step)) else { panic!() };
+        let Response::Frame(frame) = self.session.answer(Request::Frame(step, Default::default()))
+        else {
+            panic!()
+        };
         frame.unwrap()
     }
 

@@ -3,6 +3,7 @@
 mod authoring;
 mod course;
 mod documents;
+mod large;
 mod linking;
 mod listeners;
 mod modes;
@@ -18,7 +19,7 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use phiscope_link::{HandStep, Landing, Language, OverlayName, Script, Trial};
-use phiscope_scene::{Name, Selection};
+use phiscope_scene::{Name, Selection, View};
 use phiscope_session::questions::Topic;
 use phiscope_session::{FunctionEntry, Opened, Problem, Traced};
 use yew::html::Scope;
@@ -85,6 +86,7 @@ pub struct App {
     tab: &'static str,
     overlay: Overlay,
     topic: Topic,
+    view: View,
     /// The overlay of a link or a history entry whose trace has not come yet.
     awaited_overlay: Option<OverlayName>,
     walk: Option<ssa::Walk>,
@@ -145,6 +147,7 @@ pub enum Msg {
     Highlight(Option<Name>),
     Point(Option<Pointer>),
     Select(Option<Selection>),
+    SetView(View),
     ShowTab(&'static str),
     /// From the panel of this tab.
     Overlay(&'static str, Overlay),
@@ -195,6 +198,7 @@ impl Component for App {
             tab: STEPS,
             overlay: Overlay::default(),
             topic: Topic::default(),
+            view: View::default(),
             awaited_overlay: None,
             walk: None,
             desk: course::Desk::default(),
@@ -252,6 +256,7 @@ impl Component for App {
             Msg::Highlight(name) => self.highlight = name,
             Msg::Point(pointer) => self.pointer = pointer,
             Msg::Select(selection) => self.select(selection),
+            Msg::SetView(view) => self.set_view(view),
             Msg::ShowTab(tab) => self.show_tab(tab),
             Msg::Overlay(tab, overlay) => self.set_overlay(tab, overlay),
             Msg::Ssa(message) => self.update_ssa(message),
@@ -270,6 +275,7 @@ impl Component for App {
         }
         self.restore_overlay();
         self.keep_overlay();
+        self.keep_view();
         self.engine.work(self.player.as_ref().and_then(Player::missing_frame));
         true
     }
@@ -357,9 +363,9 @@ impl App {
             Some(News::Opened { input, opened, is_current }) => {
                 self.show(input, opened, is_current)
             }
-            Some(News::Frame(step, frame)) => {
+            Some(News::Frame(step, view, frame)) => {
                 if let Some(player) = &mut self.player {
-                    player.receive(step, frame);
+                    player.receive(step, &view, frame);
                 }
             }
             None => {}
@@ -396,6 +402,7 @@ impl App {
         };
         if !self.player.as_ref().is_some_and(is_same_function) {
             self.selection = None;
+            self.view = View::default();
         }
         let is_later = self
             .player

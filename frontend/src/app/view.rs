@@ -93,6 +93,7 @@ impl App {
                     { self.lesson_toggle() }
                     <FunctionPicker
                         functions={self.functions.clone()}
+                        traced={self.player.as_ref().filter(|_| self.is_current).map(|it| it.input.clone())}
                         chosen={input.and_then(|input| input.function.clone())}
                         on_choose={self.link.callback(Msg::SetFunction)}
                     />
@@ -159,6 +160,8 @@ impl App {
                     <Graph
                         mode={self.mode}
                         show={self.on_show(player).clone()}
+                        bench={self.bench(player)}
+                        view={self.view.clone()}
                         annotations={self.annotations()}
                         on_point={self.link.callback(|part: Option<Part>| Msg::Point(part.map(Pointer::Graph)))}
                         tour={self.overlay.tour.clone()}
@@ -190,6 +193,7 @@ impl App {
                     problem={self.problem.clone().filter(|_| !is_blank)}
                     has_graph={self.player.is_some()}
                     {status}
+                    work={self.engine.work_in_hand()}
                     notice={self.notice.clone()}
                     on_show_problem={(self.mode != PageMode::Embed).then(|| self.link.callback(|_| Msg::ShowProblem))}
                     on_cancel={self.link.callback(|_| Msg::Cancel)}

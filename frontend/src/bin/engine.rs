@@ -31,7 +31,7 @@ pub fn record(source: String, lowered: Vec<u8>, pipeline: String) -> Vec<Uint8Ar
     let query = Query { pipeline, ..Query::default() };
     let mut messages = vec![encode(&query)];
     messages.push(encode(&session.answer(Request::OpenC { source, lowered, query })));
-    let frames = (0..).map(|step| session.answer(Request::Frame(step)));
+    let frames = (0..).map(|step| session.answer(Request::Frame(step, Default::default())));
     let frames = frames.take_while(|frame| matches!(frame, Response::Frame(Some(_))));
     messages.extend(frames.map(|frame| encode(&frame)));
     messages.iter().map(|bytes| bytes.as_slice().into()).collect()

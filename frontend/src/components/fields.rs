@@ -7,8 +7,13 @@ use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::Icon;
+use super::function_search::FunctionSearch;
 use super::menu::Menu;
 use crate::document::DEFAULT_PIPELINE;
+use crate::engine::Input;
+
+/// With more functions than this, the picker is one that can be searched.
+const FEW_FUNCTIONS: usize = 40;
 
 const PRESETS: &[(&str, &str)] = &[
     (DEFAULT_PIPELINE, "Build SSA, fold constants, then simplify the control flow."),
@@ -20,10 +25,12 @@ const PRESETS: &[(&str, &str)] = &[
     ),
 ];
 
-#[derive(Properties, PartialEq)]
+#[derive(Clone, Properties, PartialEq)]
 pub struct FunctionPickerProps {
     pub functions: Rc<[FunctionEntry]>,
     pub chosen: Option<String>,
+    /// The input that has these functions, once it has been traced.
+    pub traced: Option<Input>,
     pub on_choose: Callback<String>,
 }
 
@@ -38,6 +45,9 @@ pub fn FunctionPicker(props: &FunctionPickerProps) -> Html {
             }
         }
     });
+    if props.functions.len() > FEW_FUNCTIONS {
+        return html! { <FunctionSearch ..props.clone() /> };
+    }
     let onchange = props
         .on_choose
         .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
@@ -45,25 +55,13 @@ pub fn FunctionPicker(props: &FunctionPickerProps) -> Html {
         <div class="field function">
             <span aria-hidden="true">{ "@" }</span>
             <select ref={select} aria-label="Function" title="Function" {onchange}>
-                <Options functions={props.functions.clone()} />
+                for FunctionEntry { name, .. } in props.functions.iter() {
+                    <option value={name.clone()}>{ name }</option>
+                }
             </select>
             { Icon::Down }
         </div>
     }
-}
-
-#[derive(Properties, PartialEq)]
-struct OptionsProps {
-    functions: Rc<[FunctionEntry]>,
-}
-
-/// A component of its own, so that thousands of options are not drawn again at every step.
-#[component]
-fn Options(props: &OptionsProps) -> Html {
-    let option = |FunctionEntry { name, .. }: &FunctionEntry| {
-        html! { <option value={name.clone()}>{ name }</option> }
-    };
-    props.functions.iter().map(option).collect()
 }
 
 #[derive(Properties, PartialEq)]

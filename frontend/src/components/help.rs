@@ -13,6 +13,7 @@ const OTHER_KEYS: &[(&str, &str)] = &[
     ("Enter", "Follow the edge that ↓ or ↑ has picked from several"),
     ("J K", "Point at the next or the previous instruction"),
     ("L", "Read the graph as a list"),
+    ("/", "Find a block or a value"),
     ("+ −", "Zoom"),
     ("0", "Fit the whole graph"),
     ("F", "Follow the action again"),

@@ -5,6 +5,7 @@ mod embed_code;
 mod fields;
 mod filter;
 pub mod focus;
+mod function_search;
 mod help;
 mod icon;
 mod lowering;

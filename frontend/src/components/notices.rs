@@ -11,6 +11,8 @@ pub struct Props {
     pub problem: Option<Problem>,
     pub has_graph: bool,
     pub status: Status,
+    /// What the worker is doing.
+    pub work: Option<String>,
     pub notice: Option<String>,
     /// `None` where there is no source to show it in.
     pub on_show_problem: Option<Callback<MouseEvent>>,
@@ -27,7 +29,7 @@ pub fn Notices(props: &Props) -> Html {
         Status::Slow => html! {
             <div class="notice" role="status">
                 <span class="spinner" />
-                <p>{ "Working…" }</p>
+                <p>{ "Working…" }<small>{ props.work.clone() }</small></p>
                 <button onclick={&props.on_cancel}>{ "Cancel" }</button>
             </div>
         },

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_scene::{Annotation, BlockBox, BlockId, Part, Selection, Show};
+use phiscope_scene::{Annotation, BlockBox, BlockId, Part, RowId, Selection, Show};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -21,11 +21,13 @@ pub struct Props {
     pub selection: Option<Selection>,
     pub on_select: Callback<Option<Selection>>,
     pub on_close: Callback<()>,
+    /// Called with a fold that is to be opened.
+    pub on_unfold: Callback<RowId>,
 }
 
 #[component]
 pub fn BlockList(props: &Props) -> Html {
-    let Props { show, annotations, selection, on_select, on_close } = props;
+    let Props { show, annotations, selection, on_select, on_close, on_unfold } = props;
     let (scene, selected) = (show.resting_scene(), selection.map(|it| it.block));
     let place_of = |id: BlockId| scene.blocks.iter().position(|block| block.id == id);
     // The place of the block to read on from. Setting it again, even to the same, moves the focus.
@@ -69,6 +71,15 @@ pub fn BlockList(props: &Props) -> Html {
         let colon = if all.is_empty() { "" } else { ":" };
         html! { <p>{ side.heading(all.len()) }{ colon }{ for all.iter().map(link) }</p> }
     };
+    let fold = |id: RowId, text: &str, place: usize| {
+        let (read, on_unfold) = (read.clone(), on_unfold.clone());
+        let onclick = move |_| {
+            on_unfold.emit(id);
+            // The button is about to go, and the focus must not go with it.
+            read.emit(place);
+        };
+        html! { <button class="link" {onclick}>{ text }</button> }
+    };
     let item = |(place, block): (usize, &BlockBox)| {
         let id = block.id;
         html! {
@@ -84,7 +95,11 @@ pub fn BlockList(props: &Props) -> Html {
                 <ol aria-label="Instructions">
                     for row in &block.rows {
                         <li>
-                            <code>{ row.full_text.trim() }</code>
+                            if row.is_fold() {
+                                { fold(row.id, &row.full_text, place) }
+                            } else {
+                                <code>{ row.full_text.trim() }</code>
+                            }
                             if row.changed {
                                 <small>{ " changed" }</small>
                             }

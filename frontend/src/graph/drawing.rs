@@ -3,13 +3,18 @@
 
 use std::rc::Rc;
 
+use gloo::render::request_animation_frame;
 use phiscope_scene::picture::{self, Detail, Element, Node};
 use phiscope_scene::tour::Tour;
-use phiscope_scene::{Annotation, Rect, Row, Show};
+use phiscope_scene::{Annotation, Rect, Row, RowId, Show};
 use yew::prelude::*;
 use yew::virtual_dom::{Key, VTag};
 
 use super::playback::Moment;
+
+/// Setting text is most of what a picture costs. In a large scene, a view that is all new gets its
+/// text over several frames, so that no key has to wait for it.
+const MOST_NEW_WORDS_A_FRAME: usize = 150;
 
 #[derive(Properties, PartialEq)]
 pub struct DrawingProps {
@@ -20,7 +25,41 @@ pub struct DrawingProps {
 
 #[component]
 pub fn Drawing(DrawingProps { moment, area, detail }: &DrawingProps) -> Html {
-    to_html(picture::draw(&moment.animation.frame(moment.time, moment.motion, *area), *detail))
+    let (written, redraw) = (use_mut_ref(Vec::<RowId>::new), use_force_update());
+    let animation = moment.animation(*area);
+    let picture = picture::draw(&animation.frame(moment.time, moment.motion, *area), *detail);
+
+    let (earlier, mut new_words, mut is_unfinished) = (written.take(), 0, false);
+    let html = to_html_with(picture, &mut |row| {
+        if moment.is_large() {
+            new_words += if earlier.contains(&row.id) { 0 } else { row.tokens.len() };
+            if new_words > MOST_NEW_WORDS_A_FRAME.max(row.tokens.len())
+                && !earlier.contains(&row.id)
+            {
+                is_unfinished = true;
+                return false;
+            }
+            written.borrow_mut().push(row.id);
+        }
+        true
+    });
+    use_effect(move || {
+        let next = is_unfinished.then(|| request_animation_frame(move |_| redraw.force_update()));
+        move || drop(next)
+    });
+    html
+}
+
+#[derive(Properties, PartialEq)]
+pub struct OverviewProps {
+    pub show: Show,
+    pub area: Rect,
+    pub has_names: bool,
+}
+
+#[component]
+pub fn Overview(OverviewProps { show, area, has_names }: &OverviewProps) -> Html {
+    to_html(picture::overview(show.resting_scene(), *area, *has_names))
 }
 
 #[derive(Properties, PartialEq)]
@@ -51,15 +90,9 @@ pub fn TourMarks(TourProps { show, tour }: &TourProps) -> Html {
     to_html(picture::tour_marks(show.resting_scene(), tour))
 }
 
-#[derive(Properties)]
+#[derive(Properties, PartialEq)]
 struct RowProps {
     row: Rc<Row>,
-}
-
-impl PartialEq for RowProps {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.row, &other.row) || self.row == other.row
-    }
 }
 
 #[component]
@@ -74,15 +107,20 @@ pub fn Stylesheet() -> Html {
 }
 
 pub fn to_html(element: Element) -> Html {
+    to_html_with(element, &mut |_| true)
+}
+
+fn to_html_with(element: Element, has_text: &mut dyn FnMut(&Row) -> bool) -> Html {
     let mut tag = VTag::new(element.tag);
     tag.key = element.key.map(Key::from);
     for (name, value) in element.attributes {
         tag.add_attribute(name, value);
     }
     tag.add_children(element.children.into_iter().map(|child| match child {
-        Node::Element(element) => to_html(element),
+        Node::Element(element) => to_html_with(element, has_text),
         Node::Text(text) => text.into(),
-        Node::Row(row) => html! { <RowText {row} /> },
+        Node::Row(row) if has_text(&row) => html! { <RowText {row} /> },
+        Node::Row(_) => Html::default(),
     }));
     tag.into()
 }

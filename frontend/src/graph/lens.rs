@@ -1,12 +1,15 @@
 //! The camera over time: who steers it, and how it glides to where it belongs.
 
 use phiscope_scene::animation::Motion;
-use phiscope_scene::{Camera, Point, Rect, Scene, Viewport};
+use phiscope_scene::{Camera, Part, Point, Rect, Scene, Viewport};
 
 use super::playback::Playback;
 
 /// The camera covers about two thirds of the way that is left in this many milliseconds.
 const GLIDE: f64 = 70.0;
+
+/// In pixels of the screen. All that a longer glide would show is a blur, at great cost.
+const LONGEST_GLIDE: f64 = 4000.0;
 
 /// Room around something that is brought into view, for its label and its neighbours.
 const REVEALED_MARGIN: f64 = 70.0;
@@ -55,7 +58,8 @@ impl Lens {
 
     pub fn change_scene(&mut self, old: &Scene, new: &Scene) {
         self.revealing = None;
-        if old.function != new.function {
+        let is_whole = |scene: &Scene| scene.blocks_left_out == 0;
+        if old.function != new.function || is_whole(old) != is_whole(new) {
             self.mode = Mode::Follow;
             self.camera = self.camera.map(|_| Camera::following(new, new.focus, self.viewport));
         } else if self.mode == Mode::Held {
@@ -87,6 +91,19 @@ impl Lens {
         }
     }
 
+    /// Goes straight there, since a glide over a large graph would be only a blur.
+    pub fn visit(&mut self, part: Part, scene: &Scene) {
+        if let Some(rect) = part.rect(scene) {
+            self.steer(Mode::Held);
+            self.camera = self.camera.map(|camera| camera.visiting(rect, self.viewport));
+        }
+    }
+
+    pub fn centre_on(&mut self, centre: Point) {
+        self.steer(Mode::Held);
+        self.camera = self.camera.map(|camera| Camera { centre, ..camera });
+    }
+
     pub fn drag(&mut self, by: Point) {
         self.steer(Mode::Held);
         self.camera = self.camera.map(|camera| camera.dragged(by));
@@ -104,7 +121,9 @@ impl Lens {
         self.camera = self.camera.map(|camera| {
             let goal = self.goal(camera, playback);
             let next = camera.towards(goal, 1.0 - (-milliseconds / GLIDE).exp());
-            if next.is_near(goal) || playback.motion() == Motion::Reduced { goal } else { next }
+            let way = camera.centre.distance(goal.centre) * camera.scale.min(goal.scale);
+            let is_cut = playback.motion() == Motion::Reduced || way > LONGEST_GLIDE;
+            if is_cut || next.is_near(goal) { goal } else { next }
         });
     }
 

@@ -4,8 +4,11 @@
 
 mod block_list;
 mod drawing;
+mod finder;
 mod gestures;
+mod guide;
 mod lens;
+mod minimap;
 mod neighbours;
 mod playback;
 mod rover;
@@ -16,20 +19,25 @@ use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use phiscope_scene::picture::{self, Detail};
 use phiscope_scene::tour::Tour;
-use phiscope_scene::{Annotation, BlockId, Name, Part, Point, Rect, Selection, Show, Viewport};
+use phiscope_scene::{
+    Annotation, BlockId, Name, Part, Point, Rect, RowId, Selection, Show, View, Viewport,
+};
+use phiscope_session::questions::Hit;
 use yew::prelude::*;
 
 use crate::mode::PageMode;
+use crate::panels::Bench;
 use block_list::BlockList;
 pub use drawing::to_html;
-use drawing::{Annotations, Drawing, Stylesheet, TourMarks, TourPath};
+use drawing::{Annotations, Drawing, Overview, Stylesheet, TourMarks, TourPath};
 use gestures::{Gesture, Pointers, SizeWatcher, ZOOM_STEP};
 use lens::{Lens, Mode};
 use playback::Playback;
 use rover::{Rover, Stroke};
 
-/// A resting scene with no more rows than this is in the DOM whole, to be searched.
-const MOST_ROWS_DRAWN_WHOLE: usize = 1500;
+/// Below this scale a large scene is drawn as an overview, and below the next one without names.
+const OVERVIEW: f64 = 0.48;
+const NAMELESS: f64 = 0.15;
 /// Below this scale, lines would be too thin to see.
 const FAR: f64 = 0.4;
 /// The milliseconds that a frame is taken to last when there was none before it.
@@ -41,6 +49,9 @@ pub struct Props {
     pub mode: PageMode,
     /// A new value takes over at once, even in the middle of a step.
     pub show: Show,
+    /// For the search, which asks the worker.
+    pub bench: Bench,
+    pub view: View,
     /// 1 is the usual pace.
     pub speed: f64,
     /// A name that is pointed at somewhere on the page.
@@ -78,6 +89,9 @@ pub enum Msg {
     Resized((f64, f64)),
     Gesture(Gesture),
     Stroke(Stroke),
+    CentreOn(Point),
+    Unfold(RowId),
+    Found(Hit),
 }
 
 pub struct Graph {
@@ -91,8 +105,12 @@ pub struct Graph {
     /// What a screen reader last had to say about the selection or the rover.
     news: String,
     shows_list: bool,
+    shows_search: bool,
+    /// What to go to when the next scene comes, which has been asked to show it.
+    sought: Option<Part>,
     /// Made once, so that the list is not drawn again at every frame.
     toggle_list: Callback<()>,
+    unfold: Callback<RowId>,
     /// The part of the scene that is drawn, which is somewhat more than is in view.
     drawn_area: Rect,
     canvas: NodeRef,
@@ -116,6 +134,9 @@ impl Component for Graph {
             news: String::new(),
             shows_list: false,
             toggle_list: context.link().callback(|()| Msg::Stroke(Stroke::ToggleList)),
+            shows_search: false,
+            sought: None,
+            unfold: context.link().callback(Msg::Unfold),
             drawn_area: Rect::default(),
             canvas: NodeRef::default(),
             next_frame: None,
@@ -138,6 +159,9 @@ impl Component for Graph {
         if *show != old.show {
             self.playback = Playback::new(show.clone(), Some(&self.playback));
             self.lens.change_scene(old.show.resting_scene(), show.resting_scene());
+            if let Some(part) = self.sought.take() {
+                self.lens.visit(part, show.resting_scene());
+            }
         }
         let selected = selection.filter(|_| *selection != old.selection);
         let wanted = focus.filter(|_| *focus != old.focus).or_else(|| Part::of(selected?.name()));
@@ -167,6 +191,13 @@ impl Component for Graph {
                 self.lens.resize(Viewport { width, height, is_projected }, &self.playback);
             }
             Msg::Stroke(Stroke::ToggleList) => self.shows_list = !self.shows_list,
+            Msg::Stroke(Stroke::ToggleSearch) => self.shows_search = !self.shows_search,
+            Msg::Found(hit) => {
+                self.shows_search = false;
+                self.show_hit(hit, context.props());
+            }
+            Msg::Unfold(row) => _ = self.open_fold(row, context.props()),
+            Msg::CentreOn(point) => self.lens.centre_on(point),
             Msg::Stroke(stroke) => self.rove(stroke, context.props()),
             Msg::Gesture(Gesture::Point(at)) => {
                 self.pointer = at;
@@ -178,7 +209,11 @@ impl Component for Graph {
                 let Props { selection, on_select, on_pick, .. } = context.props();
                 let point = self.lens.to_scene(at);
                 let tapped = point.and_then(|point| Selection::at(self.playback.scene(), point));
+                let part = point.and_then(|point| Part::at(self.playback.scene(), point));
+                let is_fold = matches!(part, Some(Part::Row(row))
+                    if !self.is_overview() && self.open_fold(row, context.props()).is_some());
                 match on_pick.as_ref().zip(tapped) {
+                    _ if is_fold => {}
                     Some((on_pick, tapped)) => on_pick.emit(tapped.block),
                     None => on_select.emit(tapped.filter(|_| tapped != *selection)),
                 }
@@ -256,6 +291,7 @@ impl Component for Graph {
                     { button("Fit the whole graph", "M5 9V5h4M15 5h4v4M19 15v4h-4M9 19H5v-4", Gesture::Frame(Mode::Fit)) }
                     { button("Follow the action", FOLLOW_ICON, Gesture::Frame(Mode::Follow)) }
                 </div>
+                { self.guide(context) }
                 if self.shows_list {
                     <BlockList
                         show={props.show.clone()}
@@ -263,6 +299,7 @@ impl Component for Graph {
                         selection={props.selection}
                         on_select={&props.on_select}
                         on_close={&self.toggle_list}
+                        on_unfold={&self.unfold}
                     />
                 }
             </div>
@@ -281,6 +318,10 @@ fn selection_news(Props { show, selection, .. }: &Props) -> String {
 impl Graph {
     fn rove(&mut self, stroke: Stroke, props: &Props) {
         let scene = props.show.resting_scene();
+        let row = props.selection.and_then(|it| self.rover.row(scene, it.block));
+        if stroke == Stroke::Follow && row.and_then(|row| self.open_fold(row.id, props)).is_some() {
+            return;
+        }
         if let Some(block) = self.rover.obey(stroke, scene, props.selection) {
             props.on_select.emit(Some(Selection { block, phi: None }));
         }
@@ -291,14 +332,21 @@ impl Graph {
         }
     }
 
+    fn is_overview(&self) -> bool {
+        self.playback.is_large() && self.lens.scale().is_some_and(|scale| scale < OVERVIEW)
+    }
+
     /// Brings what depends on the time, the camera and the pointer up to date.
     fn keep_up(&mut self, context: &Context<Self>) {
         self.lens.prefers_whole = context.props().prefers_whole;
         if let Some(view) = self.lens.area() {
-            let roomy = view.grown(view.width.max(view.height) / 4.0);
+            // In a large scene, all the room to spare is filled with text that has to be laid out.
+            let is_dear = self.playback.is_large() && !self.is_overview();
+            let (margin, slack) = if is_dear { (0.08, 1.2) } else { (0.25, 2.0) };
+            let roomy = view.grown(view.width.max(view.height) * margin);
             let corners = [view.corner(), Point::new(view.right(), view.bottom())];
             let is_covered = corners.iter().all(|&corner| self.drawn_area.contains(corner));
-            if !is_covered || self.drawn_area.width > 2.0 * roomy.width {
+            if !is_covered || self.drawn_area.width > slack * roomy.width {
                 self.drawn_area = roomy;
             }
         }
@@ -334,15 +382,14 @@ impl Graph {
             return Html::default();
         };
         let (scene, is_moving) = (self.playback.scene(), self.playback.is_moving());
-        let is_small = scene.blocks.iter().map(|block| block.rows.len()).sum::<usize>()
-            <= MOST_ROWS_DRAWN_WHOLE;
-        let (area, detail) = if is_small && !is_moving {
+        let (area, detail) = if !self.playback.is_large() && !is_moving {
             (None, Detail::Everything)
         } else {
             (Some(self.drawn_area), Detail::at_scale(scale))
         };
         let lit = if self.pointed.is_empty() { props.highlight.as_slice() } else { &self.pointed };
-        let lit = lit.iter().filter(|_| !is_moving).map(|&name| picture::highlight(scene, name));
+        let lit = lit.iter().filter(|_| !is_moving && !self.is_overview());
+        let lit = lit.map(|&name| picture::highlight(scene, name, area));
         html! {
             <g class={(scale < FAR).then_some("far")} transform={format!("scale({scale}) translate({} {})", -view.x, -view.y)}>
                 <g>
@@ -350,7 +397,11 @@ impl Graph {
                         <TourPath show={props.show.clone()} tour={tour.clone()} />
                     }
                 </g>
-                <Drawing moment={self.playback.moment()} {area} {detail} />
+                if self.is_overview() {
+                    <Overview show={props.show.clone()} area={self.drawn_area} has_names={scale >= NAMELESS} />
+                } else {
+                    <Drawing moment={self.playback.moment()} {area} {detail} />
+                }
                 <g>{ for lit.map(drawing::to_html) }</g>
                 if !is_moving {
                     // A panel's marks would be taken for the edges to choose from.

@@ -4,29 +4,55 @@ use std::rc::Rc;
 
 use gloo::utils::window;
 use phiscope_scene::animation::{Animation, Motion, SPOTLIGHT_ENDS, travelled};
-use phiscope_scene::{Camera, Rect, Scene, Show};
+use phiscope_scene::{Camera, Rect, Scene, Show, Transition};
 
 /// At the usual pace.
 const STEP_MILLISECONDS: f64 = 1700.0;
+/// A scene with no more rows than this is animated whole, and at rest is in the DOM whole, to be
+/// searched.
+const MOST_ROWS_OF_A_SMALL_SCENE: usize = 1500;
 
 pub struct Playback {
     show: Show,
-    /// The step's animation while it plays, and then a still one of the scene that it left.
+    /// Of the step while it plays, and then of the scene that it left.
     moment: Moment,
     is_moving: bool,
 }
 
-/// Which frame of which animation.
+/// Which frame of which step.
 #[derive(Clone)]
 pub struct Moment {
-    pub animation: Rc<Animation>,
+    step: Rc<Transition>,
+    /// `None` if the step is too large to be cast whole.
+    whole: Option<Rc<Animation>>,
     pub time: f64,
     pub motion: Motion,
 }
 
 impl PartialEq for Moment {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.animation, &other.animation) && self.time == other.time
+        Rc::ptr_eq(&self.step, &other.step) && self.time == other.time
+    }
+}
+
+impl Moment {
+    fn new(step: Rc<Transition>, time: f64, motion: Motion) -> Self {
+        let rows = |scene: &Scene| scene.blocks.iter().map(|block| block.rows.len()).sum::<usize>();
+        let is_small = rows(&step.before).max(rows(&step.after)) <= MOST_ROWS_OF_A_SMALL_SCENE;
+        let whole = is_small.then(|| Rc::new(Animation::new(&step)));
+        Moment { step, whole, time, motion }
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.whole.is_none()
+    }
+
+    /// One that has all that is in `area` now.
+    pub fn animation(&self, area: Option<Rect>) -> Rc<Animation> {
+        self.whole.clone().unwrap_or_else(|| {
+            let area = area.unwrap_or(self.step.after.bounds);
+            Rc::new(Animation::new(&self.step.cropped(area, travelled(self.time, self.motion))))
+        })
     }
 }
 
@@ -47,14 +73,14 @@ impl Playback {
             (Show::Forward(_), None) => 0.0,
             _ => 1.0,
         };
-        let (animation, is_moving) = match &show {
-            Show::Rest(scene) => (Animation::still(scene), false),
-            Show::Forward(step) | Show::Backward(step) => (Animation::new(step), true),
+        let (step, is_moving) = match &show {
+            Show::Rest(scene) => (Transition::still(scene).into(), false),
+            Show::Forward(step) | Show::Backward(step) => (step.clone(), true),
         };
         let query = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
         let motion =
             if query.is_some_and(|query| query.matches()) { Motion::Reduced } else { Motion::Full };
-        Playback { show, moment: Moment { animation: Rc::new(animation), time, motion }, is_moving }
+        Playback { show, moment: Moment::new(step, time, motion), is_moving }
     }
 
     /// Returns whether this brought the step to its end.
@@ -65,8 +91,7 @@ impl Playback {
         let direction = if matches!(self.show, Show::Backward(_)) { -1.0 } else { 1.0 };
         self.moment.time += direction * milliseconds / STEP_MILLISECONDS;
         if !(0.0..=1.0).contains(&self.moment.time) {
-            self.moment.animation = Rc::new(Animation::still(self.scene()));
-            self.moment.time = 1.0;
+            self.moment = Moment::new(Transition::still(self.scene()).into(), 1.0, self.motion());
             self.is_moving = false;
         }
         !self.is_moving
@@ -74,6 +99,10 @@ impl Playback {
 
     pub fn is_moving(&self) -> bool {
         self.is_moving
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.moment.is_large()
     }
 
     pub fn motion(&self) -> Motion {
@@ -93,8 +122,7 @@ impl Playback {
     pub fn camera(&self, frame: impl Fn(&Scene, Option<Rect>) -> Camera) -> Camera {
         match &self.show {
             Show::Forward(step) | Show::Backward(step) if self.is_moving => {
-                let opening =
-                    frame(&step.before, self.moment.animation.opening_focus.or(step.after.focus));
+                let opening = frame(&step.before, step.opening_focus.or(step.after.focus));
                 let closing = frame(&step.after, step.after.focus);
                 opening.towards(closing, travelled(self.moment.time, self.moment.motion))
             }

@@ -18,6 +18,7 @@ pub enum Stroke {
     Point(isize),
     Escape,
     ToggleList,
+    ToggleSearch,
 }
 
 /// What the keyboard is doing at the selected block.
@@ -55,6 +56,7 @@ fn stroke(event: &KeyboardEvent, canvas: &Element) -> Option<Stroke> {
         "j" | "J" => Some(Stroke::Point(1)),
         "k" | "K" => Some(Stroke::Point(-1)),
         "l" | "L" => Some(Stroke::ToggleList),
+        "/" => Some(Stroke::ToggleSearch),
         _ => None,
     }
 }
@@ -96,7 +98,9 @@ impl Rover {
                     _ => around(0, by.min(0), count),
                 });
             }
-            (Stroke::Escape | Stroke::ToggleList, _) => *self = Rover::Resting,
+            (Stroke::Escape | Stroke::ToggleList | Stroke::ToggleSearch, _) => {
+                *self = Rover::Resting
+            }
         }
         None
     }
@@ -146,7 +150,10 @@ impl Rover {
                 self.choice(scene, block)?.phrase(),
                 if side == Side::Successors { "↓" } else { "↑" },
             ),
-            Rover::Pointing(_) => self.row(scene, block)?.full_text.trim().to_owned(),
+            Rover::Pointing(_) => match self.row(scene, block)? {
+                fold if fold.is_fold() => format!("{}. Enter opens them.", fold.full_text),
+                row => row.full_text.trim().to_owned(),
+            },
         })
     }
 }

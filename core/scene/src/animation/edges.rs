@@ -9,6 +9,9 @@ use super::blocks::BlockActor;
 use crate::geometry::{Point, Rect, Route};
 use crate::scene::{BlockId, Edge, Transition};
 
+/// No label or badge reaches further than this from its middle.
+const MARK_REACH: f64 = 80.0;
+
 pub struct EdgeActor {
     edges: [Edge; 2],
     part: Part,
@@ -119,7 +122,9 @@ impl EdgeActor {
         let edge = &self.edges[usize::from(clock.travel >= 0.5)];
         let mark = |has: fn(&Edge) -> bool, at: fn(&Edge) -> Point, same: bool| {
             let opacity = if has(edge) { unless_same(same) } else { 0.0 };
-            (has(old) || has(new)).then(|| (at(old).towards(at(new), clock.travel), opacity))
+            let place = at(old).towards(at(new), clock.travel);
+            let is_near = shows(Rect::new(place.x, place.y, 0.0, 0.0).grown(MARK_REACH));
+            ((has(old) || has(new)) && is_near).then_some((place, opacity))
         };
         Some(EdgeSprite {
             edge,

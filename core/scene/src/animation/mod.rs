@@ -5,6 +5,7 @@
 
 mod beats;
 mod blocks;
+mod crop;
 mod edges;
 mod rows;
 
@@ -24,8 +25,6 @@ pub struct Animation {
     edges: Vec<edges::EdgeActor>,
     /// Rows that belong to no one block: the heading, and those that travel.
     loose_rows: Vec<rows::RowActor>,
-    /// Where the action is, in the scene before.
-    pub opening_focus: Option<Rect>,
 }
 
 /// One moment of an animation, listed from back to front.
@@ -40,18 +39,23 @@ impl Animation {
         let cast = rows::cast(transition);
         let blocks = blocks::cast(transition, cast.in_blocks, &cast.busy_blocks, &cast.landings);
         let edges = edges::cast(transition, &blocks);
+        Animation { blocks, edges, loose_rows: cast.loose }
+    }
 
+    /// Where the action is, in the scene before.
+    pub(crate) fn opening_focus(transition: &Transition) -> Option<Rect> {
+        let cast = rows::cast(transition);
+        let blocks = blocks::cast(transition, cast.in_blocks, &cast.busy_blocks, &cast.landings);
         let rows = cast.loose.iter().filter_map(|row| row.opening_rect());
         let in_blocks = blocks.iter().flat_map(|block| block.opening_rects());
         let leaving = blocks.iter().filter(|block| !block.part.fate.is_there_after());
         let leaving = leaving.map(|block| block.rects[0]);
-        let opening_focus = Rect::around_nearby(leaving.chain(rows).chain(in_blocks));
-        Animation { blocks, edges, loose_rows: cast.loose, opening_focus }
+        Rect::around_nearby(leaving.chain(rows).chain(in_blocks))
     }
 
     /// An animation in which nothing happens. Its last frame is the scene at rest.
     pub fn still(scene: &Rc<Scene>) -> Self {
-        Self::new(&Transition { before: scene.clone(), after: scene.clone(), ..Default::default() })
+        Self::new(&Transition::still(scene))
     }
 
     /// The picture at `time`, from 0 (the scene before) to 1 (the scene after).

@@ -84,6 +84,9 @@ pub fn cast(step: &Transition) -> Cast {
 
     let former = transformations(step, &before, &after, &mut originals);
     let transformed: FxHashSet<RowId> = former.values().map(|old| old.row.id).collect();
+    // A fold that opens or closes is no part of the step, and must not look like one.
+    let folds = before.values().chain(after.values()).filter(|at| at.row.is_fold());
+    let folded: FxHashSet<RowId> = folds.flat_map(|at| at.row.ids()).collect();
 
     let mut cast = Cast::default();
     let mut first_uses: FxHashMap<Name, Rect> = FxHashMap::default();
@@ -95,6 +98,11 @@ pub fn cast(step: &Transition) -> Cast {
             (None, Some(&original)) => (original, Fate::SplitsOff),
             (None, None) => (new, Fate::Appears),
         };
+        if folded.contains(&id) && old.block.id == new.block.id {
+            let rects = [old.in_block(), new.in_block()];
+            cast.add(RowActor::new([old.row, new.row], rects, fate, false), new.block, false);
+            continue;
+        }
         let is_rewritten = old.row.full_text != new.row.full_text;
         if is_rewritten {
             for name in old.row.tokens.iter().filter_map(|token| token.name) {
@@ -117,6 +125,11 @@ pub fn cast(step: &Transition) -> Cast {
     let is_gone =
         |old: &Place| !after.contains_key(&old.row.id) && !transformed.contains(&old.row.id);
     for old in places(&step.before).filter(is_gone) {
+        if folded.contains(&old.row.id) {
+            let fading = RowActor::new([old.row; 2], [old.in_block(); 2], Fate::Merges, false);
+            cast.add(fading, old.block, false);
+            continue;
+        }
         // A constant is defined nowhere, so a row that it replaces flies to where it is now used.
         let goal = replacements.get(&old.row.id).and_then(|name| match name {
             Some(Name::Inst(new)) => after.get(new).map(|new| new.rect),
@@ -206,7 +219,7 @@ impl RowActor {
     fn new(rows: [&Rc<Row>; 2], rects: [Rect; 2], fate: Fate, is_spotlit: bool) -> Self {
         let [old, new] = rows;
         let changed = [old.changed && fate.is_there_before(), new.changed && fate.is_there_after()];
-        let words = if old.tokens == new.tokens {
+        let words = if Rc::ptr_eq(old, new) || old.tokens == new.tokens {
             Vec::new()
         } else {
             match_words(&old.tokens, &new.tokens)

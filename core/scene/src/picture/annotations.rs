@@ -8,7 +8,7 @@ use super::{BLOCK_RADIUS, badge, edge};
 use crate::annotation::{Annotation, Part, Selection, Tone};
 use crate::geometry::{Point, Rect};
 use crate::metrics::{LABEL_HEIGHT, LINE, fitted, label_width};
-use crate::scene::{BlockBox, Edge, Scene};
+use crate::scene::{BlockBox, Edge, RowId, Scene};
 
 const LONGEST_LABEL: usize = 60;
 const LABEL_GAP: f64 = 4.0;
@@ -60,9 +60,15 @@ pub fn annotations(scene: &Scene, annotations: &[Annotation], area: Option<Rect>
         draw(Part::Block(block.id), &frame, &in_header);
         draw(Part::Head(block.id), &nothing, &in_header);
         draw(Part::Foot(block.id), &nothing, &|width| at_foot(scene, block, width));
+        let is_marked = |id: &RowId| by_part.contains_key(&Part::Row(*id));
+        if !block.rows.ids().iter().any(is_marked) {
+            continue;
+        }
         for (row, rect) in block.placed_rows() {
+            // A fold bears the mark of the first row in it that has one.
+            let Some(id) = row.ids().find(is_marked) else { continue };
             let band = Rect { x: rect.x + 2.0, width: rect.width - 4.0, ..rect };
-            draw(Part::Row(row.id), &|| Element::rect("tint-row", band, 3.0), &|_| {
+            draw(Part::Row(id), &|| Element::rect("tint-row", band, 3.0), &|_| {
                 Point::new(rect.right() + LABEL_GAP, rect.y + LINE / 2.0)
             });
         }

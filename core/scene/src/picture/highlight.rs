@@ -4,7 +4,7 @@
 use super::element::Element;
 use super::{BLOCK_RADIUS, coloured, edge};
 use crate::geometry::{Point, Rect};
-use crate::scene::{Name, Row, Scene, Token};
+use crate::scene::{BlockBox, Name, Row, Scene, Token};
 
 /// The names that pointing here means, the main one first.
 ///
@@ -26,13 +26,12 @@ pub fn names_at(scene: &Scene, point: Point) -> Vec<Name> {
     names
 }
 
-/// What to draw over the scene at rest while `name` is pointed at.
-pub fn highlight(scene: &Scene, name: Name) -> Element {
+/// What to draw over the scene at rest while `name` is pointed at. With an `area`, only the words
+/// in it are lit.
+pub fn highlight(scene: &Scene, name: Name, area: Option<Rect>) -> Element {
     let is_the_phi = |row: &Row| row.is_phi && Name::Inst(row.id) == name;
-    let phi = scene
-        .blocks
-        .iter()
-        .find_map(|block| Some((block, block.rows.iter().find(|row| is_the_phi(row))?)));
+    let home = if let Name::Inst(row) = name { scene.block_with(row) } else { None };
+    let phi = home.and_then(|block| Some((block, block.rows.iter().find(|row| is_the_phi(row))?)));
     let feeds: Vec<&Token> =
         phi.iter().flat_map(|(_, row)| &row.tokens).filter(|token| token.entry.is_some()).collect();
 
@@ -47,7 +46,9 @@ pub fn highlight(scene: &Scene, name: Name) -> Element {
     for block in scene.blocks.iter().filter(|block| Name::Block(block.id) == name) {
         lit.push(Element::rect("lit-definition", block.rect, BLOCK_RADIUS));
     }
-    for (row, rect) in scene.placed_rows() {
+    let blocks = scene.blocks.iter().filter(|it| area.is_none_or(|area| area.touches(it.rect)));
+    let heading = [(&scene.heading, scene.heading_rect())];
+    for (row, rect) in heading.into_iter().chain(blocks.flat_map(BlockBox::placed_rows)) {
         for token in &row.tokens {
             let Some(mentioned) = token.name else { continue };
             let defines = match mentioned {

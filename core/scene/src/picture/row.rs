@@ -39,6 +39,11 @@ pub fn row(sprite: &RowSprite, detail: Detail) -> Option<Element> {
         .moved(sprite.rect.corner())
         .opacity(sprite.opacity)
         .child(Element::new("g", "").children(phi_band).children(washes));
+    if sprite.row.is_fold() {
+        let pill =
+            Rect::new(PADDING - 6.0, 1.5, sprite.row.width() - 2.0 * PADDING + 12.0, LINE - 3.0);
+        row = row.with("data-fold", "").child(Element::rect("fold", pill, 9.0));
+    }
     if let Some(result) = sprite.row.tokens.first().filter(|_| sprite.row.is_phi) {
         row = row.with("data-phi", result.text.trim_start_matches('%'));
     }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::geometry::Rect;
 use crate::scene::{BlockBox, BlockId, Row, RowId, Scene, Transition};
 
-/// `scene` is the state after `step`, already arranged.
+/// `scene` is the state after `step`, already arranged. Only it may have folds.
 pub fn mark(scene: &mut Scene, step: &Transition) {
     let old_blocks: FxHashMap<BlockId, &BlockBox> =
         step.before.blocks.iter().map(|block| (block.id, block)).collect();
@@ -15,21 +15,32 @@ pub fn mark(scene: &mut Scene, step: &Transition) {
     let mut places = Vec::new();
 
     for block in &mut scene.blocks {
-        let old_rows = old_blocks.get(&block.id).map_or(&[][..], |old| &old.rows);
+        let old = old_blocks.get(&block.id);
+        let has_moved_rows = block.rows.ids().iter().any(|id| moved.contains(id));
+        if !has_moved_rows && old.is_some_and(|old| old.rows == block.rows) {
+            continue;
+        }
+        let old_rows = old.map_or(&[][..], |old| &old.rows);
         let old_texts: FxHashMap<RowId, &str> =
             old_rows.iter().map(|row| (row.id, &*row.full_text)).collect();
         let is_same = |row: &Row| {
             old_texts.get(&row.id) == Some(&&*row.full_text) && !moved.contains(&row.id)
         };
-        for row in block.rows.iter_mut().filter(|row| !is_same(row)) {
-            Rc::make_mut(row).changed = true;
-        }
-        block.changed = !old_blocks.contains_key(&block.id);
+        let marked = |row: &Rc<Row>| match row.is_fold() || is_same(row) {
+            true => row.clone(),
+            false => Rc::new(Row { changed: true, ..Row::clone(row) }),
+        };
+        block.rows = block.rows.iter().map(marked).collect();
+        block.changed = old.is_none();
         // A row that follows another than it did shows where something was taken out.
-        let mut rows = block.placed_rows().enumerate();
-        let gap =
-            rows.find(|(index, (row, _))| old_rows.get(*index).is_none_or(|old| old.id != row.id));
-        places.extend(gap.map(|(_, (_, rect))| rect));
+        let mut old_ids = old_rows.iter().map(|row| row.id);
+        let gap = block.placed_rows().find(|(row, _)| {
+            let ids = if row.is_fold() { &row.hidden[..] } else { &[row.id] };
+            ids.iter().any(|&id| old_ids.next() != Some(id))
+        });
+        let gap = gap.map(|(_, rect)| rect);
+        block.is_touched = gap.is_some() || block.rows.iter().any(|row| row.changed);
+        places.extend(gap);
     }
 
     let heirs: FxHashMap<BlockId, BlockId> = step.merges.iter().copied().collect();

@@ -186,7 +186,7 @@ fn row(func: &Function, inst: Inst, numbers: &EntryNumbers) -> Row {
             Some(Origin::Line(line)) => Some(line),
             _ => None,
         },
-        changed: false,
+        ..Row::default()
     }
 }
 

@@ -2,9 +2,12 @@
 //!
 //! A scene depends only on the trace and the state's number, never on what was shown before it.
 
+mod abridger;
 mod arrange;
 mod changes;
+mod folds;
 mod listing;
+mod neighbourhood;
 mod phi_sources;
 mod typeset;
 
@@ -15,6 +18,9 @@ use phiscope_ir::{Provenance, Value};
 use phiscope_trace::{Entity, Step, Trace};
 use rustc_hash::FxHashMap;
 
+pub use abridger::{Abridger, View};
+
+use crate::animation::Animation;
 use crate::layout::Order;
 use crate::scene::{Name, Scene, Transition};
 use listing::Lister;
@@ -88,11 +94,15 @@ impl Stage {
     /// The step that leads to `state`, which is at least 1.
     pub fn transition(&mut self, trace: &mut Trace, state: usize) -> Transition {
         let (before, after) = (self.scene(trace, state - 1), self.scene(trace, state));
-        let mut transition = Transition { after, ..describe(&trace.steps()[state - 1], before) };
+        self.finish(Transition { after, ..describe(&trace.steps()[state - 1], before) })
+    }
+
+    /// Adds what can be told only from both scenes.
+    fn finish(&self, mut transition: Transition) -> Transition {
         if let Some(sources) = &self.phi_sources {
             sources.follow_merges(&mut transition);
         }
-        transition
+        Transition { opening_focus: Animation::opening_focus(&transition), ..transition }
     }
 
     fn kept(&self, state: usize) -> Option<Rc<Scene>> {

@@ -36,8 +36,9 @@ impl PhiSources {
             }
         }
         for block in &mut scene.blocks {
-            let terminator = block.rows.pop();
-            block.rows.extend(copies.remove(&block.id).into_iter().flatten().chain(terminator));
+            let Some(copies) = copies.remove(&block.id) else { continue };
+            let (body, terminator) = block.rows.split_at(block.rows.len() - 1);
+            block.rows = [body, &copies, terminator].concat().into_iter().collect();
         }
     }
 

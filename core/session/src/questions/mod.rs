@@ -4,8 +4,10 @@
 //! below. The stepper's trace is at the step that is asked about, and may be left at any other.
 
 mod by_hand;
+mod census;
 mod export;
 mod gallery;
+mod search;
 mod settings;
 mod ssa;
 mod why_not;
@@ -17,9 +19,11 @@ use crate::protocol::{Frame, encode};
 use crate::stepper::Stepper;
 
 pub use by_hand::{Offer, Offers, Preview, WhatApplies};
+pub use census::CountSteps;
 pub use export::{Export, File};
 pub use gallery::{AllRules, ConditionEntry, Exhibit, ExhibitOf, RuleEntry, Spot};
 pub use phiscope_trace::Flavour;
+pub use search::{Hit, Hits, Search, StepsTouching};
 pub use settings::{
     Change, PassSettings, PresetEntry, Setting, SettingKind, Settings, WithChanges,
 };
@@ -84,4 +88,7 @@ questions! {
     WhyHere => Findings,
     WalkThrough => Option<WalkState>,
     Export => Result<File, String>,
+    Search => Hits,
+    StepsTouching => Option<Vec<usize>>,
+    CountSteps => Vec<Option<usize>>,
 }

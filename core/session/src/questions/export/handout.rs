@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_scene::{Rect, Scene, export};
+use phiscope_scene::{Rect, Scene, View, export};
 
 use super::step_count;
 use crate::protocol::{Card, Frame, Piece, StepEntry};
@@ -43,8 +43,10 @@ pub(super) fn handout(stepper: &mut Stepper) -> Result<String, String> {
             figure(frame.scene())
         )
     };
-    let sections: String =
-        (0..=last).filter_map(|number| Some(section(stepper.frame(number)?, number))).collect();
+    let whole = View { is_unfolded: true, ..View::default() };
+    let sections: String = (0..=last)
+        .filter_map(|number| Some(section(stepper.frame(number, &whole)?, number)))
+        .collect();
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

@@ -1,0 +1,81 @@
+//! Folds a long block around the rows that matter to a step.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::typeset::Typesetter;
+use crate::rows::Rows;
+use crate::scene::{Name, Row, RowId, Scene, TokenKind, Transition};
+
+/// A block with no more rows than this is never folded.
+const LONG: usize = 12;
+/// A fold takes a row itself, so one that hid fewer would save too little.
+const FEWEST_HIDDEN: usize = 4;
+/// A fold's id is this plus that of its first row, far from both instructions and phi sources.
+const FOLD_IDS: RowId = 1 << 31;
+
+/// The rows that a step matches, makes, moves, rewrites or deletes, and those that take over from
+/// them. `step.before` and `after` are not folded.
+pub fn involved(step: &Transition, after: &Scene) -> FxHashSet<RowId> {
+    let heirs = step.replacements.iter().filter_map(|(_, new)| match new {
+        Some(Name::Inst(new)) => Some(new),
+        _ => None,
+    });
+    let originals = step.copies.iter().map(|(_, original)| original);
+    let named = step.spotlit_rows.iter().chain(&step.moves).chain(heirs).chain(originals);
+    let mut involved: FxHashSet<RowId> = named.copied().collect();
+
+    let mut old_blocks: FxHashMap<_, _> =
+        step.before.blocks.iter().map(|block| (block.id, &block.rows)).collect();
+    for block in &after.blocks {
+        let old_rows = old_blocks.remove(&block.id);
+        if old_rows == Some(&block.rows) {
+            continue;
+        }
+        let mut old_texts: FxHashMap<RowId, &String> =
+            old_rows.into_iter().flatten().map(|row| (row.id, &row.full_text)).collect();
+        let new = block.rows.iter().filter(|row| old_texts.remove(&row.id) != Some(&row.full_text));
+        involved.extend(new.map(|row| row.id));
+        involved.extend(old_texts.into_keys());
+    }
+    involved.extend(old_blocks.into_values().flat_map(Rows::ids));
+    involved
+}
+
+/// Phis and the terminator always stay, and so does a row on either side of one that is `kept`.
+pub fn fold(rows: &Rows, kept: &FxHashSet<RowId>) -> Rows {
+    if rows.len() <= LONG {
+        return rows.clone();
+    }
+    let stays = |index: usize| {
+        let around = &rows[index.saturating_sub(1)..rows.len().min(index + 2)];
+        index + 1 == rows.len()
+            || rows[index].is_phi
+            || around.iter().any(|it| kept.contains(&it.id))
+    };
+    let mut folded = Vec::new();
+    let mut start = 0;
+    for index in (0..rows.len()).filter(|&index| stays(index)) {
+        match &rows[start..index] {
+            few if few.len() < FEWEST_HIDDEN => folded.extend_from_slice(few),
+            hidden => folded.push(Rc::new(fold_row(hidden))),
+        }
+        folded.push(rows[index].clone());
+        start = index + 1;
+    }
+    folded.into_iter().collect()
+}
+
+fn fold_row(hidden: &[Rc<Row>]) -> Row {
+    let full_text = format!("{} rows folded", hidden.len());
+    let mut setter = Typesetter::default();
+    setter.word(&format!("+ {full_text}"), TokenKind::Keyword, None);
+    Row {
+        id: FOLD_IDS.wrapping_add(hidden[0].id),
+        tokens: setter.finish(1, false).0,
+        full_text,
+        hidden: hidden.iter().map(|row| row.id).collect(),
+        ..Row::default()
+    }
+}
