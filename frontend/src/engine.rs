@@ -239,6 +239,8 @@ impl Engine {
         match signal {
             Signal::Answered(bytes) => return self.finish_job(&bytes),
             Signal::Failed(why) => self.fail(why),
+            // While the page is busy, a timer can run out behind the answer that it waited for.
+            Signal::Slow if self.worker.as_ref().is_none_or(|it| it.job.is_none()) => {}
             // Starting again would only start the download again.
             Signal::Slow if self.timed_download() => {
                 let worker = self.worker.as_mut()?;

@@ -10,7 +10,7 @@ function chain(name: string, ifs: number) {
   const sums = range(30).map((n) => `  %sum${n} = add i32 ${n ? `%sum${n - 1}` : "%x"}, %x`);
   const links = range(ifs).map(
     (n) => `test${n}:
-  %is${n} = icmp eq i32 %sum29, ${n}
+  %is${n} = call i1 @ask(i32 ${n})
   br i1 %is${n}, label %hit${n}, label %miss${n}
 hit${n}:
   call void @note(i32 ${n})
@@ -36,7 +36,7 @@ const small = (n: number) => `define i32 @small${n}(i32 %x) {\nentry:\n  br labe
 
 async function open(app: Phiscope, ...functions: string[]) {
   await app.open();
-  const buffer = Buffer.from(`declare void @note(i32)\n${functions.join("")}`);
+  const buffer = Buffer.from(`declare i1 @ask(i32)\ndeclare void @note(i32)\n${functions.join("")}`);
   await app.page.locator(".source input[type=file]").setInputFiles({ name: "large.ll", mimeType: "text/plain", buffer });
   await expect(app.card).not.toContainText("@distance");
 }
@@ -102,7 +102,7 @@ test("the minimap moves the view, and search goes into a fold", async ({ app, pa
   await expect(page.getByRole("search")).toContainText("and 3 more");
   await expectAccessible(page);
   await app.press("ArrowDown", "ArrowDown", "Enter");
-  await expect(page.getByText("%sum10", { exact: true }).first()).toBeAttached();
+  await expect(app.block("entry")).toContainText("%sum10 = add");
   await expect(folds(app)).toHaveCount(0);
   await expect(page.locator(".lit-definition")).toBeInViewport();
 });
