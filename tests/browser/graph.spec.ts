@@ -81,7 +81,7 @@ test("in a large function only what is near is drawn, and the camera finds the s
   await expect(app.block("b0")).toBeInViewport();
   expect(await app.blocks.count()).toBeLessThan(60);
   await app.button("Next step").click();
-  await expect(app.block("b600")).toBeInViewport();
+  await expect(app.block("b599")).toBeInViewport();
   await expect(app.block("b0")).toHaveCount(0);
-  expect(await scaleOf(app.block("b600"))).toBeGreaterThan(0.6);
+  expect(await scaleOf(app.block("b599"))).toBeGreaterThan(0.6);
 });
