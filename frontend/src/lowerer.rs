@@ -65,6 +65,8 @@ impl Lowerer {
                 (self.is_loaded, self.status) = (true, Status::Fine);
             }
             Signal::Failed(why) => self.stop(Status::Failed(why)),
+            // While the page is busy, a timer can run out behind the answer that it waited for.
+            Signal::Slow if self.job.is_none() => {}
             Signal::Slow => self.status = Status::Slow,
         }
     }
