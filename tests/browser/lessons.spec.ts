@@ -20,7 +20,7 @@ async function fromMenu(app: Phiscope, item: RegExp) {
 }
 
 async function openFile(app: Phiscope, name: string, text: string) {
-  await app.page.locator(".lesson-file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await app.page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 }
 
 async function saved(app: Phiscope, button: string) {

@@ -4,6 +4,8 @@ export default defineConfig({
   outputDir: "../../target/browser-tests",
   reporter: "list",
   forbidOnly: true,
+  // A test mostly waits for animations and workers, so each core can have one.
+  workers: "100%",
   timeout: 90_000,
   expect: { timeout: 20_000 },
   use: {

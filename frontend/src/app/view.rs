@@ -74,6 +74,7 @@ impl App {
                 { title() }
                 <LessonMenu
                     function={self.player.as_ref().map(|player| player.outline.function.clone())}
+                    source={self.source.clone()}
                     send={&self.send}
                 />
                 <OpenMenu

@@ -15,12 +15,20 @@ use crate::host::Editor;
 
 /// Lets the app hand the keyboard to the editor, which takes it once the pane has been drawn.
 #[derive(Clone, Default, PartialEq)]
-pub struct SourceHandle(Rc<Cell<bool>>);
+pub struct SourceHandle {
+    wants_focus: Rc<Cell<bool>>,
+    file_input: NodeRef,
+}
 
 impl SourceHandle {
     /// The cursor goes to the error, if there is one.
     pub fn focus(&self) {
-        self.0.set(true);
+        self.wants_focus.set(true);
+    }
+
+    /// Lets the user choose a file to open.
+    pub fn browse(&self) {
+        self.file_input.cast::<HtmlInputElement>().inspect(|input| input.click());
     }
 }
 
@@ -51,7 +59,6 @@ pub struct Props {
 
 pub struct Source {
     parent: NodeRef,
-    file_input: NodeRef,
     editor: Option<Editor>,
     on_edit: Closure<dyn Fn(JsString)>,
     on_run_out: Closure<dyn Fn()>,
@@ -74,7 +81,6 @@ impl Component for Source {
         let on_point = context.props().on_point.clone();
         Source {
             parent: NodeRef::default(),
-            file_input: NodeRef::default(),
             editor: None,
             on_edit: Closure::new(move |text| on_edit.emit(text)),
             on_run_out: Closure::new(move || on_run_out.emit(())),
@@ -89,12 +95,8 @@ impl Component for Source {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let on_choose = &context.props().on_choose;
-        let file_input = self.file_input.clone();
-        let browse = move |_| {
-            if let Some(input) = file_input.cast::<HtmlInputElement>() {
-                input.click();
-            }
-        };
+        let handle = context.props().handle.clone();
+        let browse = move |_| handle.browse();
         let on_file = on_choose.reform(Choice::File);
         let onchange = move |event: Event| {
             let input = event.target_unchecked_into::<HtmlInputElement>();
@@ -117,7 +119,7 @@ impl Component for Source {
                     </div>
                     <button onclick={on_choose.reform(|_| Choice::Blank)}>{ "New" }</button>
                     <button onclick={browse}>{ "Open file…" }</button>
-                    <input type="file" hidden=true ref={&self.file_input} {onchange} />
+                    <input type="file" hidden=true ref={&context.props().handle.file_input} {onchange} />
                 </header>
                 <div class="editor" ref={&self.parent} />
             </section>
@@ -154,7 +156,7 @@ impl Component for Source {
             editor.light(&step, &lights.pointed.iter().flat_map(ends).collect::<Vec<_>>());
             self.lights = lights.clone();
         }
-        if handle.0.take() {
+        if handle.wants_focus.take() {
             let (line, column) = error.as_ref().map_or((1, 0), |at| (at.line, at.start));
             editor.move_cursor(line, column);
         }

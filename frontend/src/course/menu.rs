@@ -1,64 +1,44 @@
 //! The Lessons menu.
 
 use phiscope_lesson::{BUILT_IN, BuiltIn};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::progress::{self, Standing};
 use crate::app::{AuthorMsg, CourseMsg, Msg};
-use crate::components::{Choice, Drafts, Icon, Menu};
+use crate::components::{Choice, Drafts, Icon, Menu, SourceHandle};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     /// The function on show.
     pub function: Option<String>,
+    pub source: SourceHandle,
     pub send: Callback<Msg>,
 }
 
 #[component]
-pub fn LessonMenu(Props { function, send }: &Props) -> Html {
-    // It outlives the menu, which closes as the browser's dialog opens.
-    let file_input = use_node_ref();
-    let browse = {
-        let file_input = file_input.clone();
-        move |_| _ = file_input.cast::<HtmlInputElement>().inspect(|it| it.click())
-    };
-    let on_choose = send.reform(Msg::Choose);
-    let onchange = {
-        let on_choose = on_choose.clone();
-        move |event: Event| {
-            let input = event.target_unchecked_into::<HtmlInputElement>();
-            input
-                .files()
-                .and_then(|it| it.get(0))
-                .into_iter()
-                .for_each(|it| on_choose.emit(Choice::File(it)));
-            input.set_value("");
-        }
-    };
+pub fn LessonMenu(Props { function, source, send }: &Props) -> Html {
+    let (on_choose, source) = (send.reform(Msg::Choose), source.clone());
+    let browse = move |_| source.browse();
     html! {
-        <>
-            <Menu class="examples lessons" label="Lessons" face={html! { <>{ "Lessons" }{ Icon::Down }</> }}>
-                <BuiltInLessons on_choose={&on_choose} />
-                <Drafts {on_choose} of_lessons=true />
-                <h2>{ "Your own" }</h2>
-                if let Some(name) = function {
-                    <button class="item" onclick={send.reform(|_| Msg::Course(CourseMsg::Practise))}>
-                        <strong>{ format!("Practise on @{name}") }</strong>
-                        <small>{ "Exercises on the function that is open, marked as you go." }</small>
-                    </button>
-                    <button class="item" onclick={send.reform(|_| Msg::from(AuthorMsg::Start))}>
-                        <strong>{ "Write a lesson" }</strong>
-                        <small>{ "Attach notes and questions to steps, and share them." }</small>
-                    </button>
-                }
-                <button class="item" onclick={browse}>
-                    <strong>{ "Open a lesson or answers…" }</strong>
-                    <small>{ "A .md file, or a .phiscope file that was handed in." }</small>
+        <Menu class="examples lessons" label="Lessons" face={html! { <>{ "Lessons" }{ Icon::Down }</> }}>
+            <BuiltInLessons on_choose={&on_choose} />
+            <Drafts {on_choose} of_lessons=true />
+            <h2>{ "Your own" }</h2>
+            if let Some(name) = function {
+                <button class="item" onclick={send.reform(|_| Msg::Course(CourseMsg::Practise))}>
+                    <strong>{ format!("Practise on @{name}") }</strong>
+                    <small>{ "Exercises on the function that is open, marked as you go." }</small>
                 </button>
-            </Menu>
-            <input type="file" class="lesson-file" hidden=true ref={file_input} {onchange} />
-        </>
+                <button class="item" onclick={send.reform(|_| Msg::from(AuthorMsg::Start))}>
+                    <strong>{ "Write a lesson" }</strong>
+                    <small>{ "Attach notes and questions to steps, and share them." }</small>
+                </button>
+            }
+            <button class="item" onclick={browse}>
+                <strong>{ "Open a lesson or answers…" }</strong>
+                <small>{ "A .md file, or a .phiscope file that was handed in." }</small>
+            </button>
+        </Menu>
     }
 }
 
