@@ -346,8 +346,11 @@ test("a link that is too long offers the function alone, or a file", async ({ ap
   await app.expectStep(last);
   await expect(app.picker.locator("option")).toHaveText(["count_down"]);
   await openFile(app, "count_down.phiscope", file);
-  await expect(app.picker.locator("option").last()).toHaveText("f399");
+  await expect(page.locator("input[role=combobox]")).toHaveValue("count_down");
   await app.expectStep(last);
+  await app.picker.fill("f399");
+  await app.press("Enter");
+  await expect(app.card).toContainText("@f399");
 });
 
 test("a link restores the walkthrough, and the tab with its selection", async ({ app, page }) => {

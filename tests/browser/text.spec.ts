@@ -156,8 +156,10 @@ test("a dropped file of 15 MB opens, and survives a reload", async ({ app, page 
     return transfer;
   }, TINY);
   await app.editor.dispatchEvent("drop", { dataTransfer });
-  await expect(app.picker.locator("option")).toHaveCount(1000);
-  await app.picker.selectOption("f999");
+  await expect(app.picker).toHaveValue("f0");
+  await app.picker.fill("f999");
+  await expect(page.getByText("1 of 1000 functions")).toBeVisible();
+  await app.press("Enter");
   await expect(app.card).toContainText("@f999");
   await page.reload();
   await app.expectFunction("f999");

@@ -45,7 +45,7 @@ impl App {
         self.put_in_place(document);
         self.address = address;
         self.notice = error;
-        self.take_up_tools();
+        self.take_up_own_tools();
         self.remember_now();
         self.trace();
     }
@@ -105,14 +105,10 @@ impl App {
         if !is_embedded {
             history::push(&document);
         }
-        let has_own_tools =
-            document.course.is_some() || document.overlay.is_some() || document.trial.tab.is_some();
         self.put_in_place(document);
         self.address = if is_embedded { Address::Foreign } else { Address::Plain };
         self.notice = None;
-        if has_own_tools {
-            self.take_up_tools();
-        }
+        self.take_up_own_tools();
         self.save();
         self.trace();
     }

@@ -5,6 +5,7 @@ use phiscope_scene::Selection;
 use phiscope_session::questions::Topic;
 
 use super::App;
+use crate::document::Document;
 use crate::lab::{CHECK, RUN};
 use crate::panels::{BY_HAND, EXPLORE, RULES, STEPS, WHY_NOT};
 
@@ -25,6 +26,16 @@ impl App {
         if let Some(document) = self.document.as_mut().filter(|document| document.trial != trial) {
             document.trial = trial;
             self.remember();
+        }
+    }
+
+    /// A document that asks for no tab leaves the open one as it is.
+    pub(super) fn take_up_own_tools(&mut self) {
+        self.awaited_overlay = None;
+        let asks =
+            |it: &Document| it.course.is_some() || it.overlay.is_some() || it.trial.tab.is_some();
+        if self.document.as_ref().is_some_and(asks) {
+            self.take_up_tools();
         }
     }
 
