@@ -207,3 +207,24 @@ fn the_steps_of_other_functions_are_counted() {
     let counts = Page::open(first.to_owned() + &chain(5)).ask(0, CountSteps(vec![1, 0]));
     assert_eq!(counts, [Some(Page::open(chain(5)).outline.steps.len()), Some(0)]);
 }
+
+#[test]
+fn the_view_stays_by_a_skipped_block_when_the_phi_that_it_fed_is_far_off() {
+    let arm = |n: usize| {
+        let next = n + 1;
+        format!(
+            "test{n}:\n  %is{n} = call i1 @ask()\n  br i1 %is{n}, label %hit{n}, label %test{next}\n\
+             hit{n}:\n  br label %done\n"
+        )
+    };
+    let arms: String = (0..30).map(arm).collect();
+    let entries: String = (0..30).map(|n| format!("[ {n}, %hit{n} ], ")).collect();
+    let text = format!(
+        "declare i1 @ask()\ndefine i32 @f() {{\n{arms}test30:\n  br label %done\n\
+         done:\n  %r = phi i32 {entries}[ 30, %test30 ]\n  ret i32 %r\n}}\n"
+    );
+    let mut page = Page::open(text);
+    assert_eq!(page.outline.steps[0].place, "%hit0");
+    let after = page.step(1, &View::default()).after.clone();
+    assert!(after.focus.unwrap().touches(after.blocks[0].rect));
+}

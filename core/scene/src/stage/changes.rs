@@ -63,7 +63,14 @@ pub fn mark(scene: &mut Scene, step: &Transition) {
         .filter(is_heir)
         .flat_map(BlockBox::placed_rows)
         .filter(|(row, _)| row.changed);
-    let rows = in_heirs.chain(changed_rows().filter(|(row, _)| row.is_phi)).chain(changed_rows());
+    // What led to a deleted block stands beside where that was. The phis that it fed may be far off.
+    let remaining: FxHashSet<BlockId> = scene.blocks.iter().map(|block| block.id).collect();
+    let cut_edges = step.before.edges.iter().filter(|edge| !remaining.contains(&edge.to));
+    let rerouted: FxHashSet<BlockId> = cut_edges.map(|edge| edge.from).collect();
+    let in_rerouted = scene.blocks.iter().filter(|block| rerouted.contains(&block.id));
+    let in_rerouted = in_rerouted.flat_map(BlockBox::placed_rows).filter(|(row, _)| row.changed);
+    let phis = changed_rows().filter(|(row, _)| row.is_phi);
+    let rows = in_rerouted.chain(in_heirs).chain(phis).chain(changed_rows());
     let is_involved = |block: &&BlockBox| block.changed || step.spotlit_blocks.contains(&block.id);
     let blocks = scene.blocks.iter().filter(is_involved).map(|block| block.rect);
     scene.focus = Rect::around_nearby(rows.map(|(_, rect)| rect).chain(places).chain(blocks));
