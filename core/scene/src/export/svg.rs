@@ -1,5 +1,6 @@
 //! Standalone SVG: one scene, or a whole trace that plays with no script.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use crate::animation::{Animation, Motion};
@@ -96,12 +97,17 @@ fn opening(function: &str, Rect { x, y, width, height }: Rect, scale: f64) -> St
     )
 }
 
-fn escaped(text: &str) -> String {
+fn escaped(text: &str) -> Cow<'_, str> {
+    // A large graph has a million texts, and nearly all are numbers and plain names.
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"&<>\"".contains(&byte)) {
+        return text.into();
+    }
     visible(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
+        .into()
 }
 
 /// When a shot shows, as shares of the `total` seconds.
@@ -148,6 +154,7 @@ fn write(out: &mut String, frames: &[&Node], timing: &Timing) {
     match frames[frames.len() - 1] {
         Node::Text(text) => *out += &escaped(text),
         Node::Row(row) => write_element(out, &[&picture::row_text(row)], timing),
+        Node::Element(element) if frames.len() == 1 => write_element(out, &[element], timing),
         Node::Element(_) => {
             let elements = frames.iter().filter_map(|node| match node {
                 Node::Element(element) => Some(element),
@@ -177,23 +184,29 @@ fn write_element<'a>(out: &mut String, frames: &[&'a Element], timing: &Timing) 
         return;
     }
 
-    *out += &format!("<{}", first.tag);
+    let is_still = frames.len() == 1;
+    out.extend(["<", first.tag]);
     let mut animations = String::new();
     for (index, (name, value)) in first.attributes.iter().enumerate() {
-        let value_in =
-            |frame: &&'a Element| Some(&*frame.attributes.get(index).filter(|it| it.0 == *name)?.1);
-        let values: Option<Vec<&str>> = frames.iter().map(value_in).collect();
-        let changes = values.filter(|values| {
-            !name.starts_with("data-") && values.iter().any(|other| other != value)
-        });
-        animations.extend(changes.map(|values| timing.animate(name, &values)));
+        if !is_still && !name.starts_with("data-") {
+            let value_in = |frame: &&'a Element| {
+                Some(&*frame.attributes.get(index).filter(|it| it.0 == *name)?.1)
+            };
+            let values: Option<Vec<&str>> = frames.iter().map(value_in).collect();
+            let changes = values.filter(|values| values.iter().any(|other| other != value));
+            animations.extend(changes.map(|values| timing.animate(name, &values)));
+        }
         if (*name, &**value) != ("opacity", "1") {
-            *out += &format!(" {name}=\"{}\"", escaped(value));
+            out.extend([" ", name, "=\"", &escaped(value), "\""]);
         }
     }
-    *out += &format!(">{animations}");
-    for index in 0..first.children.len() {
-        write(out, &frames.iter().map(|frame| &frame.children[index]).collect::<Vec<_>>(), timing);
+    out.extend([">", &animations]);
+    for (index, child) in first.children.iter().enumerate() {
+        if is_still {
+            write(out, &[child], timing);
+        } else {
+            write(out, &frames.iter().map(|it| &it.children[index]).collect::<Vec<_>>(), timing);
+        }
     }
-    *out += &format!("</{}>{}", first.tag, if first.key.is_some() { "\n" } else { "" });
+    out.extend(["</", first.tag, if first.key.is_some() { ">\n" } else { ">" }]);
 }

@@ -51,7 +51,12 @@ impl Element {
     }
 
     pub fn number(self, attribute: &'static str, value: f64) -> Self {
-        self.with(attribute, rounded(value).to_string())
+        // Most are whole, and an integer is several times quicker to write.
+        let (value, whole) = (rounded(value), rounded(value) as i32);
+        self.with(
+            attribute,
+            if f64::from(whole) == value { whole.to_string() } else { value.to_string() },
+        )
     }
 
     pub fn at(self, point: Point) -> Self {

@@ -78,7 +78,7 @@ pub fn row_text(row: &Row) -> Element {
         let touches =
             |next: &&Token| next.line == token.line && next.rect().x == token.rect().right();
         let space = if words.get(index + 1).is_some_and(touches) { "" } else { " " };
-        text("tspan", token, token.rect().corner()).text(format!("{}{space}", token.text))
+        text("tspan", token, token.rect().corner()).text([&token.text, space].concat())
     });
     let tooltip = row.is_shortened.then(|| Element::new("title", "").text(visible(&row.full_text)));
     Element::new("g", "")
