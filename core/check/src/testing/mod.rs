@@ -6,7 +6,7 @@ mod scenario;
 
 use std::rc::Rc;
 
-use phiscope_exec::{Datum, Ending, Interpreter, Latitude, Outcome, Prepared};
+use phiscope_exec::{Datum, Ending, Interpreter, Latitude, Limit, Outcome, Prepared};
 use phiscope_ir::{Block, Function, Int};
 use rustc_hash::FxHashSet;
 
@@ -32,6 +32,7 @@ pub struct Tester<'a> {
     /// Absent if every run counts.
     changed: Option<FxHashSet<Block>>,
     appeals: u32,
+    has_run_out_of_fuel: bool,
     /// The inputs on which the new function refined the original, having reached the change.
     pub passed: FxHashSet<Scenario>,
     /// Whether some run differed, in a way that might yet be allowed.
@@ -54,6 +55,7 @@ impl<'a> Tester<'a> {
             inventor,
             changed,
             appeals: 0,
+            has_run_out_of_fuel: false,
             passed,
             has_doubts: false,
             obstacle: None,
@@ -69,8 +71,11 @@ impl<'a> Tester<'a> {
     }
 
     /// Large arguments use up an ordinary trial's fuel in a loop, so a fault that needs many turns
-    /// would go unseen. This tries a few with more.
+    /// would go unseen. If that has happened, this tries a few with more.
     pub fn search_long(&mut self) -> Option<Counterexample> {
+        if !self.has_run_out_of_fuel {
+            return None;
+        }
         let func = self.functions[0];
         LONG_COUNTS.into_iter().find_map(|count| {
             let number = |bits| Datum::Number(Int::new(bits, count));
@@ -89,6 +94,8 @@ impl<'a> Tester<'a> {
             interpreter.call(prepared, &scenario.input, &scenario.options(), &mut scenario.world())
         };
         let (before, after) = (run(0), run(1));
+        self.has_run_out_of_fuel |=
+            [&before, &after].iter().any(|it| matches!(it.ending, Ending::Limit(Limit::Fuel(_))));
         let stopped = [&before, &after].into_iter().find(|it| {
             matches!(it.ending, Ending::Limit(_) | Ending::Unmodelled(_) | Ending::Invalid(_))
         });
@@ -164,4 +171,24 @@ impl<'a> Tester<'a> {
 
 fn name_of(func: &Function, arg: phiscope_ir::Arg) -> String {
     format!("%{}", crate::verdict::spell(&func.context, func.param(arg).name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many long runs a function passes against itself, after the ordinary trials.
+    fn long_runs(text: &str) -> usize {
+        let func = phiscope_llvm::read(text).unwrap().function(0).unwrap();
+        let mut tester = Tester::new([&func, &func], None);
+        assert!(tester.search(&Hint::default(), crate::PLAIN_TRIALS, true).is_none());
+        assert!(tester.search_long().is_none());
+        tester.passed.iter().filter(|scenario| scenario.is_long).count()
+    }
+
+    #[test]
+    fn long_runs_follow_only_a_trial_that_ran_out_of_fuel() {
+        assert_eq!(long_runs("define i32 @f(i32 %n) { ret i32 %n }"), 0);
+        assert_eq!(long_runs(include_str!("../../tests/pairs/wrong/long-loops.ll")), 2);
+    }
 }
