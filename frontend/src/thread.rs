@@ -1,6 +1,6 @@
 //! A Web Worker that runs one of the site's wasm modules: bytes in, bytes out. Dropping it ends it.
 //!
-//! A module is a file in `src/bin` that exports a `Core`, as `engine.rs` does, and a line in
+//! A module is a file in `src/bin` that includes `shell`, as `engine.rs` does, and a line in
 //! index.html. It is downloaded when its first thread starts.
 
 use gloo::events::{EventListener, EventListenerOptions};

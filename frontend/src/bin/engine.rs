@@ -1,26 +1,20 @@
-//! The core as the worker sees it: bytes in, bytes out. frontend/ts/worker.ts loads it.
+//! The core as the worker sees it: bytes in, bytes out.
+
+mod shell;
 
 use js_sys::Uint8Array;
 use phiscope_session::{Query, Request, Response, Session, decode, encode};
+use shell::{Serve, main};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Core(Session);
+type Served = Session;
 
-#[wasm_bindgen]
-impl Core {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Core {
-        Core::default()
-    }
-
-    /// `text` is new source. It can be many megabytes, so it travels beside the request.
-    pub fn answer(&mut self, request: &[u8], text: Option<String>) -> Option<Vec<u8>> {
+impl Serve for Session {
+    fn serve(&mut self, request: &[u8], text: Option<String>) -> Option<Vec<u8>> {
         if let Some(text) = text {
-            self.0.set_text(text);
+            self.set_text(text);
         }
-        Some(encode(&self.0.answer(decode(request)?)))
+        Some(encode(&self.answer(decode(request)?)))
     }
 }
 
@@ -35,9 +29,4 @@ pub fn record(source: String, lowered: Vec<u8>, pipeline: String) -> Vec<Uint8Ar
     let frames = frames.take_while(|frame| matches!(frame, Response::Frame(Some(_))));
     messages.extend(frames.map(|frame| encode(&frame)));
     messages.iter().map(|bytes| bytes.as_slice().into()).collect()
-}
-
-fn main() {
-    // Without this, all that the page would learn of a panic is "unreachable".
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
