@@ -14,6 +14,9 @@ use crate::keys;
 /// Room for the outlines at the sides.
 const MARGIN: i32 = 4;
 
+/// A tree that is no taller than this, which is three levels, can lie under the graph.
+const SHALLOW: i32 = 160;
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub tree: Rc<Tree>,
@@ -86,7 +89,7 @@ pub fn TreePane(props: &Props) -> Html {
     let (width, height) = tree.size();
     let (width, height) = (width + 2 * MARGIN, height + 2 * MARGIN);
     html! {
-        <section class="tree-pane" aria-label={tree.title.clone()} ref={pane} {onkeydown}>
+        <section class={classes!("tree-pane", (height <= SHALLOW).then_some("shallow"))} aria-label={tree.title.clone()} ref={pane} {onkeydown}>
             <h2>{ &tree.title }</h2>
             <svg
                 class="cfg"
