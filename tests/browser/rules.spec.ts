@@ -46,6 +46,15 @@ test("clicking a phi says what stops its select, and marks the culprit", async (
   await expect(app.panel).toContainText("Click a block or a phi");
 });
 
+test("only a rewrite that would be wrong gets a cross", async ({ app }) => {
+  await openNearMiss(app, "safe-to-run-early");
+  await app.tab("Why not").click();
+  await expect(app.panel.locator(".conditions", { hasText: "divide by zero" }).first()).toHaveClass(/failed/);
+
+  await app.open(fragmentOf({ source: "define void @f() {\na:\n  br label %b\nb:\n  ret void\n}", pipeline: "simplifycfg" }));
+  await expect(app.panel.locator(".conditions", { hasText: "Nothing stops this" }).first()).toHaveClass(/harmless/);
+});
+
 test("the camera goes to a selection that is out of view", async ({ app }) => {
   const blocks = Array.from({ length: 40 }, (_, n) => `b${n}:\n  br label %b${n + 1}\n`).join("");
   await app.open(fragmentOf({ source: `define void @f() {\n${blocks}b40:\n  ret void\n}`, pipeline: "" }));

@@ -92,6 +92,9 @@ fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
         let onclick = bench.send.reform(move |_| Msg::Retune(pipeline.clone()));
         html! { <button class="action" {onclick}>{ label }</button> }
     };
+    // As in the graph, red is for a rewrite that would be wrong. Any other waits for a setting,
+    // or just for its turn.
+    let icon = if miss.is_illegal { Icon::Close } else { Icon::Pause };
     let rule = miss.step.rule.clone();
     let show_rule = bench.send.reform(move |_| Msg::ShowRule(Some(rule.clone())));
     html! {
@@ -100,9 +103,9 @@ fn near_miss(miss: &NearMiss, bench: &Bench) -> Html {
                 <button class="link" title="Open this rule in the gallery" onclick={show_rule}>{ &miss.title }</button>
                 <code>{ &miss.step.place }</code>
             </h3>
-            <ul class="conditions failed">
+            <ul class={classes!("conditions", if miss.is_illegal { "failed" } else { "harmless" })}>
                 for obstacle in &miss.obstacles {
-                    <li>{ Icon::Close }<span>{ bench.sentence(obstacle) }</span></li>
+                    <li>{ icon }<span>{ bench.sentence(obstacle) }</span></li>
                 }
             </ul>
             <div class="actions">
