@@ -1,5 +1,5 @@
 // Fetches the rest of the site in the order in which it is needed: the first picture, then the
-// engine, and then the checker and a copy of everything for use offline.
+// engine and the editor, and then the checker and a copy of everything for use offline.
 
 import { listDrafts } from "./drafts";
 import { worksOffline } from "./prepared";
@@ -34,6 +34,16 @@ export function afterEngine(): Promise<void> {
 
 let hasStartedEngine = false;
 
+const isEmbedded = new URLSearchParams(location.search).has("embed");
+
+let startEditor: () => void;
+/** It downloads beside the engine, except in a player, which has no editor. */
+export const editorModule = new Promise<void>((resolve) => (startEditor = resolve)).then(
+  () => import(inRelease("codemirror.js").href) as Promise<typeof import("./codemirror")>,
+);
+// An editor that waits for it deals with a failure, but there may be none yet.
+editorModule.catch(() => undefined);
+
 function spawn(module: string): Worker {
   const worker = new Worker(inRelease("worker.js"), { name: module });
   worker.addEventListener("message", (event) => {
@@ -44,6 +54,7 @@ function spawn(module: string): Worker {
   });
   if (module === "engine") {
     hasStartedEngine = true;
+    if (!isEmbedded) startEditor();
     worker.addEventListener("error", endDownload);
   }
   return worker;
@@ -87,6 +98,6 @@ void listDrafts().then((drafts) => {
 afterFirstPicture(startEngineEarly);
 
 // Browsers have service workers only over HTTPS and on localhost.
-if (worksOffline && !new URLSearchParams(location.search).has("embed") && "serviceWorker" in navigator) {
+if (worksOffline && !isEmbedded && "serviceWorker" in navigator) {
   downloaded.then(() => navigator.serviceWorker.register("service-worker.js")).catch(console.warn);
 }

@@ -1,150 +1,90 @@
-// The source editor: CodeMirror, behind the few calls that the page needs.
+// The source editor as the page sees it. CodeMirror would delay the first picture, so a text area
+// stands in until it has arrived, and then hands over the text, the cursor and the focus.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { Compartment, EditorState, type Extension, type Line, type Range, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { CodeMirror } from "./codemirror";
+import { editorModule } from "./downloads";
+import type { Events } from "./editing";
+import { StandIn } from "./stand-in";
 
-import { cColours } from "./c";
-import { llvmColours } from "./llvm";
-import { pointing } from "./pointing";
-
-/** Marks that stay with their text until they are replaced. */
-class Marks {
-  private readonly effect = StateEffect.define<DecorationSet>();
-
-  readonly field = StateField.define<DecorationSet>({
-    create: () => Decoration.none,
-    update: (marks, change) =>
-      change.effects.find((effect) => effect.is(this.effect))?.value ?? marks.map(change.changes),
-    provide: (field) => EditorView.decorations.from(field),
-  });
-
-  set(marks: Range<Decoration>[]): StateEffect<DecorationSet> {
-    return this.effect.of(Decoration.set(marks, true));
-  }
-}
-
-const [underline, stepLights, pointedLights] = [new Marks(), new Marks(), new Marks()];
-
-function languageOf(name: string, hint: string, ...more: Extension[]): Extension {
-  return [placeholder(hint), EditorView.contentAttributes.of({ "aria-label": `${name} source` }), more];
-}
+type Setting = "language" | "text" | "underline" | "reveal" | "lights";
 
 /** Lines count from 1. Columns count from 0, in UTF-16 units. */
 export class Editor {
-  private readonly view: EditorView;
-  private readonly extensions: Extension;
-  private readonly languages: Record<"c" | "llvm", Extension>;
-  private readonly languageSlot = new Compartment();
-  private text = "";
-  private litStep = "";
+  private current: StandIn | CodeMirror;
+  /** The last call of each kind, oldest first, while CodeMirror has yet to hear of them. */
+  private readonly awaited = new Map<Setting, (editor: CodeMirror) => void>();
+  private isDestroyed = false;
 
-  /**
-   * `onRunOut` is called when → is pressed at the very end of the text. That is where a paste
-   * leaves the cursor, so "paste, then press →" steps without a click in between.
-   */
-  constructor(
-    parent: HTMLElement,
-    onEdit: (text: string) => void,
-    onRunOut: () => void,
-    onPoint: (offset: number | undefined) => void,
-  ) {
-    this.languages = {
-      c: languageOf("C", "Type a C function here, such as\nint twice(int n) { return n + n; }", cColours, pointing(onPoint)),
-      llvm: languageOf("LLVM IR", "Paste LLVM IR here, such as the output of\nclang -O0 -S -emit-llvm file.c -o -", llvmColours),
-    };
-    const leave = (view: EditorView): boolean => {
-      view.contentDOM.blur();
-      return true;
-    };
-    const runOut = (view: EditorView): boolean => {
-      if (view.state.selection.main.from < view.state.doc.length) return false;
-      onRunOut();
-      return leave(view);
-    };
-    this.extensions = [
-      lineNumbers(),
-      history(),
-      [underline.field, stepLights.field, pointedLights.field],
-      keymap.of([{ key: "Escape", run: leave }, { key: "ArrowRight", run: runOut }]),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
-      EditorView.contentAttributes.of({ tabindex: "0" }),
-      // The page opens a dropped file; CodeMirror would insert it.
-      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of((update) => {
-        if (!update.docChanged) return;
-        this.text = update.state.doc.toString();
-        onEdit(this.text);
-      }),
-    ];
-    this.view = new EditorView({ parent, extensions: [this.extensions, this.languageSlot.of([])] });
+  constructor(parent: HTMLElement, onEdit: Events["onEdit"], onRunOut: Events["onRunOut"], onPoint: Events["onPoint"]) {
+    const events = { onEdit, onRunOut, onPoint };
+    const standIn = new StandIn(parent, {
+      ...events,
+      onEdit: (text): void => {
+        // The page's own `show` may come only after the handover.
+        this.show(text);
+        onEdit(text);
+      },
+    });
+    this.current = standIn;
+    // If the download fails, the text area stays.
+    this.handOver(standIn, parent, events).catch(console.warn);
   }
 
   setLanguage(isC: boolean): void {
-    this.view.dispatch({ effects: this.languageSlot.reconfigure(this.languages[isC ? "c" : "llvm"]) });
+    if (this.current instanceof StandIn) this.current.setLanguage(isC);
+    this.set("language", (editor) => { editor.setLanguage(isC); });
   }
 
-  /** Each list has a start and an end for each range. The first that has changed is brought into view. */
-  light(step: Uint32Array, pointed: Uint32Array): void {
-    const marks = (ends: Uint32Array, kind: string): Range<Decoration>[] =>
-      Array.from({ length: ends.length / 2 }, (_, n) => [ends[2 * n] ?? 0, ends[2 * n + 1] ?? 0] as const)
-        .filter(([from, to]) => from < to && to <= this.view.state.doc.length)
-        .map(([from, to]) => Decoration.mark({ class: kind }).range(from, to));
-    const [ofStep, ofPointer] = [marks(step, "lit-step"), marks(pointed, "lit-pointed")];
-    const effects: StateEffect<unknown>[] = [stepLights.set(ofStep), pointedLights.set(ofPointer)];
-    const shown = ofPointer[0] ?? (String(step) === this.litStep ? undefined : ofStep[0]);
-    this.litStep = String(step);
-    // The text stays still under someone who is typing in it or pointing at it.
-    const isInUse = this.view.hasFocus || (pointed.length > 0 && this.view.dom.matches(":hover"));
-    if (shown && !isInUse) effects.push(EditorView.scrollIntoView(shown.from, { yMargin: 48 }));
-    this.view.dispatch({ effects });
-  }
-
-  /** Starts afresh with `text`, unless it is what was just typed. */
   show(text: string): void {
-    if (text === this.text) return;
-    this.text = text;
-    const language = this.languageSlot.of(this.languageSlot.get(this.view.state) ?? []);
-    this.view.setState(EditorState.create({ doc: text, extensions: [this.extensions, language] }));
-    this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    if (this.current instanceof StandIn) this.current.show(text);
+    this.set("text", (editor) => { editor.show(text); });
   }
 
-  underline(lineNumber: number, start: number, end: number): void {
-    const line = this.line(lineNumber);
-    const to = Math.min(line.from + Math.max(end, start + 1), line.to);
-    // What is missing at the end of a line is marked on its last character.
-    const from = Math.max(line.from, Math.min(line.from + start, to - 1));
-    const marks = [Decoration.line({ class: "error-line" }).range(line.from)];
-    if (from < to) marks.push(Decoration.mark({ class: "error-mark" }).range(from, to));
-    this.view.dispatch({ effects: underline.set(marks) });
+  light(step: Uint32Array, pointed: Uint32Array): void {
+    // They are views of wasm's memory, which is used again after this call.
+    const lights = [step.slice(), pointed.slice()] as const;
+    this.set("lights", (editor) => { editor.light(...lights); });
+  }
+
+  underline(line: number, start: number, end: number): void {
+    this.set("underline", (editor) => { editor.underline(line, start, end); });
   }
 
   clearUnderline(): void {
-    this.view.dispatch({ effects: underline.set([]) });
+    this.set("underline", (editor) => { editor.clearUnderline(); });
   }
 
-  /** Scrolls to a line, unless it is in view or the user is typing. */
-  reveal(lineNumber: number): void {
-    const { from } = this.line(lineNumber);
-    const { scrollTop, clientHeight } = this.view.scrollDOM;
-    const { top, bottom } = this.view.lineBlockAt(from);
-    if (this.view.hasFocus || (top >= scrollTop && bottom <= scrollTop + clientHeight)) return;
-    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 24 }) });
+  reveal(line: number): void {
+    this.set("reveal", (editor) => { editor.reveal(line); });
   }
 
-  moveCursor(lineNumber: number, column: number): void {
-    const line = this.line(lineNumber);
-    const anchor = Math.min(line.from + column, line.to);
-    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-    this.view.focus();
+  moveCursor(line: number, column: number): void {
+    this.current.moveCursor(line, column);
   }
 
   destroy(): void {
-    this.view.destroy();
+    this.isDestroyed = true;
+    this.current.destroy();
   }
 
-  private line(number: number): Line {
-    const { doc } = this.view.state;
-    return doc.line(Math.max(1, Math.min(number, doc.lines)));
+  private set(setting: Setting, call: (editor: CodeMirror) => void): void {
+    if (this.current instanceof StandIn) {
+      this.awaited.delete(setting);
+      this.awaited.set(setting, call);
+    } else {
+      call(this.current);
+    }
+  }
+
+  private async handOver(standIn: StandIn, parent: HTMLElement, events: Events): Promise<void> {
+    const { CodeMirror } = await editorModule;
+    await standIn.whenIdle();
+    if (this.isDestroyed) return;
+    const place = standIn.place();
+    standIn.destroy();
+    const editor = (this.current = new CodeMirror(parent, events));
+    for (const call of this.awaited.values()) call(editor);
+    this.awaited.clear();
+    editor.resume(place);
   }
 }

@@ -59,7 +59,7 @@ test("in Firefox, a visitor steps, types C, sees a verdict, opens a link and goe
     }
     await see("[data-block]").toHaveLength(3);
 
-    await page.click(".cm-content");
+    await page.locator(".cm-content").click();
     const modifier = process.platform === "darwin" ? "Meta" : "Control";
     await page.keyboard.down(modifier);
     await page.keyboard.press("a");

@@ -9,13 +9,16 @@ import { expect, fixture, fragmentOf, type Phiscope, test } from "./site";
 
 const LIMIT = 700_000;
 
-/** Keeps the engine from arriving until the function that is returned is called. */
-async function holdEngine(app: Phiscope) {
+/** Keeps a file from arriving until the function that is returned is called. */
+async function hold(app: Phiscope, file: RegExp) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await app.page.context().route(/engine_bg\.wasm$/, (route) => released.then(() => route.continue()));
+  await app.page.context().route(file, (route) => released.then(() => route.continue()));
   return release;
 }
+
+const holdEngine = (app: Phiscope) => hold(app, /engine_bg\.wasm$/);
+const EDITOR = /codemirror\.js$/;
 
 test("the first picture needs at most 700 KB gzipped", async ({ app, page, context }) => {
   await page.addInitScript(() => {
@@ -27,15 +30,20 @@ test("the first picture needs at most 700 KB gzipped", async ({ app, page, conte
         window.started.push([options.name, isDrawn()]);
       }
     };
+    new MutationObserver(() => isDrawn() && (window.drawnAt ??= performance.now())).observe(document, { childList: true, subtree: true });
   });
   const requested = new Set<string>();
   context.on("request", (request) => requested.add(request.url().slice(app.site.length) || "index.html"));
-  // No worker gets any further than its loader, so everything else that is requested counts.
+  // No worker gets any further than its loader, so all else that is requested counts, but for the editor.
   await context.route(/worker\.js$/, () => {});
   await app.visit();
   await expect.poll(() => page.evaluate(() => window.started)).toEqual([["engine", true]]);
+  const editorsDelay = await page.evaluate((editor) => {
+    return performance.getEntriesByType("resource").find(({ name }) => editor.test(name)).startTime - window.drawnAt;
+  }, EDITOR);
+  expect(editorsDelay).toBeGreaterThan(0);
 
-  const paths = [...requested];
+  const paths = [...requested].filter((path) => !EDITOR.test(path));
   expect(paths.filter((path) => path.endsWith(".wasm"))).toEqual([expect.stringMatching(/\/page_bg\.wasm$/)]);
   const sizes = await Promise.all(paths.map(async (path) => gzipSync(await readFile(join(DIST, path))).length));
   const total = sizes.reduce((sum, size) => sum + size);
@@ -86,6 +94,50 @@ test("what is typed while the engine downloads is kept, and does not restart the
   await expect(app.card).toContainText("@larger");
   await expect(app.editor).toContainText("; one; two");
   await expect(app.button("Cancel")).toHaveCount(0);
+});
+
+test("what is typed while the editor downloads is kept, with the selection and the focus", async ({ app, page }) => {
+  const release = await hold(app, EDITOR);
+  await page.goto(app.site);
+  await app.editor.click();
+  await app.press("ControlOrMeta+a");
+  await page.keyboard.type("int early(void) { return 1; }");
+  await expect(app.picker).toHaveValue("early");
+  await app.press("ArrowLeft", "ArrowLeft", "ArrowLeft", "Shift+ArrowLeft");
+
+  release();
+  await expect(app.standIn).toHaveCount(0);
+  await page.keyboard.type("42");
+  await expect(app.editor).toHaveText("int early(void) { return 42; }");
+  await expect(app.blocks).toContainText(["ret i32 42"]);
+});
+
+test("the text does not move when the editor arrives", async ({ app, page }) => {
+  const release = await hold(app, EDITOR);
+  await page.goto(app.site);
+  await expect(app.blocks.first()).toBeVisible();
+  const firstLine = (selector: string) =>
+    page.locator(selector).first().evaluate((element) => {
+      const { x, y } = element.getBoundingClientRect();
+      const { paddingLeft, paddingTop, fontFamily, fontSize, lineHeight } = getComputedStyle(element);
+      const corner = [x + parseFloat(paddingLeft), y + parseFloat(paddingTop)].map(Math.round);
+      return { corner, fontFamily, fontSize, lineHeight };
+    });
+  await page.evaluate(() => document.fonts.ready);
+  const before = await firstLine(".stand-in textarea");
+  release();
+  await expect(page.locator(".lit-step").first()).toBeVisible();
+  expect(await firstLine(".cm-line")).toEqual(before);
+});
+
+test("without the editor, the text can still be changed and stepped through", async ({ app, page, context }) => {
+  await context.route(EDITOR, (route) => route.abort());
+  await page.goto(app.site);
+  await app.paste(await fixture("student.ll"));
+  await expect(app.card).toContainText("@larger");
+  await app.press("ArrowRight");
+  await app.expectStep(1);
+  await expect(app.standIn).toBeVisible();
 });
 
 test("for a link or a draft, the engine does not wait for the page", async ({ app, context }) => {

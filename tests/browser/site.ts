@@ -26,6 +26,8 @@ export class Phiscope {
   get phis() { return this.page.locator("[data-phi]"); }
   get card() { return this.page.locator("[data-step]"); }
   get editor() { return this.page.getByRole("textbox", { name: /^(C|LLVM IR) source$/ }); }
+  /** The text area that takes the editor's place while that is downloaded. */
+  get standIn() { return this.page.locator(".stand-in"); }
   get pipeline() { return this.page.getByRole("textbox", { name: "Pipeline" }); }
   get picker() { return this.page.getByRole("combobox", { name: "Function" }); }
   get alert() { return this.page.getByRole("alert"); }
@@ -34,6 +36,7 @@ export class Phiscope {
   async visit(fragment = "") {
     await this.page.goto(this.site + fragment);
     await expect(this.blocks.first()).toBeVisible();
+    await expect(this.standIn).toHaveCount(0);
   }
 
   /** Opens a link, or else the first example in LLVM IR. */

@@ -1,0 +1,155 @@
+// The source editor proper: CodeMirror, behind the few calls that the page needs. It is a download of its own.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { Compartment, EditorState, type Extension, type Line, type Range, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+
+import { cColours } from "./c";
+import { type Events, LANGUAGES, type Place, type Wording } from "./editing";
+import { llvmColours } from "./llvm";
+import { pointing } from "./pointing";
+
+/** Marks that stay with their text until they are replaced. */
+class Marks {
+  private readonly effect = StateEffect.define<DecorationSet>();
+
+  readonly field = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update: (marks, change) =>
+      change.effects.find((effect) => effect.is(this.effect))?.value ?? marks.map(change.changes),
+    provide: (field) => EditorView.decorations.from(field),
+  });
+
+  set(marks: Range<Decoration>[]): StateEffect<DecorationSet> {
+    return this.effect.of(Decoration.set(marks, true));
+  }
+}
+
+const [underline, stepLights, pointedLights] = [new Marks(), new Marks(), new Marks()];
+
+function languageOf({ label, hint }: Wording, ...more: Extension[]): Extension {
+  return [placeholder(hint), EditorView.contentAttributes.of({ "aria-label": label }), more];
+}
+
+/** Lines count from 1. Columns count from 0, in UTF-16 units. */
+export class CodeMirror {
+  private readonly view: EditorView;
+  private readonly extensions: Extension;
+  private readonly languages: Record<"c" | "llvm", Extension>;
+  private readonly languageSlot = new Compartment();
+  private text = "";
+  private litStep = "";
+
+  constructor(parent: HTMLElement, { onEdit, onRunOut, onPoint }: Events) {
+    this.languages = {
+      c: languageOf(LANGUAGES.c, cColours, pointing(onPoint)),
+      llvm: languageOf(LANGUAGES.llvm, llvmColours),
+    };
+    const leave = (view: EditorView): boolean => {
+      view.contentDOM.blur();
+      return true;
+    };
+    const runOut = (view: EditorView): boolean => {
+      if (view.state.selection.main.from < view.state.doc.length) return false;
+      onRunOut();
+      return leave(view);
+    };
+    this.extensions = [
+      lineNumbers(),
+      history(),
+      [underline.field, stepLights.field, pointedLights.field],
+      keymap.of([{ key: "Escape", run: leave }, { key: "ArrowRight", run: runOut }]),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      EditorView.contentAttributes.of({ tabindex: "0" }),
+      // The page opens a dropped file; CodeMirror would insert it.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged) return;
+        this.text = update.state.doc.toString();
+        onEdit(this.text);
+      }),
+    ];
+    this.view = new EditorView({ parent, extensions: [this.extensions, this.languageSlot.of([])] });
+  }
+
+  setLanguage(isC: boolean): void {
+    this.view.dispatch({ effects: this.languageSlot.reconfigure(this.languages[isC ? "c" : "llvm"]) });
+  }
+
+  /** Each list has a start and an end for each range. The first that has changed is brought into view. */
+  light(step: Uint32Array, pointed: Uint32Array): void {
+    const marks = (ends: Uint32Array, kind: string): Range<Decoration>[] =>
+      Array.from({ length: ends.length / 2 }, (_, n) => [ends[2 * n] ?? 0, ends[2 * n + 1] ?? 0] as const)
+        .filter(([from, to]) => from < to && to <= this.view.state.doc.length)
+        .map(([from, to]) => Decoration.mark({ class: kind }).range(from, to));
+    const [ofStep, ofPointer] = [marks(step, "lit-step"), marks(pointed, "lit-pointed")];
+    const effects: StateEffect<unknown>[] = [stepLights.set(ofStep), pointedLights.set(ofPointer)];
+    const shown = ofPointer[0] ?? (String(step) === this.litStep ? undefined : ofStep[0]);
+    this.litStep = String(step);
+    // The text stays still under someone who is typing in it or pointing at it.
+    const isInUse = this.view.hasFocus || (pointed.length > 0 && this.view.dom.matches(":hover"));
+    if (shown && !isInUse) effects.push(EditorView.scrollIntoView(shown.from, { yMargin: 48 }));
+    this.view.dispatch({ effects });
+  }
+
+  /** Starts afresh with `text`, unless it is what was just typed. */
+  show(text: string): void {
+    if (text === this.text) return;
+    this.text = text;
+    const language = this.languageSlot.of(this.languageSlot.get(this.view.state) ?? []);
+    this.view.setState(EditorState.create({ doc: text, extensions: [this.extensions, language] }));
+    this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+  }
+
+  underline(lineNumber: number, start: number, end: number): void {
+    const line = this.line(lineNumber);
+    const to = Math.min(line.from + Math.max(end, start + 1), line.to);
+    // What is missing at the end of a line is marked on its last character.
+    const from = Math.max(line.from, Math.min(line.from + start, to - 1));
+    const marks = [Decoration.line({ class: "error-line" }).range(line.from)];
+    if (from < to) marks.push(Decoration.mark({ class: "error-mark" }).range(from, to));
+    this.view.dispatch({ effects: underline.set(marks) });
+  }
+
+  clearUnderline(): void {
+    this.view.dispatch({ effects: underline.set([]) });
+  }
+
+  /** Scrolls to a line, unless it is in view or the user is typing. */
+  reveal(lineNumber: number): void {
+    const { from } = this.line(lineNumber);
+    const { scrollTop, clientHeight } = this.view.scrollDOM;
+    const { top, bottom } = this.view.lineBlockAt(from);
+    if (this.view.hasFocus || (top >= scrollTop && bottom <= scrollTop + clientHeight)) return;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 24 }) });
+  }
+
+  moveCursor(lineNumber: number, column: number): void {
+    const line = this.line(lineNumber);
+    const anchor = Math.min(line.from + column, line.to);
+    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.view.focus();
+  }
+
+  /** Goes on where the user was in another editor of the same text. */
+  resume({ anchor, head, hasFocus, scrollLeft, scrollTop }: Place): void {
+    const { doc } = this.view.state;
+    this.view.dispatch({ selection: { anchor: Math.min(anchor, doc.length), head: Math.min(head, doc.length) } });
+    if (hasFocus) this.view.focus();
+    // After the scrolling that earlier calls have asked for, which waits for the next frame.
+    if (hasFocus || scrollLeft > 0 || scrollTop > 0) {
+      requestAnimationFrame(() => {
+        this.view.scrollDOM.scrollTo(scrollLeft, scrollTop);
+      });
+    }
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  private line(number: number): Line {
+    const { doc } = this.view.state;
+    return doc.line(Math.max(1, Math.min(number, doc.lines)));
+  }
+}

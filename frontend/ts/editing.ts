@@ -1,0 +1,31 @@
+// What CodeMirror and the text area that stands in for it have in common.
+
+export interface Events {
+  onEdit: (text: string) => void;
+  /**
+   * → was pressed at the very end of the text. That is where a paste leaves the cursor, so
+   * "paste, then press →" steps without a click in between.
+   */
+  onRunOut: () => void;
+  onPoint: (offset: number | undefined) => void;
+}
+
+/** Where the user is in the text. */
+export interface Place {
+  anchor: number;
+  head: number;
+  hasFocus: boolean;
+  scrollLeft: number;
+  scrollTop: number;
+}
+
+export interface Wording {
+  label: string;
+  /** Shown while there is no text. */
+  hint: string;
+}
+
+export const LANGUAGES: Record<"c" | "llvm", Wording> = {
+  c: { label: "C source", hint: "Type a C function here, such as\nint twice(int n) { return n + n; }" },
+  llvm: { label: "LLVM IR source", hint: "Paste LLVM IR here, such as the output of\nclang -O0 -S -emit-llvm file.c -o -" },
+};
