@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use futures_util::future::abortable;
+use futures_util::future::{AbortHandle, LocalBoxFuture, abortable};
 use js_sys::JsString;
 use phiscope_session::decode;
 use phiscope_session::questions::Ask;
@@ -16,7 +16,7 @@ use crate::engine::{Input, Signal};
 use crate::thread::Thread;
 
 /// A callback, and the first thing that it is called with.
-fn first_call<T: 'static>() -> (Callback<T>, impl Future<Output = Option<T>>) {
+pub fn first_call<T: 'static>() -> (Callback<T>, impl Future<Output = Option<T>>) {
     let (sender, receiver) = oneshot::channel();
     let sender = Cell::new(Some(sender));
     let callback = move |value| _ = sender.take().map(|sender| sender.send(value));
@@ -47,9 +47,31 @@ pub async fn ask<Q: Ask>(
     Ok(decode(&bytes).expect("`Ask` names its type"))
 }
 
-/// The outcome of `work` on `subject`, once it is known.
+/// Work under way. Dropping this gives it up, which withdraws its questions and ends its workers.
+pub struct Task(AbortHandle);
+
+impl Task {
+    pub fn start(work: LocalBoxFuture<'static, ()>) -> Task {
+        let (work, handle) = abortable(work);
+        spawn_local(async { _ = work.await });
+        Task(handle)
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+/// The last outcome that came, and whether it is that of `subject`. If it is not, `work` finds
+/// that one, as long as it `is_wanted`.
 #[hook]
-pub fn use_outcome<S, T, F, W>(subject: S, work: W) -> Option<Rc<T>>
+pub fn use_last_outcome<S, T, F, W>(
+    subject: Option<S>,
+    is_wanted: bool,
+    work: W,
+) -> Option<(Rc<T>, bool)>
 where
     S: Clone + PartialEq + 'static,
     T: 'static,
@@ -57,16 +79,29 @@ where
     W: FnOnce(S) -> F + 'static,
 {
     let last = use_state(|| None::<(S, Rc<T>)>);
+    let is_fresh = last.as_ref().is_some_and(|(known, _)| Some(known) == subject.as_ref());
     let setter = last.setter();
-    use_effect_with(subject.clone(), move |subject| {
-        let subject = subject.clone();
-        // Dropping the work withdraws its questions and ends its workers.
-        let (work, handle) = abortable(async move {
-            let outcome = work(subject.clone()).await;
-            setter.set(Some((subject, outcome.into())));
+    use_effect_with(subject.filter(|_| is_wanted && !is_fresh), move |subject| {
+        let task = subject.clone().map(|subject| {
+            Task::start(Box::pin(async move {
+                let outcome = work(subject.clone()).await;
+                setter.set(Some((subject, outcome.into())));
+            }))
         });
-        spawn_local(async { _ = work.await });
-        move || handle.abort()
+        move || drop(task)
     });
-    last.as_ref().filter(|(known, _)| *known == subject).map(|(_, outcome)| outcome.clone())
+    last.as_ref().map(|(_, outcome)| (outcome.clone(), is_fresh))
+}
+
+/// The outcome of `work` on this very `subject`, once it is known.
+#[hook]
+pub fn use_outcome<S, T, F, W>(subject: Option<S>, work: W) -> Option<Rc<T>>
+where
+    S: Clone + PartialEq + 'static,
+    T: 'static,
+    F: Future<Output = T> + 'static,
+    W: FnOnce(S) -> F + 'static,
+{
+    let (outcome, is_fresh) = use_last_outcome(subject, true, work)?;
+    is_fresh.then_some(outcome)
 }

@@ -163,6 +163,22 @@ test("a slow export says that it is working, and can be given up", async ({ app,
   await expect(page.getByText("Exporting DOT…")).toHaveCount(0);
 });
 
+test("an export outlasts another export, and the start of presenting", async ({ app, page, context }) => {
+  await app.open();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await context.route("**/worker.js", (route) => released.then(() => route.continue()));
+  const names = [];
+  page.on("download", (download) => names.push(download.suggestedFilename()));
+  await choose(app, "DOT");
+  await choose(app, "TikZ");
+  await app.button("Present").click();
+  await expect(page.locator(".exporting p")).toHaveText(["Exporting DOT…", "Exporting TikZ…"]);
+  release();
+  await expect.poll(() => names.toSorted()).toEqual(["distance-step-0.dot", "distance-step-0.tex"]);
+  await expect(page.locator(".exporting p")).toHaveCount(0);
+});
+
 test("the menu works by keyboard and passes axe", async ({ app, page }) => {
   await app.open();
   await app.button("Export").press("Enter");

@@ -57,6 +57,7 @@ async function answer(app: Phiscope, answer, mark = "right") {
     await offers.filter({ has: app.page.locator(`code:text-is("${place}")`).or(app.page.locator("code:empty")) }).first().click();
     await app.button("Apply").click();
     await app.expectStep(step + 1);
+    await expect(form.getByRole("listitem").last()).toContainText(await app.card.getByRole("heading").first().innerText());
   }
   await app.button("Check my answer").click();
   await expect(form).toHaveAttribute("data-mark", mark);
@@ -317,6 +318,34 @@ test("an instructor writes a lesson, previews it, and reopens it from a link, a 
   await app.button("Lessons").click();
   await page.locator(".draft .item", { hasText: "My lesson" }).first().click();
   await expect(markdown(app)).toHaveValue(text);
+});
+
+test("an author is warned of a size that may be out of reach, and can still share the lesson", async ({ app }) => {
+  await app.visit();
+  await openFile(app, "quiz.md", QUIZ.replace('kind = "next-rule"', 'kind = "smallest"\nmax-blocks = 1'));
+  await app.button("Edit a copy").click();
+  await expect(pane(app).getByRole("status")).toContainText(/Line \d+: a search got down to 3 blocks, but not to 1/);
+  await expect(app.button("Copy its link")).toBeEnabled();
+});
+
+test("one worker lowers a lesson's C, for the graph and for marking", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    window.lowered = [];
+    window.Worker = class extends Worker {
+      constructor(url, options) {
+        super(url, options);
+        this.module = options.name;
+      }
+      postMessage(message) {
+        if (this.module === "c") window.lowered.push(message[1]);
+        super.postMessage(message);
+      }
+    };
+  });
+  await app.visit();
+  await openFile(app, "quiz.md", QUIZ);
+  await answer(app, { blocks: ["%if.end"] });
+  expect(await page.evaluate(() => window.lowered.filter((text) => text.includes("int f(")))).toHaveLength(1);
 });
 
 test("a lesson that cannot be read opens at its fault, and a bad file says why", async ({ app }) => {

@@ -49,13 +49,21 @@ pub fn pose(lesson: &Lesson, page: &Page, answer: Option<Answer>) -> Result<Pose
     Lab::at_page(lesson, page)?.ask(0, Pose { step: page.moment.step.clone(), exercise, answer })
 }
 
+fn review_page(lesson: &Lesson, page: &Page) -> Result<Option<String>, String> {
+    Lab::at_page(lesson, page)?.ask(0, Review::of(page))
+}
+
 /// Replays every step that `lesson` points to. Gives the first fault of each page that has one.
 pub fn review(lesson: &Lesson) -> Vec<LessonError> {
     let fault = |page: &Page| {
-        let reviewed = Lab::at_page(lesson, page).and_then(|mut lab| lab.ask(0, Review::of(page)));
-        reviewed.err().map(|message| LessonError { line: page.line, message })
+        review_page(lesson, page).err().map(|message| LessonError { line: page.line, message })
     };
     lesson.pages.iter().filter_map(fault).collect()
+}
+
+/// Why the exercise of `page` may have no right answer.
+pub fn doubt(lesson: &Lesson, page: &Page) -> Option<String> {
+    review_page(lesson, page).ok()?
 }
 
 /// The `%names` in the text of `page` that its graph lacks: just before and after its step and

@@ -76,7 +76,7 @@ experiments! {
     Listing => String,
     Excerpt => Result<String, String>,
     Pose => Result<Posed, String>,
-    Review => Result<(), String>,
+    Review => Result<Option<String>, String>,
     Ideas => Vec<Proposal>,
     Practice => Vec<Proposal>,
 }

@@ -9,9 +9,10 @@ use phiscope_session::questions::flavour_of;
 use serde::{Deserialize, Serialize};
 
 use crate::RunOn;
-use crate::exercises::{Pose, find};
+use crate::exercises::{Pose, doubt, find};
 
-/// Asked about the trace of the page's program. The error is the page's first fault.
+/// Asked about the trace of the page's program. The error is the page's first fault. A page
+/// with none may still give a doubt, which its author should hear of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Review {
     function: Option<String>,
@@ -43,7 +44,7 @@ impl Review {
         }
     }
 
-    pub(crate) fn answer(self, subject: &mut Subject) -> Result<(), String> {
+    pub(crate) fn answer(self, subject: &mut Subject) -> Result<Option<String>, String> {
         let outline = subject.outline;
         if let Some(name) = self.function.as_ref().filter(|&name| *name != outline.function) {
             return Err(format!("the program has no function @{name}"));
@@ -58,8 +59,9 @@ impl Review {
         if let Some(run) = self.run {
             run.answer(subject).map_err(|bad| bad.message)?;
         }
-        let Some(exercise) = self.exercise else { return Ok(()) };
-        Pose { step: self.step, exercise, answer: None }.answer(subject).map(drop)
+        let Some(exercise) = self.exercise else { return Ok(None) };
+        Pose { step: self.step, exercise: exercise.clone(), answer: None }.answer(subject)?;
+        Ok(doubt(subject, &exercise))
     }
 
     fn review_overlay(&self, subject: &Subject) -> Result<(), String> {

@@ -1,4 +1,4 @@
-//! Sentences whose names light up in the graph.
+//! Putting things into words: sentences whose names light up in the graph, counts and file names.
 
 use phiscope_ir::Function;
 use phiscope_llvm::{print_block, print_value};
@@ -10,6 +10,8 @@ pub use crate::stepper::pieces;
 
 /// A longer list ends in "and 5 more".
 pub const LONGEST_LIST: usize = 24;
+/// In characters.
+const LONGEST_FILE_STEM: usize = 60;
 
 pub fn text(words: &str) -> Vec<Piece> {
     vec![Piece::Text(words.into())]
@@ -50,7 +52,41 @@ pub fn code(text: &str) -> Vec<Piece> {
     vec![Piece::Code(text.into(), None)]
 }
 
+/// Text in which backticks mark code.
+pub fn with_code(words: &str) -> Vec<Piece> {
+    let is_code = [false, true].into_iter().cycle();
+    let piece = |(part, is_code)| if is_code { code(part) } else { text(part) };
+    words.split('`').zip(is_code).flat_map(piece).collect()
+}
+
 /// A sentence without its links.
 pub fn plain(pieces: &[Piece]) -> String {
     pieces.iter().map(|(Piece::Text(text) | Piece::Code(text, _))| text.as_str()).collect()
+}
+
+/// "1 block", "3 blocks".
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Safe on any file system, and in a shell without quotes. Letters of every script stay, so that
+/// students' names tell their files apart.
+pub fn file_stem(words: &str) -> String {
+    let safe = |c: char| if c.is_alphanumeric() { c } else { '_' };
+    match words.trim() {
+        "" => "phiscope".into(),
+        words => words.chars().take(LONGEST_FILE_STEM).map(safe).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_stem_is_short_and_never_a_path_or_empty() {
+        assert_eq!(file_stem("../Quiz: 李明 "), "___Quiz__李明");
+        assert_eq!(file_stem(&"é".repeat(99)), "é".repeat(LONGEST_FILE_STEM));
+        assert_eq!(file_stem(" "), "phiscope");
+    }
 }

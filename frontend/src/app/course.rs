@@ -78,11 +78,8 @@ impl App {
             self.open(document);
             self.notice = Some(EDIT_KEPT.to_owned());
         } else {
-            self.notice = None;
-            self.document = Some(document);
-            self.take_up_tools();
+            self.take_up(document);
             self.remember();
-            self.trace();
         }
         self.arrival = Arrival::Turned;
     }

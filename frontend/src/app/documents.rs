@@ -42,12 +42,10 @@ impl App {
             Ok(visit) => visit,
             Err(why) => return (self.document, self.player, self.notice) = (None, None, Some(why)),
         };
-        self.put_in_place(document);
         self.address = address;
+        self.take_up(document);
         self.notice = error;
-        self.take_up_own_tools();
         self.remember_now();
-        self.trace();
     }
 
     pub(super) fn choose(&mut self, choice: Choice) {
@@ -82,14 +80,18 @@ impl App {
         self.link.send_future(async move { Msg::Loaded(ticket, loading.await) });
     }
 
-    /// A lesson takes the place of the source, and gives it back.
-    fn put_in_place(&mut self, document: Document) {
+    /// Shows `document` in place of the one that is open. The history is left to the caller.
+    pub(super) fn take_up(&mut self, document: Document) {
+        // A lesson takes the place of the source, and gives it back.
         if self.course().is_some() != document.course.is_some() {
             self.leave_walk();
             self.shows_source = document.course.is_none() && is_wide();
             self.desk.is_folded = false;
         }
         self.document = Some(document);
+        self.notice = None;
+        self.take_up_own_tools();
+        self.trace();
     }
 
     pub(super) fn next_ticket(&mut self) -> u32 {
@@ -105,12 +107,9 @@ impl App {
         if !is_embedded {
             history::push(&document);
         }
-        self.put_in_place(document);
         self.address = if is_embedded { Address::Foreign } else { Address::Plain };
-        self.notice = None;
-        self.take_up_own_tools();
+        self.take_up(document);
         self.save();
-        self.trace();
     }
 
     pub(super) fn edit(&mut self, text: JsString) {

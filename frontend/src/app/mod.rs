@@ -29,9 +29,10 @@ use crate::asker::Asker;
 use crate::components::{Choice, Shared, SourceHandle};
 use crate::document::Document;
 use crate::engine::{Engine, Input, News, Signal};
+use crate::export::{ExportMsg, Exports};
 use crate::history::{Address, Visit};
 use crate::keys::Command;
-use crate::lowerer::Lowerer;
+use crate::lowerer::{Errand, Lowerer};
 use crate::mode::PageMode;
 use crate::panels::{Overlay, STEPS};
 use crate::player::{Move, Player};
@@ -74,6 +75,7 @@ pub struct App {
     problem: Option<Problem>,
     notice: Option<String>,
     shared: Option<Shared>,
+    exports: Exports,
     playing: bool,
     /// Runs out when playing should take its next step.
     reading: Option<Timeout>,
@@ -119,6 +121,7 @@ pub enum Msg {
     Command(Command),
     Worker(Signal),
     Lowerer(Signal),
+    Lower(Errand),
     Cancel,
     Retry,
 
@@ -139,6 +142,7 @@ pub enum Msg {
     TakeOver,
     Try(Trial),
     Share,
+    Export(ExportMsg),
     Paused,
 
     Settled,
@@ -189,6 +193,7 @@ impl Component for App {
             problem: None,
             notice: None,
             shared: None,
+            exports: Exports::default(),
             playing: false,
             reading: None,
             speed: 1.0,
@@ -218,6 +223,7 @@ impl Component for App {
             Msg::Command(command) => self.obey(command),
             Msg::Worker(signal) => self.hear(signal),
             Msg::Lowerer(signal) => self.engine.lowerer.receive(signal),
+            Msg::Lower(errand) => self.engine.lowerer.add_errand(errand),
             Msg::Cancel => self.engine.cancel(),
             Msg::Retry => self.trace(),
 
@@ -248,6 +254,9 @@ impl Component for App {
             Msg::TakeOver => self.take_over(),
             Msg::Try(trial) => self.set_trial(trial),
             Msg::Share => self.share(),
+            Msg::Export(message) => {
+                self.exports.update(message, self.player.as_ref().map(|it| self.bench(it)));
+            }
             Msg::Paused => self.end_burst(),
 
             Msg::Settled => self.read_then_play_on(),
@@ -277,6 +286,7 @@ impl Component for App {
         self.keep_overlay();
         self.keep_view();
         self.engine.work(self.player.as_ref().and_then(Player::missing_frame));
+        self.engine.lowerer.run_errands();
         true
     }
 

@@ -37,6 +37,7 @@ impl App {
                 <button title="Stop presenting (Esc)" onclick={self.command(Command::Present(false))}>
                     { Icon::Close }{ "Stop presenting" }
                 </button>
+                { self.exports.notices(&self.send) }
             </header>
         }
     }

@@ -2,10 +2,11 @@
 
 use phiscope_lab::Excerpt;
 use phiscope_link::{FILE_EXTENSION, Language};
+use phiscope_session::wording::file_stem;
 use yew::prelude::*;
 
 use super::{App, Msg};
-use crate::components::{LinkField, Share, file_name};
+use crate::components::{LinkField, Share};
 use crate::document::Document;
 use crate::history::{self, Address};
 use crate::host;
@@ -49,21 +50,17 @@ struct ShorterProps {
 fn Shorter(ShorterProps { document, bench }: &ShorterProps) -> Html {
     let wants_excerpt = use_state_eq(|| false);
     let asked = bench.clone().filter(|_| *wants_excerpt).map(|it| (it.lab, it.input));
-    let excerpt = use_outcome(asked, |asked| async move {
-        let (lab, input) = asked?;
-        Some(ask(&lab, input, 0, Excerpt).await.and_then(|excerpt| excerpt))
-    });
+    let excerpt =
+        use_outcome(asked, |(lab, input)| async move { ask(&lab, input, 0, Excerpt).await? });
     let name = document.input.function.clone().unwrap_or_default();
     let save = {
-        let (document, file) = (document.clone(), file_name(&name, FILE_EXTENSION));
+        let (document, file) = (document.clone(), file_stem(&name) + FILE_EXTENSION);
         move |_| host::download(&file, "application/json", &document.to_link().to_file())
     };
-    let link =
-        excerpt.as_deref().and_then(Option::as_ref).zip(bench.as_ref()).map(|(excerpt, bench)| {
-            let text =
-                excerpt.as_ref().map_err(|why| format!("@{name} cannot stand alone: {why}."))?;
-            alone(document, bench, text).to_url(&history::page_url())
-        });
+    let link = excerpt.as_deref().zip(bench.as_ref()).map(|(excerpt, bench)| {
+        let text = excerpt.as_ref().map_err(|why| format!("@{name} cannot stand alone: {why}."))?;
+        alone(document, bench, text).to_url(&history::page_url())
+    });
     html! {
         <>
             <div class="actions first">

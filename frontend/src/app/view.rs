@@ -106,9 +106,10 @@ impl App {
                     />
                 </div>
                 { self.share_menu() }
-                if let Some(player) = &self.player {
-                    <ExportMenu bench={self.bench(player)} />
+                if self.player.is_some() {
+                    <ExportMenu send={self.link.callback(Msg::Export)} />
                 }
+                { self.exports.notices(&self.send) }
                 <IconButton icon={Icon::Present} label="Present" onclick={self.command(Command::Present(true))} />
                 <ThemeButton />
                 <IconButton

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use phiscope_link::Script;
 use phiscope_session::decode;
 use phiscope_session::questions::CountSteps;
+use phiscope_session::wording::counted;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
@@ -277,8 +278,4 @@ impl FunctionSearch {
             </div>
         }
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -30,7 +30,7 @@ pub use notices::Notices;
 pub use open_menu::{Choice, Drafts, OpenMenu};
 pub use scroll::centre_current;
 pub use sentence::{plain_sentence, sentence};
-pub use share::{LinkField, Share, Shared, file_name};
+pub use share::{LinkField, Share, Shared};
 pub use source::{Lights, Source, SourceHandle};
 pub use step_card::{StepCard, diff};
 pub use theme::{FollowTheme, ThemeButton};

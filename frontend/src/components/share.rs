@@ -89,10 +89,3 @@ pub fn LinkField(LinkFieldProps { link, label }: &LinkFieldProps) -> Html {
 pub(super) fn select_all(event: FocusEvent) {
     event.target_unchecked_into::<HtmlInputElement>().select();
 }
-
-/// A name that every system allows, made of `words`.
-pub fn file_name(words: &str, extension: &str) -> String {
-    let words = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
-    format!("{}{extension}", if stem.is_empty() { "phiscope" } else { &stem })
-}

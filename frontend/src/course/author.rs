@@ -2,14 +2,16 @@
 
 use phiscope_lab::exercises::{Ideas, Practice, Proposal};
 use phiscope_lesson::write::{self, NewPage};
-use phiscope_lesson::{ChoiceOption, Exercise, Moment, Program};
+use phiscope_lesson::{ChoiceOption, Exercise, LessonError, Moment, Program};
+use phiscope_session::wording::file_stem;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::{Course, work};
+use super::Course;
+use super::work::Examiner;
 use crate::app::{AuthorMsg, Msg};
 use crate::asker::Asker;
-use crate::components::{Icon, LinkField, Menu, file_name};
+use crate::components::{Icon, LinkField, Menu};
 use crate::document::Document;
 use crate::panels::Bench;
 use crate::waiting::{ask, use_outcome};
@@ -69,15 +71,22 @@ pub fn Author(props: &Props) -> Html {
     };
     let (text, title) =
         (course.text.to_string(), course.lesson.as_ref().map_or("lesson", |it| &it.title));
-    let file = file_name(title, ".md");
+    let file = file_stem(title) + ".md";
     let save = move |_| host::download(&file, "text/markdown", &text);
-    let reviewed = use_outcome((lab.clone(), course.lesson.clone()), |(lab, lesson)| async move {
-        work::review(&lab, &*lesson?).await.err()
-    });
-    let fault = course.fault.as_ref().or(reviewed.as_deref().and_then(Option::as_ref));
-    let show_fault = {
-        let (area, line) = (area.clone(), fault.map_or(1, |it| it.line));
-        move |_| _ = area.cast::<HtmlTextAreaElement>().inspect(|it| go_to_line(it, line))
+    let examiner = Examiner { lab: lab.clone(), send: send.clone() };
+    let reviewed =
+        use_outcome(course.lesson.clone(), |lesson| async move { examiner.review(&lesson).await });
+    let fault = course.fault.as_ref().or(reviewed.as_deref().and_then(|it| it.as_ref().err()));
+    let doubts = reviewed.as_deref().and_then(|it| it.as_deref().ok()).unwrap_or_default();
+    let remark = |class: &'static str, &LessonError { line, ref message }: &LessonError| {
+        let area = area.clone();
+        let onclick =
+            move |_| _ = area.cast::<HtmlTextAreaElement>().inspect(|it| go_to_line(it, line));
+        html! {
+            <p {class}>
+                <button class="link" {onclick}>{ format!("Line {line}") }</button>{ ": " }{ message }
+            </p>
+        }
     };
     let is_sound = fault.is_none() && reviewed.is_some() && !course.is_unread;
     html! {
@@ -92,7 +101,7 @@ pub fn Author(props: &Props) -> Html {
                 }
             </div>
             <textarea
-                ref={area}
+                ref={&area}
                 class="rewrite"
                 aria-label="The lesson’s Markdown"
                 aria-invalid={fault.is_some().to_string()}
@@ -103,12 +112,10 @@ pub fn Author(props: &Props) -> Html {
             />
             <div role="status">
                 if let Some(fault) = fault {
-                    <p class="complaint">
-                        <button class="link" onclick={show_fault}>{ format!("Line {}", fault.line) }</button>
-                        { ": " }{ &fault.message }
-                    </p>
+                    { remark("complaint", fault) }
                 } else {
                     <p class="hint">{ if is_sound { "Every page finds its step." } else { "Checking…" } }</p>
+                    { for doubts.iter().map(|doubt| remark("doubt", doubt)) }
                 }
             </div>
             <div class="actions">
@@ -131,7 +138,7 @@ struct QuestionsProps {
 
 #[component]
 fn Questions(QuestionsProps { bench, on_add }: &QuestionsProps) -> Html {
-    let subject = (bench.lab.clone(), bench.input.clone(), bench.step);
+    let subject = Some((bench.lab.clone(), bench.input.clone(), bench.step));
     let ideas =
         use_outcome(
             subject,

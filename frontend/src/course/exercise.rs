@@ -2,27 +2,22 @@
 
 use std::rc::Rc;
 
-use phiscope_lab::exercises::{Form, Mark, Posed, Question};
+use phiscope_lab::exercises::{Form, Posed};
 use phiscope_lesson::Lesson;
 use phiscope_link::{Answer, HandStep};
 use phiscope_session::Piece;
-use web_sys::Element;
 use yew::prelude::*;
 
+use super::keeping::use_keeping;
+use super::mark::{use_reveal, verdict, word};
+use super::pointing::use_pointing;
 use super::progress::{self, Attempt};
-use super::prose::with_code;
-use super::work::pose;
-use super::{Course, Pointing, forms};
+use super::work::Examiner;
+use super::{Course, forms};
 use crate::app::{CourseMsg, Msg};
-use crate::components::Icon;
+use crate::components::plain_sentence;
 use crate::panels::Bench;
 use crate::waiting::use_outcome;
-
-const NOT_SAVED: &str = "The browser would not store your answers, so they will not survive a \
-                         reload. Hand them in from the lesson's last page before you leave.";
-
-/// Under a mark that is scrolled into view, in pixels.
-const MARGIN: f64 = 28.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -44,17 +39,19 @@ pub fn ExercisePanel(props: &Props) -> Html {
         let was_marked = progress::attempt(lesson, page).is_some_and(|it| it.right.is_some());
         (*typed).clone().filter(|_| is_handed_in || was_marked)
     });
-    let posing = |(lab, lesson, page, answer): (_, Rc<Lesson>, usize, _)| async move {
-        pose(&lab, &lesson, &lesson.pages[page], answer).await
+    let examiner = Examiner { lab: bench.lab.clone(), send: bench.send.clone() };
+    let posing = move |(lesson, answer): (Rc<Lesson>, _)| async move {
+        examiner.pose(&lesson, &lesson.pages[page], answer).await
     };
-    let posed = use_outcome((bench.lab.clone(), lesson.clone(), page, None), posing);
-    let marked =
-        use_outcome((bench.lab.clone(), lesson.clone(), page, (*submitted).clone()), posing);
+    // Apart, so that the question stays if marking is slow or fails.
+    let posed = use_outcome(Some((lesson.clone(), None)), posing.clone());
+    let marked = use_outcome((*submitted).clone().map(|it| (lesson.clone(), Some(it))), posing);
 
     let set = posed.as_deref().and_then(|it| it.as_ref().ok());
     // Steps by hand are made in the stepper, and count as soon as there are any.
-    let by_hand =
-        set.filter(|it| it.question.form == Form::Steps && *is_on_program && !is_handed_in);
+    let takes_steps =
+        !is_handed_in && set.is_some_and(|it| matches!(it.question.form, Form::Steps(_)));
+    let by_hand = set.filter(|_| takes_steps && *is_on_program);
     let by_hand = by_hand.and_then(|it| steps_since(bench, it.step)).filter(|it| !it.is_empty());
     let answer = set.map(|it| {
         forms::or_blank(&it.question.form, by_hand.clone().map(Answer::Steps).or((*typed).clone()))
@@ -71,43 +68,14 @@ pub fn ExercisePanel(props: &Props) -> Html {
         true => last_mark.map(|mark| Attempt { answer, right: Some(mark.is_right) }),
         false => Some(Attempt { answer, right: None }),
     });
-    use_effect_with(attempt, {
-        let (course, lesson, send) = (course.clone(), lesson.clone(), bench.send.clone());
-        move |attempt| {
-            let Some(attempt) = attempt else { return };
-            let is_stored = progress::keep_attempt(&lesson, page, attempt);
-            progress::keep_standing(&course);
-            send.emit(if is_stored {
-                Msg::Course(CourseMsg::Answered)
-            } else {
-                Msg::Notify(Some(NOT_SAVED.into()))
-            });
-        }
-    });
+    use_keeping(attempt, course, lesson, &bench.send);
 
     let on_change = use_callback(typed.setter(), |answer, typed| typed.set(Some(answer)));
     let is_solved = mark.is_some_and(|it| it.is_right);
     let asked = set.map(|it| it.question.clone()).zip(answer.clone()).filter(|_| *is_on_program);
-    use_effect_with((asked, is_solved), {
-        let (send, on_change) = (bench.send.clone(), (!is_handed_in).then(|| on_change.clone()));
-        move |(asked, is_solved)| {
-            let pointing =
-                asked.as_ref().map(|(it, answer)| pointing(it, answer, on_change, *is_solved));
-            send.emit(Msg::Course(CourseMsg::Point(pointing.unwrap_or_default())));
-            move || send.emit(Msg::Course(CourseMsg::Point(Pointing::default())))
-        }
-    });
-
-    // A mark can come below the fold. One that was there on arrival must not hide the page's text.
-    let (feedback, was_asked_for) = (use_node_ref(), use_mut_ref(|| false));
-    use_effect_with((mark.cloned(), feedback.clone()), {
-        let was_asked_for = was_asked_for.clone();
-        move |(mark, feedback)| {
-            if mark.is_some() && was_asked_for.take() {
-                feedback.cast::<Element>().inspect(reveal);
-            }
-        }
-    });
+    use_pointing(asked, (!is_handed_in).then(|| on_change.clone()), is_solved, &bench.send);
+    let feedback = use_node_ref();
+    let await_mark = use_reveal(mark.cloned(), &feedback);
 
     let (Posed { step, question, .. }, answer) = match (posed.as_deref(), answer) {
         (Some(Ok(posed)), Some(answer)) => (posed, answer),
@@ -120,7 +88,7 @@ pub fn ExercisePanel(props: &Props) -> Html {
         let (typed, submitted, answer) = (typed.setter(), submitted.setter(), answer.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            was_asked_for.replace(true);
+            await_mark.emit(());
             typed.set(Some(answer.clone()));
             submitted.set(Some(answer.clone()));
         }
@@ -129,7 +97,7 @@ pub fn ExercisePanel(props: &Props) -> Html {
     // The ids in a sentence are those of the page's program.
     let sentence = |pieces: &[Piece]| match is_on_program {
         true => bench.sentence(pieces),
-        false => plain(pieces),
+        false => plain_sentence(pieces),
     };
     html! {
         <form class="exercise" {onsubmit} data-mark={mark.map(word)}>
@@ -141,7 +109,7 @@ pub fn ExercisePanel(props: &Props) -> Html {
                 if !is_handed_in {
                     <button class="action main" disabled={!forms::is_filled_in(&answer)}>{ "Check my answer" }</button>
                 }
-                if question.form == Form::Steps && !is_handed_in {
+                if takes_steps {
                     <button type="button" class="action to-tabs" onclick={bench.send.reform(|_| Msg::Course(CourseMsg::Fold))}>
                         { "Open By hand" }
                     </button>
@@ -154,10 +122,7 @@ pub fn ExercisePanel(props: &Props) -> Html {
             </div>
             <div role="status" ref={feedback}>
                 if let Some(mark) = mark {
-                    { verdict(mark, match question.form {
-                        Form::Choice(_) => plain(&mark.reason),
-                        _ => sentence(&mark.reason),
-                    }) }
+                    { verdict(mark, sentence(&mark.reason)) }
                     if is_solved {
                         { props.explanation.clone() }
                     }
@@ -173,56 +138,9 @@ pub fn ExercisePanel(props: &Props) -> Html {
     }
 }
 
-/// Scrolls the lesson alone, where `scrollIntoView` would also move a page that embeds it.
-fn reveal(element: &Element) {
-    let Ok(Some(body)) = element.closest(".lesson-body") else { return };
-    let [part, view] = [element, &body].map(Element::get_bounding_client_rect);
-    let hidden = (part.bottom() - view.bottom() + MARGIN).min(part.top() - view.top());
-    body.set_scroll_top(body.scroll_top() + hidden.max(0.0) as i32);
-}
-
 /// The steps after `start` up to the one on show, if all were made by hand.
 fn steps_since(Bench { outline, step, .. }: &Bench, start: usize) -> Option<Vec<HandStep>> {
     let mut steps = outline.script_until(*step).steps;
     let earlier = steps.len().checked_sub(step.checked_sub(start)?)?;
     (start + 1..=*step).all(|it| outline.is_by_hand(it)).then(|| steps.split_off(earlier))
-}
-
-fn pointing(
-    question: &Question,
-    answer: &Answer,
-    on_change: Option<Callback<Answer>>,
-    is_solved: bool,
-) -> Pointing {
-    let picked = forms::picked_in_graph(&question.form, answer);
-    let (blocks, so_far) = (forms::clickable(&question.form), answer.clone());
-    let on_pick = on_change.filter(|_| !blocks.is_empty()).map(|on_change| {
-        on_change.filter_reform(move |block| {
-            Some(forms::clicked(so_far.clone(), &blocks.iter().find(|it| it.0 == block)?.1))
-        })
-    });
-    Pointing {
-        annotations: picked.chain(question.annotations.iter().cloned()).collect(),
-        on_pick: on_pick.map(|it| Callback::from(move |block| _ = it.emit(block))),
-        hides_next_steps: !is_solved,
-    }
-}
-
-pub fn word(mark: &Mark) -> &'static str {
-    if mark.is_right { "right" } else { "wrong" }
-}
-
-pub fn verdict(mark: &Mark, reason: Html) -> Html {
-    let (icon, lead) =
-        if mark.is_right { (Icon::Check, "Right. ") } else { (Icon::Close, "Not right. ") };
-    html! { <p class={classes!("mark", word(mark))}>{ icon }<span><strong>{ lead }</strong>{ reason }</span></p> }
-}
-
-/// A sentence whose names light nothing up.
-pub fn plain(pieces: &[Piece]) -> Html {
-    let piece = |piece: &Piece| match piece {
-        Piece::Text(text) => with_code(text),
-        Piece::Code(text, _) => html! { <code>{ text }</code> },
-    };
-    pieces.iter().map(piece).collect()
 }

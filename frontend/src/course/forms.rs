@@ -3,10 +3,11 @@
 use phiscope_lab::exercises::Form;
 use phiscope_link::{Answer, HandStep};
 use phiscope_scene::{Annotation, BlockId, Part, Tone};
+use phiscope_session::wording::with_code;
 use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::prose::with_code;
+use crate::components::plain_sentence;
 
 /// `answer` if it fits `form`, and else the form as it starts.
 pub fn or_blank(form: &Form, answer: Option<Answer>) -> Answer {
@@ -16,7 +17,7 @@ pub fn or_blank(form: &Form, answer: Option<Answer>) -> Answer {
         Form::Rule { .. } => Answer::Rule { rule: String::new(), place: String::new() },
         Form::Value => Answer::Value(String::new()),
         Form::Function(text) => Answer::Function(text.clone()),
-        Form::Steps => Answer::Steps(Vec::new()),
+        Form::Steps(_) => Answer::Steps(Vec::new()),
         Form::Choice(_) => Answer::Choice(String::new()),
     };
     let fits = |it: &Answer| std::mem::discriminant(it) == std::mem::discriminant(&blank);
@@ -122,14 +123,14 @@ pub fn controls(form: &Form, answer: &Answer, on_change: &Callback<Answer>) -> H
             }
         }
         (Form::Function(start), Answer::Function(text)) => function(start, text, on_change),
-        (_, Answer::Steps(steps)) => steps_by_hand(steps),
+        (Form::Steps(titles), Answer::Steps(steps)) => steps_by_hand(steps, titles),
         (Form::Choice(options), Answer::Choice(chosen)) => {
             let option = |text: &String| {
                 let answer = Answer::Choice(text.clone());
                 html! {
                     <label class="option">
                         <input type="radio" name="option" checked={text == chosen} onchange={on_change.reform(move |_| answer.clone())} />
-                        <span>{ with_code(text) }</span>
+                        <span>{ plain_sentence(&with_code(text)) }</span>
                     </label>
                 }
             };
@@ -197,14 +198,16 @@ fn function(start: &str, text: &str, on_change: &Callback<Answer>) -> Html {
     }
 }
 
-fn steps_by_hand(steps: &[HandStep]) -> Html {
+fn steps_by_hand(steps: &[HandStep], titles: &[(String, String)]) -> Html {
+    // A stored answer may name a rule that is no more.
+    let title = |id: &String| titles.iter().find(|it| it.0 == *id).map_or(id, |it| &it.1).clone();
     html! {
         if steps.is_empty() {
             <p class="hint">{ "Pick each rewrite under " }<b>{ "By hand" }</b>{ ", and apply it." }</p>
         } else {
             <ol class="hand-steps">
                 for HandStep { rule, place, .. } in steps {
-                    <li>{ rule }{ " " }<code>{ place }</code></li>
+                    <li>{ title(rule) }{ " " }<code>{ place }</code></li>
                 }
             </ol>
         }

@@ -3,8 +3,11 @@
 mod author;
 mod exercise;
 mod forms;
+mod keeping;
+mod mark;
 mod menu;
 mod pane;
+mod pointing;
 pub mod progress;
 mod prose;
 mod report;
@@ -14,13 +17,12 @@ use std::rc::Rc;
 
 use phiscope_lesson::{BuiltIn, Lesson, LessonError, Page};
 use phiscope_link::{HandIn, LessonFile, OpenLesson};
-use phiscope_scene::{Annotation, BlockId};
-use yew::Callback;
 
 use crate::host;
 pub use author::{first_draft, practice};
 pub use menu::LessonMenu;
 pub use pane::LessonPane;
+pub use pointing::Pointing;
 
 /// The lesson that is open.
 #[derive(Clone, PartialEq)]
@@ -41,16 +43,6 @@ pub struct Course {
     /// The draft that holds the text, if the visitor wrote it.
     pub draft: Option<String>,
     pub is_editing: bool,
-}
-
-/// What an exercise does with the graph.
-#[derive(Clone, Default, PartialEq)]
-pub struct Pointing {
-    pub annotations: Vec<Annotation>,
-    /// Takes the clicks on blocks, which would otherwise select them.
-    pub on_pick: Option<Callback<BlockId>>,
-    /// The list of steps would give the answer away.
-    pub hides_next_steps: bool,
 }
 
 impl Course {

@@ -97,12 +97,3 @@ fn named(scene: &Scene, code: &str) -> Option<Name> {
     let mut tokens = scene.placed_rows().flat_map(|(row, _)| &row.tokens);
     block.map(|it| Name::Block(it.id)).or_else(|| tokens.find(|it| it.text == code)?.name)
 }
-
-/// Plain text in which backticks mark code.
-pub fn with_code(text: &str) -> Html {
-    let piece = |(index, text): (usize, &str)| match index % 2 {
-        0 => html! { { text } },
-        _ => html! { <code>{ text }</code> },
-    };
-    text.split('`').enumerate().map(piece).collect()
-}

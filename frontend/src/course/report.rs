@@ -5,15 +5,16 @@ use std::rc::Rc;
 use phiscope_lab::exercises::Mark;
 use phiscope_lesson::{BUILT_IN, Lesson};
 use phiscope_link::{FILE_EXTENSION, HandIn};
+use phiscope_session::wording::file_stem;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::exercise::{plain, verdict, word};
-use super::work::pose;
+use super::mark::{verdict, word};
+use super::work::Examiner;
 use super::{Course, progress};
 use crate::app::{CourseMsg, Msg};
 use crate::asker::Asker;
-use crate::components::{Choice, LinkField, file_name};
+use crate::components::{Choice, LinkField, plain_sentence};
 use crate::document::Document;
 use crate::waiting::use_outcome;
 use crate::{history, host};
@@ -33,19 +34,18 @@ type Marked = Result<Option<Mark>, String>;
 pub fn Report(Props { course, lesson, lab, send }: &Props) -> Html {
     let answers: Vec<_> =
         lesson.exercises().map(|(page, ..)| progress::answer(course, lesson, page)).collect();
-    let marks = use_outcome(
-        (lab.clone(), lesson.clone(), answers.clone()),
-        |(lab, lesson, answers)| async move {
+    let examiner = Examiner { lab: lab.clone(), send: send.clone() };
+    let marks =
+        use_outcome(Some((lesson.clone(), answers.clone())), |(lesson, answers)| async move {
             let mut marks: Vec<Marked> = Vec::new();
             for ((_, page, _), answer) in lesson.exercises().zip(answers) {
                 marks.push(match answer {
-                    Some(_) => pose(&lab, &lesson, page, answer).await.map(|posed| posed.mark),
+                    Some(_) => examiner.pose(&lesson, page, answer).await.map(|posed| posed.mark),
                     None => Ok(None),
                 });
             }
             marks
-        },
-    );
+        });
     let row = |((index, page, _), marked): ((usize, &phiscope_lesson::Page, _), &Marked)| {
         html! {
             <li data-mark={marked.as_ref().ok().and_then(Option::as_ref).map(word)}>
@@ -53,7 +53,7 @@ pub fn Report(Props { course, lesson, lab, send }: &Props) -> Html {
                     { &page.title }
                 </button>
                 { match marked {
-                    Ok(Some(mark)) => verdict(mark, plain(&mark.reason)),
+                    Ok(Some(mark)) => verdict(mark, plain_sentence(&mark.reason)),
                     Ok(None) => html! { <p class="hint">{ "Not answered." }</p> },
                     Err(why) => html! { <p class="complaint">{ "This could not be marked: " }{ why }</p> },
                 } }
@@ -116,7 +116,7 @@ fn HandInForm(HandInProps { course, title, answers }: &HandInProps) -> Html {
         let (document, link) = (document.clone(), link.setter());
         move |_| link.set(Some(document.to_url(&history::page_url())))
     };
-    let file = file_name(&format!("{title} {}", *name), FILE_EXTENSION);
+    let file = file_stem(&format!("{title} {}", *name)) + FILE_EXTENSION;
     let save = move |_| host::download(&file, "application/json", &document.to_link().to_file());
     html! {
         <section class="hand-in" aria-label="Hand in">

@@ -1,21 +1,20 @@
-//! The Export menu. A worker writes each file, and the page only hands it over.
+//! Exports. A worker writes each file, and the page only hands it over.
 
 mod formats;
+mod menu;
 
 use gloo::utils::document;
-use phiscope_session::decode;
 use phiscope_session::questions::File;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::app::Msg;
-use crate::asker::{Reply, Ticket};
 use crate::components::focus::focus;
-use crate::components::{Icon, Menu};
 use crate::host;
-use crate::panels::PanelProps;
-use formats::{Format, OF_THE_STEP, OF_THE_TRACE};
+use crate::panels::Bench;
+use crate::waiting::{Task, ask};
+use formats::Format;
+pub use menu::ExportMenu;
 
 #[wasm_bindgen(js_namespace = phiscope)]
 extern "C" {
@@ -23,77 +22,75 @@ extern "C" {
     async fn download_png(name: &str, svg: &str) -> Result<(), js_sys::Error>;
 }
 
-/// A file that a worker is writing. Dropping this gives it up.
-struct Job {
-    format: &'static Format,
-    _ticket: Ticket,
+pub enum ExportMsg {
+    Start(&'static Format),
+    /// The job of this number is done, or is given up.
+    End(u32),
 }
 
-#[component]
-pub fn ExportMenu(PanelProps { bench }: &PanelProps) -> Html {
-    let job = use_state(|| None::<Job>);
+/// The files that are on their way. The app holds them, since the menu comes and goes.
+#[derive(Default)]
+pub struct Exports {
+    jobs: Vec<Job>,
+    started: u32,
+}
 
-    let item = |format: &'static Format| {
-        let (bench, job) = (bench.clone(), job.setter());
-        let onclick = move |_| {
-            let (send, finished) = (bench.send.clone(), job.clone());
-            let on_reply = move |reply: Reply| {
-                finished.set(None);
-                let send = send.clone();
-                spawn_local(async move {
-                    if let Err(why) = save(format, reply).await {
-                        let notice = format!("{} could not be exported. {why}", format.label);
-                        send.emit(Msg::Notify(Some(notice)));
-                    }
-                });
-            };
-            let (input, question) = (bench.input.clone(), format.export.into());
-            let _ticket = bench.asker.ask(input, bench.step, question, on_reply.into());
-            job.set(Some(Job { format, _ticket }));
-        };
-        html! {
-            <button class="item" {onclick}>
-                <strong>{ format.label }</strong>
-                <small>{ format.summary }</small>
-            </button>
+struct Job {
+    number: u32,
+    format: &'static Format,
+    _task: Task,
+}
+
+impl Exports {
+    /// `bench` is `None` while there is no graph.
+    pub fn update(&mut self, message: ExportMsg, bench: Option<Bench>) {
+        match (message, bench) {
+            (ExportMsg::Start(format), Some(bench)) => self.start(format, bench),
+            (ExportMsg::Start(_), None) => {}
+            (ExportMsg::End(number), _) => self.jobs.retain(|job| job.number != number),
         }
-    };
-    let cancel = {
-        let job = job.setter();
-        move |event: MouseEvent| {
-            // A key pressed this button, whose focus is about to go with it.
-            if event.detail() == 0
-                && let Ok(Some(opener)) = document().query_selector(".export > button")
-            {
-                focus(&opener);
+    }
+
+    fn start(&mut self, format: &'static Format, bench: Bench) {
+        self.started += 1;
+        let number = self.started;
+        let _task = Task::start(Box::pin(async move {
+            if let Err(why) = save(format, &bench).await {
+                let notice = format!("{} could not be exported. {why}", format.label);
+                bench.send.emit(Msg::Notify(Some(notice)));
             }
-            job.set(None);
-        }
-    };
-    let face = html! { <>{ Icon::Download }<span class="wide-only">{ "Export" }</span></> };
-    html! {
-        <>
-            <Menu class="export" label="Export" {face}>
-                <h2>{ "This step" }</h2>
-                { for OF_THE_STEP.iter().map(item) }
-                <h2>{ "Every step" }</h2>
-                { for OF_THE_TRACE.iter().map(item) }
-            </Menu>
-            if let Some(Job { format, .. }) = &*job {
-                <div class="notice exporting" role="status">
+            bench.send.emit(Msg::Export(ExportMsg::End(number)));
+        }));
+        self.jobs.push(Job { number, format, _task });
+    }
+
+    pub fn notices(&self, send: &Callback<Msg>) -> Html {
+        let notice = |&Job { number, format, .. }: &Job| {
+            let cancel = send.reform(move |event: MouseEvent| {
+                // A key pressed this button, whose focus is about to go with it.
+                if event.detail() == 0
+                    && let Ok(Some(opener)) = document().query_selector(".export > button")
+                {
+                    focus(&opener);
+                }
+                Msg::Export(ExportMsg::End(number))
+            });
+            html! {
+                <div class="notice" role="status" key={number}>
                     <span class="spinner" />
                     <p>{ format!("Exporting {}…", format.label) }</p>
                     <button onclick={cancel}>{ "Cancel" }</button>
                 </div>
             }
-        </>
+        };
+        html! { <div class="exporting">{ for self.jobs.iter().map(notice) }</div> }
     }
 }
 
-async fn save(format: &Format, reply: Reply) -> Result<(), String> {
-    let answer = reply.map_err(|why| format!("Phiscope’s engine stopped: {why}"))?;
-    let file: Result<File, String> = decode(&answer).expect("`Ask` names its type");
-    let File { name, media_type, content } = file?;
+async fn save(format: &Format, bench: &Bench) -> Result<(), String> {
+    let answer = ask(&bench.asker, bench.input.clone(), bench.step, format.export).await;
+    let File { name, media_type, content } =
+        answer.map_err(|why| format!("Phiscope’s engine stopped: {why}"))??;
     if format.is_rasterised {
         let name = name.replace(".svg", ".png");
         return download_png(&name, &content).await.map_err(|error| error.message().into());

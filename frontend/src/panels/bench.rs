@@ -5,14 +5,15 @@ use std::rc::Rc;
 use phiscope_link::Trial;
 use phiscope_scene::tour::Tour;
 use phiscope_scene::{Annotation, Name, Part, Scene, Selection, Show, Tree};
-use phiscope_session::questions::{Ask, Question, Topic};
-use phiscope_session::{Outline, Piece, decode};
+use phiscope_session::questions::{Ask, Topic};
+use phiscope_session::{Outline, Piece};
 use yew::prelude::*;
 
 use crate::app::Msg;
-use crate::asker::{Asker, Reply};
+use crate::asker::Asker;
 use crate::components::sentence;
 use crate::engine::Input;
+use crate::waiting::{ask, use_last_outcome};
 
 #[derive(Clone, PartialEq)]
 pub struct Bench {
@@ -113,27 +114,15 @@ impl<Answer> Answered<Answer> {
 #[hook]
 pub fn use_answer<Q>(bench: &Bench, question: Option<Q>) -> Answered<Q::Answer>
 where
-    Q: Ask + 'static,
+    Q: Ask + Clone + PartialEq + 'static,
 {
-    type Subject = (Input, usize, Question);
-    let last = use_state(|| None::<(Subject, Result<Rc<Q::Answer>, String>)>);
-    let subject = question.map(|question| (bench.input.clone(), bench.step, question.into()));
-    let is_fresh = last.as_ref().is_some_and(|(asked, _)| Some(asked) == subject.as_ref());
-
-    let (asker, setter) = (bench.asker.clone(), last.setter());
-    use_effect_with(subject.filter(|_| bench.is_shown && !is_fresh), move |subject| {
-        let ticket = subject.clone().map(|subject| {
-            let (input, step, question) = subject.clone();
-            let on_reply = move |reply: Reply| {
-                let answer = reply.map(|bytes| decode(&bytes).expect("`Ask` names its type"));
-                setter.set(Some((subject.clone(), answer.map(Rc::new))));
-            };
-            asker.ask(input, step, question, on_reply.into())
-        });
-        move || drop(ticket)
+    let subject = question.map(|question| (bench.input.clone(), bench.step, question));
+    let asker = bench.asker.clone();
+    let last = use_last_outcome(subject, bench.is_shown, |(input, step, question)| async move {
+        ask(&asker, input, step, question).await.map(Rc::new)
     });
-
-    let reply = last.as_ref().map(|(_, reply)| reply.clone());
+    let is_fresh = matches!(last, Some((_, true)));
+    let reply = last.map(|(reply, _)| (*reply).clone());
     Answered {
         latest: reply.clone().and_then(Result::ok),
         failure: reply.and_then(Result::err).filter(|_| is_fresh),

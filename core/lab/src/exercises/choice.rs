@@ -3,7 +3,7 @@
 use phiscope_lesson::ChoiceOption;
 use phiscope_link::Answer;
 use phiscope_session::Subject;
-use phiscope_session::wording::text;
+use phiscope_session::wording::{text, with_code};
 
 use super::{Form, Mark, Question, Task};
 
@@ -18,7 +18,7 @@ impl Task for Choice {
     fn mark(&self, _: &Subject, answer: &Answer) -> Option<Mark> {
         let Answer::Choice(chosen) = answer else { return None };
         Some(match self.0.iter().find(|option| option.text == *chosen) {
-            Some(option) => Mark { is_right: option.right, reason: text(&option.why) },
+            Some(option) => Mark { is_right: option.right, reason: with_code(&option.why) },
             None => Mark::wrong(text("Pick one of the options.")),
         })
     }

@@ -3,10 +3,10 @@
 use phiscope_analysis::Frontiers;
 use phiscope_ir::{Block, DominatorTree, Function};
 use phiscope_link::Answer;
-use phiscope_session::wording::{list, name, say, text};
+use phiscope_session::wording::{counted, list, name, say, text};
 use phiscope_session::{Piece, Subject};
 
-use super::{Mark, Question, Task, all_blocks, block_named, counted, picked_blocks, spotlight};
+use super::{Mark, Question, Task, all_blocks, block_named, picked_blocks, spotlight};
 
 pub struct Frontier {
     block: Block,

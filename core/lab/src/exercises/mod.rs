@@ -10,6 +10,7 @@ mod next_rule;
 mod phi_blocks;
 mod phi_entries;
 mod result;
+mod shrinking;
 mod smallest;
 mod variable;
 mod write;
@@ -72,7 +73,8 @@ pub enum Form {
     Value,
     /// With the text to start from.
     Function(String),
-    Steps,
+    /// With the id and the title of every rule, since a step names its rule by id.
+    Steps(Vec<(String, String)>),
     Choice(Vec<String>),
 }
 
@@ -147,6 +149,15 @@ fn set(subject: &Subject, exercise: &Exercise) -> Result<Box<dyn Task>, String> 
     })
 }
 
+/// Why an exercise that can be set may still have no right answer. It takes a search, so only
+/// authors ask.
+pub(crate) fn doubt(subject: &Subject, exercise: &Exercise) -> Option<String> {
+    match *exercise {
+        Exercise::Smallest { blocks: Some(blocks) } => smallest::doubt(subject, blocks),
+        _ => None,
+    }
+}
+
 fn require_small(func: &Function) -> Result<(), String> {
     if func.blocks().count() > MAX_BLOCKS || instruction_count(func) > MAX_INSTRUCTIONS {
         return Err(format!(
@@ -182,9 +193,4 @@ fn picked_blocks(func: &Function, names: &[String]) -> Result<Vec<Block>, Mark> 
 
 fn spotlight(block: Block, label: &str) -> Annotation {
     Part::Block(block.as_u32()).labelled(Tone::Attention, label)
-}
-
-/// "1 block", "3 blocks".
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

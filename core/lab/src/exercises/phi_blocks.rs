@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use phiscope_ir::{Block, Function};
 use phiscope_link::{Answer, SsaForm};
-use phiscope_session::wording::{list, name, say, text};
+use phiscope_session::wording::{counted, list, name, say, text};
 use phiscope_session::{Piece, Subject};
 
 use super::variable::Variable;
-use super::{Mark, Question, Task, all_blocks, counted, picked_blocks};
+use super::{Mark, Question, Task, all_blocks, picked_blocks};
 
 pub struct PhiBlocks {
     form: SsaForm,

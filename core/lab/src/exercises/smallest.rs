@@ -2,14 +2,12 @@
 
 use phiscope_link::{Answer, HandStep};
 use phiscope_session::Subject;
-use phiscope_session::wording::{code, name, say, text};
-use phiscope_trace::{Choice, Opportunity, Trace, block_of, opportunities, rule_named};
+use phiscope_session::wording::{code, counted, name, say, text};
+use phiscope_trace::{Choice, Opportunity, block_of, rules};
 
-use super::{Form, Mark, Question, Task, counted};
+use super::shrinking::{fewest_by_first_offers, fewest_in_any_order, first_offer, size};
+use super::{Form, Mark, Question, Task};
 
-/// The passes that shrink a graph. The others also grow it, and may undo their work.
-const SHRINKING: [&str; 3] = ["mem2reg", "instsimplify", "simplifycfg"];
-const LONGEST_SEARCH: usize = 200;
 const LONGEST_ANSWER: usize = 1000;
 
 pub struct Smallest {
@@ -17,34 +15,22 @@ pub struct Smallest {
 }
 
 pub fn set(subject: &Subject, blocks: Option<usize>) -> Result<Smallest, String> {
-    let blocks = blocks.unwrap_or_else(|| fewest_found(subject));
+    let blocks = blocks.unwrap_or_else(|| fewest_by_first_offers(subject.trace, subject.pipeline));
     match size(subject.trace) > blocks {
         true => Ok(Smallest { blocks }),
         false => Err("this graph is already as small as was asked".into()),
     }
 }
 
-fn size(trace: &Trace) -> usize {
-    trace.function().blocks().count()
-}
-
-fn first_shrinking(subject: &Subject, trace: &Trace) -> Option<Opportunity> {
-    let shrinks = |it: &Opportunity| {
-        rule_named(it.choice.rule.id).is_some_and(|it| SHRINKING.contains(&it.0.name))
-    };
-    opportunities(trace.function(), subject.pipeline).into_iter().find(shrinks)
-}
-
-/// Takes the first offer again and again, so the student can always do as well.
-fn fewest_found(subject: &Subject) -> usize {
-    let mut trace = subject.trace.clone();
-    let mut fewest = size(&trace);
-    for _ in 0..LONGEST_SEARCH {
-        let Some(Opportunity { choice, .. }) = first_shrinking(subject, &trace) else { break };
-        trace.apply(choice, subject.pipeline, false);
-        fewest = fewest.min(size(&trace));
-    }
-    fewest
+/// The search may miss a way that the author knows, so this is no fault.
+pub fn doubt(subject: &Subject, blocks: usize) -> Option<String> {
+    let fewest = fewest_in_any_order(subject.trace, subject.pipeline, blocks);
+    (fewest > blocks).then(|| {
+        format!(
+            "a search got down to {}, but not to {blocks}; make sure that this exercise can be solved",
+            counted(fewest, "block")
+        )
+    })
 }
 
 impl Task for Smallest {
@@ -54,7 +40,8 @@ impl Task for Smallest {
             counted(size(subject.trace), "block"),
             self.blocks
         );
-        Question { prompt: text(&prompt), form: Form::Steps, annotations: Vec::new() }
+        let titles = rules().map(|(_, rule)| (rule.id.into(), rule.title.into())).collect();
+        Question { prompt: text(&prompt), form: Form::Steps(titles), annotations: Vec::new() }
     }
 
     fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark> {
@@ -79,7 +66,7 @@ impl Task for Smallest {
             )));
         }
         let func = trace.function();
-        Some(Mark::wrong(match first_shrinking(subject, &trace) {
+        Some(Mark::wrong(match first_offer(&trace, subject.pipeline) {
             Some(Opportunity { choice, explanation }) => {
                 let lit = explanation.spotlight.iter().find_map(|&it| block_of(func, it));
                 let block = lit.unwrap_or(choice.site.block(func));

@@ -5,10 +5,10 @@ use phiscope_ir::Function;
 use phiscope_lesson::Goal;
 use phiscope_link::Answer;
 use phiscope_llvm::{OPCODES, print_function};
-use phiscope_session::wording::{code, joined, say, text};
+use phiscope_session::wording::{code, counted, joined, say, text};
 use phiscope_session::{Piece, Subject};
 
-use super::{Form, Mark, Question, Task, counted, instruction_count};
+use super::{Form, Mark, Question, Task, instruction_count};
 use crate::rivals::Rivals;
 
 pub struct Write(Goal);

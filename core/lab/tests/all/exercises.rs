@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use phiscope_lab::course::pose;
+use phiscope_lab::course::{doubt, pose};
 use phiscope_lab::exercises::{Form, Pose, Practice, Proposal};
 use phiscope_lab::{Excerpt, Lab};
 use phiscope_lesson::{Lesson, read};
@@ -248,6 +248,46 @@ fn smallest() {
             ),
         ],
     );
+}
+
+fn doubt_about_smallest(program: &str, blocks: usize) -> Option<String> {
+    let lesson = lesson(program, &format!("kind = 'smallest'\nmax-blocks = {blocks}"));
+    assert!(pose(&lesson, &lesson.pages[0], None).is_ok(), "a doubt must not stop a student");
+    doubt(&lesson, &lesson.pages[0])
+}
+
+#[test]
+fn an_author_hears_of_a_size_that_no_search_reaches() {
+    assert_eq!(doubt_about_smallest(GUARDED, 3), None);
+    let doubt = doubt_about_smallest(GUARDED, 2).unwrap();
+    assert!(doubt.contains("down to 3 blocks, but not to 2"), "{doubt}");
+}
+
+/// Only jump threading remembers a test from two blocks up.
+#[test]
+fn a_size_that_takes_more_than_the_first_offers_is_not_doubted() {
+    let program = "
+declare void @say()
+define void @f(i32 %x, i1 %c) {
+entry:
+  %big = icmp sgt i32 %x, 10
+  br i1 %big, label %first, label %done
+first:
+  call void @say()
+  br i1 %c, label %second, label %done
+second:
+  call void @say()
+  %tiny = icmp slt i32 %x, 5
+  br i1 %tiny, label %never, label %done
+never:
+  call void @say()
+  br label %done
+done:
+  ret void
+}";
+    let by_first_offers = lesson(program, "kind = 'smallest'");
+    assert!(pose(&by_first_offers, &by_first_offers.pages[0], None).is_err());
+    assert_eq!(doubt_about_smallest(program, 4), None);
 }
 
 #[test]

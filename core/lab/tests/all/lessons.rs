@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use phiscope_lab::course::{pose, review, strangers};
+use phiscope_lab::course::{doubt, pose, review, strangers};
 use phiscope_lesson::{BUILT_IN, BuiltIn, Lesson, read};
 use phiscope_link::Answer;
 use phiscope_session::wording::plain;
@@ -21,6 +21,7 @@ fn every_step_and_name_that_a_lesson_points_to_is_there() {
         assert_eq!((review(&lesson), &*lesson.title), (Vec::new(), file.title), "{}", file.id);
         for page in &lesson.pages {
             assert_eq!(strangers(&lesson, page), [""; 0], "{}: {}", file.id, page.title);
+            assert_eq!(doubt(&lesson, page), None, "{}: {}", file.id, page.title);
         }
     }
 }

@@ -1,0 +1,55 @@
+//! What an exercise does with the graph: it marks blocks, and takes the clicks on them.
+
+use phiscope_lab::exercises::Question;
+use phiscope_link::Answer;
+use phiscope_scene::{Annotation, BlockId};
+use yew::prelude::*;
+
+use super::forms;
+use crate::app::{CourseMsg, Msg};
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Pointing {
+    pub annotations: Vec<Annotation>,
+    /// Takes the clicks on blocks, which would otherwise select them.
+    pub on_pick: Option<Callback<BlockId>>,
+    /// The list of steps would give the answer away.
+    pub hides_next_steps: bool,
+}
+
+/// Puts a question and its answer so far on the graph. Without `on_change`, clicks change nothing.
+#[hook]
+pub fn use_pointing(
+    asked: Option<(Question, Answer)>,
+    on_change: Option<Callback<Answer>>,
+    is_solved: bool,
+    send: &Callback<Msg>,
+) {
+    let point = send.reform(|pointing| Msg::Course(CourseMsg::Point(pointing)));
+    use_effect_with((asked, is_solved), move |(asked, is_solved)| {
+        let pointing =
+            asked.as_ref().map(|(it, answer)| pointing(it, answer, on_change, *is_solved));
+        point.emit(pointing.unwrap_or_default());
+        move || point.emit(Pointing::default())
+    });
+}
+
+fn pointing(
+    question: &Question,
+    answer: &Answer,
+    on_change: Option<Callback<Answer>>,
+    is_solved: bool,
+) -> Pointing {
+    let picked = forms::picked_in_graph(&question.form, answer);
+    let (blocks, so_far) = (forms::clickable(&question.form), answer.clone());
+    let on_pick = on_change.filter(|_| !blocks.is_empty()).map(|on_change| {
+        on_change.filter_reform(move |block| {
+            Some(forms::clicked(so_far.clone(), &blocks.iter().find(|it| it.0 == block)?.1))
+        })
+    });
+    Pointing {
+        annotations: picked.chain(question.annotations.iter().cloned()).collect(),
+        on_pick: on_pick.map(|it| Callback::from(move |block| _ = it.emit(block))),
+        hides_next_steps: !is_solved,
+    }
+}
