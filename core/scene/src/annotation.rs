@@ -122,6 +122,6 @@ impl Selection {
     pub fn title(self, scene: &Scene) -> Option<String> {
         let block = scene.blocks.iter().find(|block| block.id == self.block)?;
         let Some(phi) = self.phi else { return Some(format!("%{}", block.name)) };
-        Some(block.rows.iter().find(|row| row.id == phi)?.tokens.first()?.text.clone())
+        Some(block.rows.iter().find(|row| row.id == phi)?.tokens.first()?.text.to_string())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use smol_str::SmolStr;
 use unicode_width::UnicodeWidthStr;
 
 /// The advance of the font at 15 pixels, the size that `graph.css` sets.
@@ -28,7 +29,7 @@ pub fn label_width(label: &str) -> f64 {
 /// Spells what cannot be seen, or cannot stand in XML, as LLVM does: `\0A`.
 pub fn visible(text: &str) -> Cow<'_, str> {
     let is_hidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    if !text.contains(is_hidden) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_hidden) {
         return text.into();
     }
     let spell = |c: char| match c.to_string() {
@@ -39,7 +40,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 }
 
 /// The text made visible and, if it is wider than `most` columns, cut short with an ellipsis.
-pub fn fitted(text: &str, most: usize) -> String {
+pub fn fitted(text: &str, most: usize) -> SmolStr {
     let text = visible(text);
     if columns(&text) <= most {
         return text.into();
@@ -54,5 +55,5 @@ pub fn fitted(text: &str, most: usize) -> String {
 
 /// What a block's header says.
 pub fn block_title(name: &str) -> String {
-    fitted(name, 40) + ":"
+    [&fitted(name, 40), ":"].concat()
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use phiscope_ir::{Block, Value};
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::geometry::{Point, Rect, Route};
 use crate::metrics::{self, CHARACTER, HEADER, LINE, PADDING};
@@ -206,7 +207,7 @@ impl Row {
 /// A word of a row, at its place in the row's grid of characters.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Token {
-    pub text: String,
+    pub text: SmolStr,
     pub kind: TokenKind,
     pub line: u16,
     pub column: u16,
@@ -219,6 +220,12 @@ impl Token {
     pub fn columns(&self) -> usize {
         let columns = metrics::columns(&self.text);
         if self.kind == TokenKind::Badge { columns + 1 } else { columns }
+    }
+
+    /// How many columns lie between it and the `next`, if that is on the same line.
+    pub fn gap_to(&self, next: &Token) -> Option<usize> {
+        let end = usize::from(self.column) + self.columns();
+        usize::from(next.column).checked_sub(end).filter(|_| self.line == next.line)
     }
 
     /// Its place, from the corner of its row.

@@ -44,7 +44,7 @@ impl TreeNode {
     pub fn new(block: Option<BlockId>, name: &str, parent: Option<usize>) -> TreeNode {
         let name = fitted(name, MOST_COLUMNS);
         let width = columns(&name) as i32 * CHARACTER as i32 + 2 * PADDING;
-        TreeNode { block, name, parent, x: 0, y: 0, width }
+        TreeNode { block, name: name.into(), parent, x: 0, y: 0, width }
     }
 }
 

@@ -95,7 +95,7 @@ fn elements(root: Element) -> Vec<Element> {
 
 fn values_of(elements: &[Element], attribute: &str) -> Vec<String> {
     let attributes = elements.iter().flat_map(|element| &element.attributes);
-    attributes.filter(|(name, _)| *name == attribute).map(|(_, value)| value.clone()).collect()
+    attributes.filter(|(name, _)| *name == attribute).map(|(_, value)| value.to_string()).collect()
 }
 
 /// All that can be seen in a frame, in no order.

@@ -1,5 +1,6 @@
 //! The HTML that puts a player in another page.
 
+use phiscope_scene::export::escaped_markup;
 use yew::prelude::*;
 
 use super::clipboard::CopyButton;
@@ -18,8 +19,8 @@ pub fn EmbedCode(Props { url, function }: &Props) -> Html {
     let code = format!(
         "<iframe src=\"{}\" title=\"{}\" width=\"100%\" height=\"520\" loading=\"lazy\" \
          style=\"border: 1px solid #8888; box-sizing: border-box\"></iframe>",
-        escaped(&PageMode::Embed.url(url)),
-        escaped(&format!("Phiscope: {subject}, step by step")),
+        escaped_markup(&PageMode::Embed.url(url)),
+        escaped_markup(&format!("Phiscope: {subject}, step by step")),
     );
     html! {
         <div class="embed-code">
@@ -28,9 +29,4 @@ pub fn EmbedCode(Props { url, function }: &Props) -> Html {
             <CopyButton text={code} label="Copy the embed code" done="Embed code copied" />
         </div>
     }
-}
-
-/// For an attribute in double quotes.
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -114,11 +114,11 @@ fn to_html_with(element: Element, has_text: &mut dyn FnMut(&Row) -> bool) -> Htm
     let mut tag = VTag::new(element.tag);
     tag.key = element.key.map(Key::from);
     for (name, value) in element.attributes {
-        tag.add_attribute(name, value);
+        tag.add_attribute(name, AttrValue::Rc(value.as_str().into()));
     }
     tag.add_children(element.children.into_iter().map(|child| match child {
         Node::Element(element) => to_html_with(element, has_text),
-        Node::Text(text) => text.into(),
+        Node::Text(text) => AttrValue::Rc(text.as_str().into()).into(),
         Node::Row(row) if has_text(&row) => html! { <RowText {row} /> },
         Node::Row(_) => Html::default(),
     }));

@@ -7,5 +7,5 @@ mod tikz;
 
 pub use dot::dot;
 pub use json::json;
-pub use svg::{animated_svg, inline_svg, svg, svg_stylesheet};
+pub use svg::{animated_svg, escaped_markup, inline_svg, svg, svg_stylesheet};
 pub use tikz::tikz;

@@ -1,6 +1,8 @@
 //! Draws an edge: a line with rounded corners, an arrowhead, a label and a badge.
 
-use super::element::{Element, rounded};
+use std::fmt::Write;
+
+use super::element::Element;
 use super::{Detail, badge, coloured, tints};
 use crate::animation::EdgeSprite;
 use crate::geometry::{Point, Rect, Route, corners};
@@ -51,19 +53,18 @@ pub fn path(route: &Route) -> String {
     // The line stops inside the arrowhead, which would otherwise be blunt.
     route[5].y -= 6.0;
     let corners = corners(&route);
-    let spell = |point: Point| format!("{} {}", rounded(point.x), rounded(point.y));
-    let end = spell(route[5]);
-    let mut path = format!("M{}", spell(route[0]));
+    let end = route[5].to_string();
+    let mut path = format!("M{}", route[0]);
     for index in 1..route.len() - 1 {
         let Some(&[from, corner, to]) = corners.get(index - 1..index + 2) else {
-            path += &format!("L{end}Q{end} {end}");
+            path.extend(["L", &end, "Q", &end, " ", &end]);
             continue;
         };
         let (before, after) = (corner.distance(from), corner.distance(to));
         let radius = CORNER_RADIUS.min(before / 2.0).min(after / 2.0);
         let (enter, leave) =
             (corner.towards(from, radius / before), corner.towards(to, radius / after));
-        path += &format!("L{}Q{} {}", spell(enter), spell(corner), spell(leave));
+        _ = write!(path, "L{enter}Q{corner} {leave}");
     }
     path + "L" + &end
 }

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use smol_str::{SmolStr, format_smolstr};
+
+use super::pixels::Pixels;
 use crate::geometry::{Point, Rect};
 use crate::scene::Row;
 
@@ -10,7 +13,7 @@ pub struct Element {
     pub tag: &'static str,
     /// Tells it from its siblings, from one frame to the next.
     pub key: Option<u64>,
-    pub attributes: Vec<(&'static str, String)>,
+    pub attributes: Vec<(&'static str, SmolStr)>,
     pub children: Vec<Node>,
 }
 
@@ -18,7 +21,7 @@ pub struct Element {
 pub enum Node {
     Element(Element),
     /// Never markup, whatever it holds.
-    Text(String),
+    Text(SmolStr),
     /// Stands for [`row_text`](super::row_text), which need not be redone while the row moves.
     Row(Rc<Row>),
 }
@@ -27,11 +30,6 @@ impl From<Element> for Node {
     fn from(element: Element) -> Node {
         Node::Element(element)
     }
-}
-
-/// Hundredths of a pixel are finer than any screen, and keep the text short.
-pub fn rounded(number: f64) -> f64 {
-    (number * 100.0).round() / 100.0 + 0.0
 }
 
 impl Element {
@@ -45,18 +43,13 @@ impl Element {
         element.number("width", rect.width).number("height", rect.height).number("rx", radius)
     }
 
-    pub fn with(mut self, attribute: &'static str, value: impl Into<String>) -> Self {
+    pub fn with(mut self, attribute: &'static str, value: impl Into<SmolStr>) -> Self {
         self.attributes.push((attribute, value.into()));
         self
     }
 
     pub fn number(self, attribute: &'static str, value: f64) -> Self {
-        // Most are whole, and an integer is several times quicker to write.
-        let (value, whole) = (rounded(value), rounded(value) as i32);
-        self.with(
-            attribute,
-            if f64::from(whole) == value { whole.to_string() } else { value.to_string() },
-        )
+        self.with(attribute, format_smolstr!("{}", Pixels(value)))
     }
 
     pub fn at(self, point: Point) -> Self {
@@ -64,7 +57,7 @@ impl Element {
     }
 
     pub fn moved(self, by: Point) -> Self {
-        self.with("transform", format!("translate({} {})", rounded(by.x), rounded(by.y)))
+        self.with("transform", format_smolstr!("translate({by})"))
     }
 
     pub fn opacity(self, opacity: f64) -> Self {
@@ -75,7 +68,7 @@ impl Element {
         Element { key: Some(key), ..self }
     }
 
-    pub fn text(self, text: impl Into<String>) -> Self {
+    pub fn text(self, text: impl Into<SmolStr>) -> Self {
         self.child(Node::Text(text.into()))
     }
 

@@ -8,9 +8,12 @@ mod edge;
 mod element;
 mod highlight;
 mod overview;
+mod pixels;
 mod row;
 mod style;
 mod tour;
+
+use smol_str::{SmolStr, format_smolstr};
 
 pub use annotations::{annotations, selection, tone_class};
 pub use element::{Element, Node};
@@ -19,6 +22,8 @@ pub use overview::{map, overview};
 pub use row::row_text;
 pub use style::{page_stylesheet, standalone_stylesheet};
 pub use tour::{tour_marks, tour_path};
+
+use pixels::Pixels;
 
 use crate::animation::{BlockSprite, Frame, Marks};
 use crate::geometry::{Point, Rect};
@@ -45,15 +50,19 @@ impl Detail {
 }
 
 pub fn draw(frame: &Frame, detail: Detail) -> Element {
-    let lines = frame.edges.iter().map(|sprite| edge::line(sprite, detail));
-    let marks = frame.edges.iter().filter(|_| detail == Detail::Everything).filter_map(edge::marks);
-    let loose_rows = frame.loose_rows.iter().filter_map(|sprite| row::row(sprite, detail));
-    Element::new("g", "").children([
-        Element::new("g", "").children(frame.blocks.iter().map(|sprite| block(sprite, detail))),
-        Element::new("g", "").children(lines),
-        Element::new("g", "").children(marks),
-        Element::new("g", "").children(loose_rows),
-    ])
+    let group = |layer| Element::new("g", "").children(layer);
+    Element::new("g", "").children(layers(frame, detail).map(group))
+}
+
+/// The blocks, the edges, their labels and the rows that travel, from back to front.
+pub fn layers<'a>(frame: &'a Frame, detail: Detail) -> [Box<dyn Iterator<Item = Element> + 'a>; 4] {
+    let labelled = frame.edges.iter().filter(move |_| detail == Detail::Everything);
+    [
+        Box::new(frame.blocks.iter().map(move |sprite| block(sprite, detail))),
+        Box::new(frame.edges.iter().map(move |sprite| edge::line(sprite, detail))),
+        Box::new(labelled.filter_map(edge::marks)),
+        Box::new(frame.loose_rows.iter().filter_map(move |sprite| row::row(sprite, detail))),
+    ]
 }
 
 fn block(sprite: &BlockSprite, detail: Detail) -> Element {
@@ -71,9 +80,9 @@ fn block(sprite: &BlockSprite, detail: Detail) -> Element {
         .opacity(sprite.opacity)
         .child(Element::rect("body", frame, BLOCK_RADIUS));
     if detail >= Detail::Names {
-        let (r, across, down) = (BLOCK_RADIUS, element::rounded(frame.width), HEADER);
-        let strip =
-            format!("M0 {down}V{r}Q0 0 {r} 0H{}Q{across} 0 {across} {r}V{down}Z", across - r);
+        let [r, straight, across, down] =
+            [BLOCK_RADIUS, frame.width - BLOCK_RADIUS, frame.width, HEADER].map(Pixels);
+        let strip = format!("M0 {down}V{r}Q0 0 {r} 0H{straight}Q{across} 0 {across} {r}V{down}Z");
         let name = Element::new("text", "name").at(Point::new(PADDING, 17.0));
         block = block.children([
             Element::new("path", "header").with("d", strip),
@@ -101,9 +110,9 @@ fn tints(marks: Marks) -> impl Iterator<Item = (&'static str, f64)> {
 }
 
 /// A class, with the one that colours a phi's entry and its edge.
-fn coloured(class: &str, entry: Option<u32>) -> String {
+fn coloured(class: &str, entry: Option<u32>) -> SmolStr {
     match entry {
-        Some(number) => format!("{class} entry{}", style::entry_colour(number)),
+        Some(number) => format_smolstr!("{class} entry{}", style::entry_colour(number)),
         None => class.into(),
     }
 }

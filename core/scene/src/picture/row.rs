@@ -1,5 +1,7 @@
 //! Draws an instruction: its tints, its φ mark and its highlighted text.
 
+use smol_str::{SmolStr, SmolStrBuilder};
+
 use super::element::{Element, Node};
 use super::{Detail, badge, coloured, tints};
 use crate::animation::{RowSprite, WordSprite};
@@ -69,28 +71,51 @@ pub fn phi_mark(opacity: f64) -> Element {
     ])
 }
 
-/// A row's text at rest. Each token is placed, so that a fallback font keeps the columns too.
+/// A row's text at rest. Each run of one style is placed, so that a fallback font keeps the
+/// columns too.
 pub fn row_text(row: &Row) -> Element {
-    let (badges, words): (Vec<&Token>, Vec<&Token>) =
-        row.tokens.iter().partition(|token| token.kind == TokenKind::Badge);
-    let spans = words.iter().enumerate().map(|(index, token)| {
-        // The spaces are for those who copy or listen to the text.
-        let touches =
-            |next: &&Token| next.line == token.line && next.rect().x == token.rect().right();
-        let space = if words.get(index + 1).is_some_and(touches) { "" } else { " " };
-        text("tspan", token, token.rect().corner()).text([&token.text, space].concat())
+    let is_badge = |token: &Token| token.kind == TokenKind::Badge;
+    let runs = row.tokens.chunk_by(|token, next| {
+        let is_one_style = !is_badge(token) && !is_badge(next) && style(token) == style(next);
+        is_one_style && matches!(token.gap_to(next), Some(0 | 1))
     });
+    let (mut spans, mut rest) = (Vec::new(), &row.tokens[..]);
+    let mut line = None;
+    for run in runs {
+        rest = &rest[run.len()..];
+        if !is_badge(&run[0]) {
+            let starts_line = line.replace(run[0].line) != Some(run[0].line);
+            spans.push(span(run, rest.first(), starts_line).into());
+        }
+    }
     let tooltip = row.is_shortened.then(|| Element::new("title", "").text(visible(&row.full_text)));
+    let badges = row.tokens.iter().filter(|token| is_badge(token));
     Element::new("g", "")
         .children(tooltip)
-        .child(Element::new("text", "").children(spans))
-        .children(badges.iter().map(|token| badge_at(token, token.rect().corner())))
+        .child(Element { children: spans, ..Element::new("text", "") })
+        .children(badges.map(|token| badge_at(token, token.rect().corner())))
+}
+
+fn span(run: &[Token], after: Option<&Token>, starts_line: bool) -> Element {
+    let mut text = SmolStrBuilder::new();
+    for (index, token) in run.iter().enumerate() {
+        text.push_str(&token.text);
+        // The last space is for those who copy or listen to the text.
+        if run.get(index + 1).or(after).and_then(|next| token.gap_to(next)) != Some(0) {
+            text.push(' ');
+        }
+    }
+    let Rect { x, y, .. } = run[0].rect();
+    let span = Element::new("tspan", &style(&run[0])).number("x", x).text(text.finish());
+    if starts_line { span.number("y", y + BASELINE) } else { span }
 }
 
 fn word(sprite: &WordSprite) -> Element {
     let word = match sprite.token.kind {
         TokenKind::Badge => badge_at(sprite.token, sprite.at),
-        _ => text("text", sprite.token, sprite.at).text(&sprite.token.text),
+        _ => Element::new("text", &style(sprite.token))
+            .at(sprite.at + Point::new(0.0, BASELINE))
+            .text(sprite.token.text.clone()),
     };
     word.opacity(sprite.opacity)
 }
@@ -99,7 +124,8 @@ fn badge_at(token: &Token, corner: Point) -> Element {
     badge(token.entry, corner + Point::new(token.rect().width / 2.0 - 1.0, LINE / 2.0))
 }
 
-fn text(tag: &'static str, token: &Token, corner: Point) -> Element {
+/// The classes of a word.
+fn style(token: &Token) -> SmolStr {
     let class = match token.kind {
         TokenKind::Opcode => "opcode",
         TokenKind::Keyword | TokenKind::Type | TokenKind::Punctuation => "quiet",
@@ -108,10 +134,9 @@ fn text(tag: &'static str, token: &Token, corner: Point) -> Element {
         TokenKind::Global => "global",
         TokenKind::Constant => "constant",
     };
-    let class = match token.kind {
+    match token.kind {
         TokenKind::Block => coloured(class, token.entry),
         _ if token.entry.is_some() && class != "quiet" => coloured("incoming", token.entry),
-        _ => class.into(),
-    };
-    Element::new(tag, &class).at(corner + Point::new(0.0, BASELINE))
+        _ => SmolStr::new_static(class),
+    }
 }

@@ -1,7 +1,7 @@
 //! Draws a run over a scene at rest: the path so far, the values, and the marker.
 
 use super::annotations::on_edge;
-use super::element::{Element, rounded};
+use super::element::Element;
 use super::{coloured, edge};
 use crate::annotation::Part;
 use crate::geometry::{Point, Rect, corners};
@@ -139,7 +139,7 @@ fn marker(scene: &Scene, tour: &Tour) -> Option<Element> {
         _ => Vec::new(),
     };
     let points = [start.unwrap_or(end)].into_iter().chain(by_way_of).chain([end]);
-    let points: Vec<_> = points.map(|it| format!("{} {}", rounded(it.x), rounded(it.y))).collect();
+    let points: Vec<_> = points.map(|it| it.to_string()).collect();
     let style = format!(
         "offset-path: path('M{}'); animation-duration: {}ms",
         points.join("L"),

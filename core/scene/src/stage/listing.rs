@@ -124,7 +124,7 @@ fn edges(func: &Function, block: Block, numbers: &EntryNumbers) -> Vec<Edge> {
         label.extend([if label.is_empty() { "" } else { ", " }, condition]);
     }
     for edge in &mut edges {
-        edge.label = fitted(&edge.label, MOST_LABEL_COLUMNS);
+        edge.label = fitted(&edge.label, MOST_LABEL_COLUMNS).into();
     }
     edges
 }

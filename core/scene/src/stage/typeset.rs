@@ -11,14 +11,16 @@ const INDENT: usize = 2;
 /// Words that stay on one line, such as an operand with its type.
 #[derive(Default)]
 struct Phrase {
-    /// Their columns count from the start of the phrase.
-    words: Vec<Token>,
+    /// In words, and in columns.
+    length: usize,
     width: usize,
     starts_line: bool,
 }
 
 #[derive(Default)]
 pub struct Typesetter {
+    /// Until they are finished, their columns count from the start of their phrase.
+    words: Vec<Token>,
     finished: Vec<Phrase>,
     phrase: Phrase,
     owes_space: bool,
@@ -43,10 +45,11 @@ impl Typesetter {
             let token =
                 Token { text, kind, line: 0, column: column as u16, name, entry: self.entry };
             self.phrase.width = column + token.columns();
-            self.phrase.words.push(token);
+            self.phrase.length += 1;
+            self.words.push(token);
         } else {
             self.is_shortened = true;
-            let last = self.phrase.words.last_mut().expect("the phrase is full");
+            let last = self.words.last_mut().expect("the phrase is full");
             last.text = fitted(&format!("{}…", last.text), columns(&last.text));
         }
         self.owes_space = text.ends_with(' ');
@@ -60,7 +63,7 @@ impl Typesetter {
     }
 
     pub fn end_phrase(&mut self) {
-        if !self.phrase.words.is_empty() {
+        if self.phrase.length > 0 {
             self.finished.push(std::mem::take(&mut self.phrase));
         }
     }
@@ -78,7 +81,8 @@ impl Typesetter {
             self.finished.iter().skip(1).all(|phrase| hang + phrase.width <= MOST_COLUMNS);
         let indent = if hangs && fits_hanging { hang } else { INDENT };
 
-        let (mut tokens, mut line, mut column) = (Vec::new(), 0, 0);
+        let mut tokens = Vec::with_capacity(self.words.len());
+        let (mut words, mut line, mut column) = (self.words.into_iter(), 0, 0);
         for phrase in self.finished {
             if column > 0 && (phrase.starts_line || column + phrase.width > MOST_COLUMNS) {
                 if line + 1 == most_lines {
@@ -96,7 +100,7 @@ impl Typesetter {
                 (line, column) = (line + 1, indent);
             }
             let place = |word: Token| Token { line, column: word.column + column as u16, ..word };
-            tokens.extend(phrase.words.into_iter().map(place));
+            tokens.extend(words.by_ref().take(phrase.length).map(place));
             column += phrase.width + 1;
         }
         (tokens, self.is_shortened)

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use phiscope_scene::{Rect, Scene, View, export};
+use phiscope_scene::export::{self, escaped_markup as escaped};
+use phiscope_scene::{Rect, Scene, View};
 
 use super::step_count;
 use crate::protocol::{Card, Frame, Piece, StepEntry};
@@ -120,9 +121,4 @@ fn sentence(pieces: &[Piece]) -> String {
         Piece::Code(text, _) => format!("<code>{}</code>", escaped(text)),
     };
     pieces.iter().map(piece).collect()
-}
-
-/// For the content of an element. No text of the user's goes into an attribute here.
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;")
 }

@@ -1,11 +1,10 @@
-//! Standalone SVG: one scene, or a whole trace that plays with no script.
+//! A whole trace as one SVG, which plays with no script.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
+use super::{CLOSING, preamble, write_end_tag, write_node, write_start_tag};
 use crate::animation::{Animation, Motion};
 use crate::geometry::Rect;
-use crate::metrics::visible;
 use crate::picture::{self, Detail, Element, Node};
 use crate::scene::{Scene, Transition};
 
@@ -15,47 +14,27 @@ const HOLD: f64 = 1.2;
 /// The frames taken of each step. The viewer interpolates between them.
 const SAMPLES: u32 = 20;
 
-pub fn svg(scene: &Rc<Scene>) -> String {
-    let mut body = String::new();
-    write(&mut body, &[&at_rest(scene)], &Timing::default());
-    document(&scene.function, scene.bounds, &body)
-}
-
-/// What is in `area`, for an HTML file that holds [`svg_stylesheet`] once for all its pictures.
-pub fn inline_svg(scene: &Rc<Scene>, area: Rect, scale: f64) -> String {
-    let animation = Animation::still(scene);
-    let picture =
-        picture::draw(&animation.frame(1.0, Motion::Full, Some(area)), Detail::Everything);
-    let mut body = String::new();
-    write(&mut body, &[&picture.into()], &Timing::default());
-    format!("{}{body}</svg>\n", opening(&scene.function, area, scale))
-}
-
-pub fn svg_stylesheet() -> String {
-    // A name may hold a run of spaces.
-    picture::standalone_stylesheet() + ".cfg text, .cfg tspan { white-space: pre; }\n"
-}
-
 /// Plays the steps from `first` on, over and over. A viewer without animation shows `first`.
 pub fn animated_svg(first: &Rc<Scene>, steps: &[Transition]) -> String {
     let total = HOLD + steps.len() as f64 * (PLAY + HOLD);
-    let mut body = String::new();
+    let bounds = steps.iter().map(|step| step.after.bounds).fold(first.bounds, Rect::union);
+    let mut out = preamble(&first.function, bounds);
     // Each shot is a picture that shows for a while, and may move meanwhile.
     let mut shoot = |pictures: &[Node], start: f64, seconds: f64| {
         let timing =
             Timing { start: start / total, end: ((start + seconds) / total).min(1.0), total };
         let display = if start == 0.0 { "inline" } else { "none" };
-        body += &format!(
+        out += &format!(
             "<g display=\"{display}\"><animate attributeName=\"display\" values=\"none;inline;none\" \
              keyTimes=\"0;{:.7};{:.7}\" calcMode=\"discrete\" {}/>",
             timing.start,
             timing.end,
             timing.repeat(),
         );
-        write(&mut body, &pictures.iter().collect::<Vec<_>>(), &timing);
-        body += "</g>\n";
+        write(&mut out, &pictures.iter().collect::<Vec<_>>(), &timing);
+        out += "</g>\n";
     };
-    shoot(&[at_rest(first)], 0.0, HOLD);
+    shoot(&[drawn(&Animation::still(first), 1.0)], 0.0, HOLD);
     for (index, step) in steps.iter().enumerate() {
         let animation = Animation::new(step);
         // Just inside the step, every frame has the same shape.
@@ -65,53 +44,14 @@ pub fn animated_svg(first: &Rc<Scene>, steps: &[Transition]) -> String {
         let start = HOLD + index as f64 * (PLAY + HOLD);
         shoot(&frames, start, PLAY + HOLD);
     }
-    let bounds = steps.iter().map(|step| step.after.bounds).fold(first.bounds, Rect::union);
-    document(&first.function, bounds, &body)
-}
-
-fn at_rest(scene: &Rc<Scene>) -> Node {
-    drawn(&Animation::still(scene), 1.0)
+    out + CLOSING
 }
 
 fn drawn(animation: &Animation, time: f64) -> Node {
     picture::draw(&animation.frame(time, Motion::Full, None), Detail::Everything).into()
 }
 
-fn document(function: &str, bounds: Rect, body: &str) -> String {
-    let Rect { x, y, width, height } = bounds;
-    format!(
-        "{}<style>\n{}</style>\n\
-         <rect class=\"body\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n{body}</svg>\n",
-        opening(function, bounds, 1.0),
-        svg_stylesheet(),
-    )
-}
-
-fn opening(function: &str, Rect { x, y, width, height }: Rect, scale: f64) -> String {
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"cfg\" width=\"{}\" height=\"{}\" \
-         viewBox=\"{x} {y} {width} {height}\">\n<title>The control-flow graph of @{}</title>\n",
-        (width * scale).ceil(),
-        (height * scale).ceil(),
-        escaped(function),
-    )
-}
-
-fn escaped(text: &str) -> Cow<'_, str> {
-    // A large graph has a million texts, and nearly all are numbers and plain names.
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"&<>\"".contains(&byte)) {
-        return text.into();
-    }
-    visible(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .into()
-}
-
 /// When a shot shows, as shares of the `total` seconds.
-#[derive(Default)]
 struct Timing {
     start: f64,
     end: f64,
@@ -149,23 +89,21 @@ impl Timing {
     }
 }
 
-/// Writes one node, given as it is in each frame. The tree is only a few elements deep.
+/// Writes one node, given as it is in each frame.
 fn write(out: &mut String, frames: &[&Node], timing: &Timing) {
     match frames[frames.len() - 1] {
-        Node::Text(text) => *out += &escaped(text),
-        Node::Row(row) => write_element(out, &[&picture::row_text(row)], timing),
-        Node::Element(element) if frames.len() == 1 => write_element(out, &[element], timing),
-        Node::Element(_) => {
+        Node::Element(_) if frames.len() > 1 => {
             let elements = frames.iter().filter_map(|node| match node {
                 Node::Element(element) => Some(element),
                 _ => None,
             });
-            write_element(out, &elements.collect::<Vec<_>>(), timing);
+            write_moving(out, &elements.collect::<Vec<_>>(), timing);
         }
+        still => write_node(out, still),
     }
 }
 
-fn write_element<'a>(out: &mut String, frames: &[&'a Element], timing: &Timing) {
+fn write_moving<'a>(out: &mut String, frames: &[&'a Element], timing: &Timing) {
     let (first, last) = (frames[0], frames[frames.len() - 1]);
     // Text cannot be animated, so a label that changes is written twice, and each shows in turn.
     let text = |element: &'a Element| {
@@ -179,34 +117,25 @@ fn write_element<'a>(out: &mut String, frames: &[&'a Element], timing: &Timing) 
                     .with("visibility", visibility)
             };
             let turns: Vec<Element> = frames.iter().map(in_turn).collect();
-            write_element(out, &turns.iter().collect::<Vec<_>>(), timing);
+            write_moving(out, &turns.iter().collect::<Vec<_>>(), timing);
         }
         return;
     }
 
-    let is_still = frames.len() == 1;
-    out.extend(["<", first.tag]);
-    let mut animations = String::new();
+    write_start_tag(out, first);
     for (index, (name, value)) in first.attributes.iter().enumerate() {
-        if !is_still && !name.starts_with("data-") {
-            let value_in = |frame: &&'a Element| {
-                Some(&*frame.attributes.get(index).filter(|it| it.0 == *name)?.1)
-            };
-            let values: Option<Vec<&str>> = frames.iter().map(value_in).collect();
-            let changes = values.filter(|values| values.iter().any(|other| other != value));
-            animations.extend(changes.map(|values| timing.animate(name, &values)));
-        }
-        if (*name, &**value) != ("opacity", "1") {
-            out.extend([" ", name, "=\"", &escaped(value), "\""]);
+        let value_in = |frame: &&'a Element| {
+            Some(&*frame.attributes.get(index).filter(|it| it.0 == *name)?.1)
+        };
+        let values: Option<Vec<&str>> = frames.iter().map(value_in).collect();
+        if let Some(values) = values.filter(|values| values.iter().any(|other| other != value))
+            && !name.starts_with("data-")
+        {
+            *out += &timing.animate(name, &values);
         }
     }
-    out.extend([">", &animations]);
-    for (index, child) in first.children.iter().enumerate() {
-        if is_still {
-            write(out, &[child], timing);
-        } else {
-            write(out, &frames.iter().map(|it| &it.children[index]).collect::<Vec<_>>(), timing);
-        }
+    for index in 0..first.children.len() {
+        write(out, &frames.iter().map(|it| &it.children[index]).collect::<Vec<_>>(), timing);
     }
-    out.extend(["</", first.tag, if first.key.is_some() { ">\n" } else { ">" }]);
+    write_end_tag(out, first);
 }
