@@ -17,7 +17,7 @@ pub struct GraphCache {
     frontiers: OnceCell<Frontiers>,
     block_order: OnceCell<SecondaryMap<Block, u32>>,
     walk: OnceCell<Walk>,
-    /// Unlike the rest, these depend on instructions too.
+    /// Unlike the rest, these depend on instructions too, and know when they are stale.
     pub edge_facts: EdgeFactCache,
 }
 
@@ -33,7 +33,8 @@ impl GraphCache {
     pub fn refresh(&mut self, func: &Function) {
         let version = Some(func.graph_version());
         if self.version != version {
-            *self = GraphCache { version, ..GraphCache::default() };
+            let edge_facts = std::mem::take(&mut self.edge_facts);
+            *self = GraphCache { version, edge_facts, ..GraphCache::default() };
         }
     }
 

@@ -1,6 +1,6 @@
 //! What one step did: enough to undo it, redo it and animate it.
 
-use crate::change::Change;
+use crate::change::{Change, Used};
 use crate::{Block, Function, Inst, Value};
 
 /// How the things after a step descend from the things before it.
@@ -50,6 +50,38 @@ impl Record {
     /// Whether the step changed nothing.
     pub fn is_empty(&self) -> bool {
         self.inverses.is_empty()
+    }
+
+    /// How many primitive changes the step is made of.
+    pub fn size(&self) -> usize {
+        self.inverses.len()
+    }
+
+    /// The blocks whose instructions or predecessors it changed, some more than once. `func` is as
+    /// the step left it.
+    pub fn touched_blocks(&self, func: &Function) -> Vec<Block> {
+        let home = |inst: Inst| func.has_inst(inst).then(|| func.block_of(inst));
+        let touched = |change: &Change| match *change {
+            Change::PlaceInst(inst, earlier) => [home(inst), earlier.map(|(block, _)| block)],
+            Change::SetData(inst, _)
+            | Change::SetOperand { inst, .. }
+            | Change::SetBlock { inst, .. }
+            | Change::AddEntry { inst, .. }
+            | Change::RemoveEntry { inst, .. } => [home(inst), None],
+            Change::PlaceBlock(block, _)
+            | Change::AddUser { used: Used::Block(block), .. }
+            | Change::RemoveUser { used: Used::Block(block), .. } => [Some(block), None],
+            _ => [None, None],
+        };
+        self.inverses.iter().flat_map(touched).flatten().collect()
+    }
+
+    /// The instructions of which it changed more than the operands, such as the flags.
+    pub fn rewritten(&self) -> impl Iterator<Item = Inst> {
+        self.inverses.iter().filter_map(|change| match *change {
+            Change::SetData(inst, _) => Some(inst),
+            _ => None,
+        })
     }
 
     /// The step that goes the other way, which is not yet done.

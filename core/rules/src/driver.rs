@@ -13,6 +13,13 @@ use crate::{
 /// The most steps that one function may take. No real function comes near it.
 pub const MOST_STEPS: usize = 1_000_000;
 
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub steps: usize,
+    /// The primitive changes in all the steps. One step can move thousands of edges.
+    pub edits: usize,
+}
+
 pub struct Pass {
     pub name: &'static str,
     /// The knobs that a pipeline sets in `name<…>`.
@@ -109,27 +116,41 @@ pub struct Driver<'a> {
     pub(crate) memory: Memory,
     cache: GraphCache,
     steps: usize,
+    edits: usize,
+    /// It makes no step once it has reached either.
+    pub limits: Limits,
 }
 
 impl<'a> Driver<'a> {
     pub fn new(func: &'a mut Function, listener: Option<Listener<'a>>) -> Driver<'a> {
         let (options, memory, cache) = Default::default();
-        Driver { func, listener, pass: "", stage: 0, options, memory, cache, steps: 0 }
+        let limits = Limits { steps: MOST_STEPS, edits: usize::MAX };
+        Driver {
+            func,
+            listener,
+            pass: "",
+            stage: 0,
+            options,
+            memory,
+            cache,
+            steps: 0,
+            edits: 0,
+            limits,
+        }
     }
 
     pub fn func(&self) -> &Function {
         self.func
     }
 
-    /// Whether it stopped at [`MOST_STEPS`].
     pub fn is_exhausted(&self) -> bool {
-        self.steps >= MOST_STEPS
+        self.steps >= self.limits.steps || self.edits >= self.limits.edits
     }
 
     pub fn run_pass(&mut self, pass: &Pass, options: &Options) {
         (self.pass, self.options, self.memory) = (pass.name, options.clone(), Memory::default());
         (pass.run)(self);
-        self.stage += 1;
+        self.end_stage();
     }
 
     /// Applies `rule` alone, everywhere, until it no longer matches.
@@ -142,6 +163,12 @@ impl<'a> Driver<'a> {
                 changed |= site.exists(self.func) && self.attempt(rule, site);
             }
         }
+        self.end_stage();
+    }
+
+    /// A pass knows nothing of what the one before it worked out.
+    fn end_stage(&mut self) {
+        self.cache.edge_facts = Default::default();
         self.stage += 1;
     }
 
@@ -216,10 +243,13 @@ impl<'a> Driver<'a> {
     fn make(&mut self, rule: &'static Rule, site: Site, rewrite: &dyn Rewrite, checks: Vec<Check>) {
         let told =
             self.listener.is_some().then(|| (rewrite.explain(self.func), site.place(self.func)));
+        let first_new = self.func.next_inst_id();
         let mut editor = Editor::new(self.func);
         rewrite.apply(&mut editor);
         let record = editor.finish();
+        self.cache.edge_facts.follow(self.func, &record, first_new);
         self.steps += 1;
+        self.edits += record.size();
 
         if let (Some(listener), Some((Explanation { reason, spotlight }, place))) =
             (&mut self.listener, told)

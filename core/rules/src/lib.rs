@@ -22,7 +22,7 @@ pub mod mem2reg;
 pub mod out_of_ssa;
 pub mod simplifycfg;
 
-pub use driver::{BY_HAND, Driver, MOST_STEPS, Memory, Pass, Step};
+pub use driver::{BY_HAND, Driver, Limits, MOST_STEPS, Memory, Pass, Step};
 pub use explain::{Entity, Explanation, Mention, Piece, Sentence};
 pub use options::{Knob, Options};
 pub use rule::{Finder, Finding, Rewrite, Rule, Site};

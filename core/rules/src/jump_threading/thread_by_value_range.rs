@@ -7,7 +7,7 @@
 //! check:    br i1 (%t < 0), label %ice, label %done
 //! ```
 
-use phiscope_analysis::values::{EdgeFactCache, EdgeFacts, Fact};
+use phiscope_analysis::values::Fact;
 use phiscope_ir::{Block, Editor, Function, Value};
 
 use super::shapes::thread::{self, Thread};
@@ -26,13 +26,22 @@ struct KnownByRange {
     thread: Thread,
     /// The value that earlier tests tell about.
     through: Value,
+    /// What they tell, if that can be put in a few words.
+    fact: Fact,
 }
 
 fn find(search: &mut Search, block: Block) -> Option<KnownByRange> {
     let thread = Thread::choose(search, block)?;
     let through = thread.decided_through()?;
     thread.check(search)?;
-    Some(KnownByRange { thread, through })
+    let func = search.func;
+    let fact = match thread.preds()[..] {
+        [pred] if through != thread.tested && func.defined_in(through, block).is_none() => {
+            search.edge_facts().on_edge(through, pred, func.terminator(block))
+        }
+        _ => Fact::Unknown,
+    };
+    Some(KnownByRange { thread, through, fact })
 }
 
 /// "is at least 100", in the way that has the smaller numbers.
@@ -64,16 +73,9 @@ fn describe(func: &Function, fact: &Fact) -> Option<Sentence> {
 
 impl Rewrite for KnownByRange {
     fn explain(&self, func: &Function) -> Explanation {
-        let (KnownByRange { thread, through }, cache) = (self, EdgeFactCache::default());
+        let KnownByRange { thread, through, fact } = self;
         let (preds, outcome, block) = (thread.preds(), thread.outcome(func), thread.block);
-        let fact = match preds[..] {
-            [pred] if *through != thread.tested && func.defined_in(*through, block).is_none() => {
-                EdgeFacts::new(func, &cache).on_edge(*through, pred, func.terminator(block))
-            }
-            _ => Fact::Unknown,
-        };
-        let described = describe(func, &fact);
-        let because = match described {
+        let because = match describe(func, fact) {
             Some(fact) => say!(
                 "On the way from {preds} to {block}, {through} {fact}, so {outcome}.",
                 preds = &preds,

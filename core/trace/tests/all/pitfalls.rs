@@ -76,3 +76,26 @@ fn a_temporary_is_not_read_as_if_it_were_aligned() {
         ret void }";
     assert!(after("sequence-copies", text).contains("load i32, ptr %tmp\n"));
 }
+
+/// One question looks back at most 500 blocks, so all these tests are decided only if answers are
+/// kept from step to step, as LLVM keeps them.
+#[test]
+fn threading_remembers_what_it_learnt_before_each_step() {
+    let link = |n: usize| {
+        let next = n + 1;
+        format!(
+            "b{n}: %c{n} = call i1 @ask() br i1 %c{n}, label %t{n}, label %m{n}
+             t{n}: call void @note(i32 {n}) br label %m{n}
+             m{n}: %k{n} = icmp eq i32 %x, 20 br i1 %k{n}, label %never, label %b{next}\n"
+        )
+    };
+    let links: String = (0..700).map(link).collect();
+    let text = format!(
+        "declare i1 @ask() declare void @note(i32)
+         define i32 @f(i32 %x) {{ %small = icmp ult i32 %x, 10 br i1 %small, label %b0, label %large
+         {links} b700: ret i32 0 large: ret i32 1 never: ret i32 777 }}"
+    );
+    let mut func = functions(&text).remove(0);
+    Pipeline::parse("jump-threading").unwrap().run(&mut func).unwrap();
+    assert!(!print_function(&func).contains("ret i32 777"));
+}

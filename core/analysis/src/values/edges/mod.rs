@@ -4,6 +4,7 @@
 //! Each edge adds what its branch tested, and where paths meet, only what all of them say is kept.
 //! The walk keeps its own stack: a step that lacks an answer names it, and is run again later.
 
+mod cache;
 mod conditions;
 mod definitions;
 mod fact;
@@ -11,26 +12,13 @@ mod fact;
 use std::cell::RefCell;
 
 use phiscope_ir::{Block, Function, Inst, Op, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use cache::Answers;
+pub use cache::EdgeFactCache;
 pub use fact::Fact;
 
 /// How many steps one question may take. What lies farther back counts as unknown.
 const MOST_STEPS: usize = 500;
-
-/// Answers that hold until the function next changes.
-#[derive(Default)]
-pub struct EdgeFactCache(RefCell<Answers>);
-
-#[derive(Default)]
-struct Answers {
-    version: u64,
-    /// What holds of a value throughout a block.
-    known: FxHashMap<(Value, Block), Fact>,
-    /// The questions on the stack. Meeting one again means a loop.
-    open: FxHashSet<(Value, Block)>,
-    out_of_steps: bool,
-}
 
 /// The question that has to be answered first.
 struct Missing(Value, Block);
@@ -46,7 +34,8 @@ pub struct EdgeFacts<'a> {
 impl<'a> EdgeFacts<'a> {
     pub fn new(func: &'a Function, cache: &'a EdgeFactCache) -> EdgeFacts<'a> {
         if cache.0.borrow().version != func.version() {
-            cache.0.replace(Answers { version: func.version(), ..Answers::default() });
+            cache.0.take();
+            cache.0.borrow_mut().version = func.version();
         }
         EdgeFacts { func, answers: &cache.0 }
     }
@@ -89,6 +78,7 @@ impl<'a> EdgeFacts<'a> {
         let mut stack: Vec<(Value, Block)> = Vec::new();
         for steps in 0.. {
             self.answers.borrow_mut().out_of_steps = steps >= MOST_STEPS;
+            self.answers.borrow_mut().asker = stack.last().map(|&(_, block)| block);
             let attempt = match stack.last() {
                 Some(&(value, block)) => self.work_out(value, block),
                 None => question(),
@@ -100,9 +90,9 @@ impl<'a> EdgeFacts<'a> {
                     stack.push((value, block));
                 }
                 Ok(fact) => {
-                    let Some(answered) = stack.pop() else { return fact };
-                    answers.open.remove(&answered);
-                    answers.known.insert(answered, fact);
+                    let Some((value, block)) = stack.pop() else { return fact };
+                    answers.open.remove(&(value, block));
+                    answers.set(value, block, fact);
                 }
             }
         }
@@ -114,16 +104,16 @@ impl<'a> EdgeFacts<'a> {
         if value.is_const() {
             return Ok(Fact::of_constant(self.func, value));
         }
-        let key = (value, self.func.block_of(place));
+        let block = self.func.block_of(place);
         let mut answers = self.answers.borrow_mut();
-        let fact = match answers.known.get(&key) {
-            Some(fact) => fact.clone(),
-            None if answers.open.contains(&key) => return Ok(Fact::Unknown),
+        let fact = match answers.get(value, block) {
+            Some(fact) => fact,
+            None if answers.open.contains(&(value, block)) => return Ok(Fact::Unknown),
             None if answers.out_of_steps => {
-                answers.known.insert(key, Fact::Unknown);
+                answers.set(value, block, Fact::Unknown);
                 Fact::Unknown
             }
-            None => return Err(Missing(key.0, key.1)),
+            None => return Err(Missing(value, block)),
         };
         drop(answers);
         Ok(self.with_assumptions(fact, value, place))
@@ -133,6 +123,7 @@ impl<'a> EdgeFacts<'a> {
         if value.is_const() {
             return Ok(Fact::of_constant(self.func, value));
         }
+        self.answers.borrow_mut().note_reading(from);
         let tested = self.tested_on_edge(value, from, to)?;
         if tested.is_single() {
             return Ok(tested);
