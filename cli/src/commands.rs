@@ -1,6 +1,6 @@
 //! What each command does.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 use phiscope_ir::Function;
 use phiscope_link::{Language, Link, StepName};
@@ -12,6 +12,9 @@ use serde::Serialize;
 use crate::args::{Format, States};
 use crate::input::{Input, mention, unfinished};
 use crate::output::Output;
+
+/// In all the states of one drawing. An animation of this many takes about 200 MB.
+const MOST_INSTRUCTIONS_HELD: usize = 200_000;
 
 pub fn opt(input: &mut Input, output: &mut Output) -> Result<()> {
     if input.chosen.is_empty() {
@@ -139,10 +142,10 @@ pub fn draw(
     let states = match states.unwrap_or(States::After(last)) {
         States::After(step) => check_step(&trace, step).map(|()| step..=step)?,
         States::All if format == Format::Svg => {
-            let first = stage.scene(&mut trace, 0);
-            let steps: Vec<_> = (1..=last).map(|step| stage.transition(&mut trace, step)).collect();
-            return output.write(&export::animated_svg(&first, &steps));
+            refuse_long(&mut trace)?;
+            return output.write(&export::animated_svg(&mut stage, &mut trace));
         }
+        States::All if format == Format::Tikz => refuse_long(&mut trace).map(|()| 0..=last)?,
         States::All => 0..=last,
     };
     let mut scenes = states.map(|state| stage.scene(&mut trace, state));
@@ -152,6 +155,12 @@ pub fn draw(
         Format::Json => scenes.try_for_each(|scene| output.write(&export::json(&scene))),
         Format::Tikz => output.write(&export::tikz(&scenes.collect::<Vec<_>>())),
     }
+}
+
+/// The other formats are written a state at a time, and need no limit.
+fn refuse_long(trace: &mut Trace) -> Result<()> {
+    export::refuse_long(trace, MOST_INSTRUCTIONS_HELD)
+        .map_err(|why| anyhow!("{} is too long: {why}", mention(trace.function())))
 }
 
 pub fn link(input: &mut Input, step: usize, base: &str, output: &mut Output) -> Result<()> {

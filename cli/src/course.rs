@@ -1,6 +1,5 @@
 //! For instructors: checking a lesson, and marking what students hand in.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -11,7 +10,7 @@ use phiscope_link::{HandIn, LessonFile, Link, OpenLesson};
 use phiscope_session::wording::plain;
 use serde_json::json;
 
-use crate::input::read_limited;
+use crate::files::read_file;
 use crate::output::Output;
 
 #[derive(Subcommand)]
@@ -44,18 +43,12 @@ pub fn run(command: &Command, notes: &mut Vec<String>) -> Result<()> {
     output.flush().and(done)
 }
 
-fn read_text(path: &Path) -> Result<String> {
-    let bytes = File::open(path).and_then(read_limited);
-    let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
-
 fn located(path: &Path, LessonError { line, message }: LessonError) -> String {
     format!("{}:{line}: {message}", path.display())
 }
 
 fn read_lesson(path: &Path) -> Result<Lesson> {
-    phiscope_lesson::read(&read_text(path)?).map_err(|error| anyhow!(located(path, error)))
+    phiscope_lesson::read(&read_file(path)?).map_err(|error| anyhow!(located(path, error)))
 }
 
 fn lesson(path: &Path, output: &mut Output, notes: &mut Vec<String>) -> Result<()> {
@@ -91,7 +84,7 @@ fn mark(files: &[PathBuf], lesson: Option<&Path>, json: bool, output: &mut Outpu
 }
 
 fn read_hand_in(path: &Path, expected: Option<&Lesson>) -> Result<(Lesson, HandIn)> {
-    let (text, name) = (read_text(path)?, path.display().to_string());
+    let (text, name) = (read_file(path)?, path.display().to_string());
     let link = match text.split_once('#').filter(|_| !text.trim_start().starts_with('{')) {
         Some((_, fragment)) => Link::from_fragment(fragment).context(name.clone())?,
         None => Link::from_file(&text).map_err(|error| anyhow!(error.about_file(&name)))?,

@@ -1,22 +1,17 @@
 //! The module, pipeline and function that a command works on.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use phiscope_ir::{Function, Lowering};
-use phiscope_link::FILE_EXTENSION;
-use phiscope_llvm::{MAX_INPUT, Module, ReadError, refuse_unreadable, spell_name};
-use phiscope_session::language_of_file;
+use phiscope_llvm::{Module, ReadError, spell_name};
+use phiscope_session::{FileKind, kind_of_file, no_function};
 use phiscope_trace::{Pipeline, TooManySteps, Trace};
 
 use crate::args::{Command, Language};
 use crate::c;
-
-/// Enough of a file to tell its language, in bytes.
-const TELLING: usize = 1 << 16;
+use crate::files::{read_file, read_stdin};
 
 pub struct Input {
     /// What messages call the file.
@@ -39,16 +34,10 @@ impl Input {
         let pipeline = Pipeline::parse(&pipeline_text).context("in the pipeline")?;
         let is_stdin = args.file == Path::new("-");
         let label = if is_stdin { "<stdin>".to_owned() } else { args.file.display().to_string() };
-        let bytes = if is_stdin {
-            read_limited(io::stdin())
-        } else {
-            File::open(&args.file).and_then(read_limited)
-        };
-        let bytes = bytes.with_context(|| format!("cannot read {label}"))?;
-        refuse_unreadable(&bytes).map_err(|error| located(&label, error))?;
+        let text = if is_stdin { read_stdin(&label) } else { read_file(&args.file) }?;
         let is_c = match args.language {
             Some(language) => language == Language::C,
-            None => holds_c(&label, &bytes).map_err(|message| anyhow!("{label}: {message}"))?,
+            None => holds_c(&label, &text).map_err(|message| anyhow!("{label}: {message}"))?,
         };
         let mut remarks = Vec::new();
         let (text, c) = if is_c {
@@ -57,18 +46,17 @@ impl Input {
                 Command::Steps { .. } | Command::Draw { .. } | Command::Link { .. }
             );
             let (text, source) =
-                c::lower(&bytes, &label, args, shows_steps && pipeline.shows_lowering())?;
-            (Ok(text), Some(source))
+                c::lower(&text, &label, args, shows_steps && pipeline.shows_lowering())?;
+            (text, Some(source))
         } else {
             if pipeline.shows_lowering() {
                 remarks
                     .push("`lower` has no steps here, since this is read as IR and not C.".into());
             }
-            (phiscope_llvm::decode(&bytes), None)
+            (text, None)
         };
-        let module = text
-            .and_then(phiscope_llvm::read)
-            .map_err(|error| located(&ir_label(&label, &c), error))?;
+        let module =
+            phiscope_llvm::read(text).map_err(|error| located(&ir_label(&label, &c), error))?;
         let chosen = match &args.function {
             Some(name) => module.find(name).map(|index| index..index + 1).map_err(Error::msg)?,
             None => 0..module.functions().len(),
@@ -89,10 +77,8 @@ impl Input {
     }
 
     pub fn no_function(&self) -> &'static str {
-        match self.c {
-            Some(_) => "there is no function with a body here",
-            None => "there is no function here. One starts with `define`",
-        }
+        let is_c = self.c.is_some();
+        no_function(if is_c { phiscope_link::Language::C } else { phiscope_link::Language::Llvm })
     }
 
     pub fn require_function(&self) -> Result<()> {
@@ -117,10 +103,10 @@ impl Input {
             Some(lowering) => Trace::record_lowered(func, lowering, &self.pipeline),
             None => Trace::record(func, &self.pipeline),
         };
-        if !trace.is_complete() {
-            return Err(unfinished(trace.function(), TooManySteps));
+        match trace.was_stopped() {
+            Some(limit) => Err(unfinished(trace.function(), limit)),
+            None => Ok(trace),
         }
-        Ok(trace)
     }
 
     pub fn notes(self) -> Vec<String> {
@@ -130,16 +116,16 @@ impl Input {
     }
 }
 
-fn holds_c(name: &str, bytes: &[u8]) -> Result<bool, &'static str> {
-    let is_named = |ending| name.to_lowercase().ends_with(ending);
-    if is_named(".md") {
-        return Err("this is a lesson. Check it with `phiscope lesson`, or open it in the page");
+fn holds_c(name: &str, text: &str) -> Result<bool, &'static str> {
+    match kind_of_file(name, text)? {
+        FileKind::Program(language) => Ok(language == phiscope_link::Language::C),
+        FileKind::Lesson => {
+            Err("this is a lesson. Check it with `phiscope lesson`, or open it in the page")
+        }
+        FileKind::Saved => {
+            Err("the page saved this. Open it there, or mark its answers with `phiscope mark`")
+        }
     }
-    if is_named(FILE_EXTENSION) {
-        return Err("the page saved this. Open it there, or mark its answers with `phiscope mark`");
-    }
-    let start = c::decode(&bytes[..bytes.len().min(TELLING)]);
-    Ok(language_of_file(name, &start)? == phiscope_link::Language::C)
 }
 
 /// What messages call the module's text.
@@ -154,13 +140,6 @@ pub fn mention(func: &Function) -> String {
 
 pub fn unfinished(func: &Function, error: TooManySteps) -> Error {
     anyhow!("in {}, {error}", mention(func))
-}
-
-/// Stops just past the limit, so that endless input is refused and not waited for.
-pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn located(label: &str, error: ReadError) -> Error {

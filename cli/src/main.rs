@@ -5,6 +5,7 @@ mod c;
 mod check;
 mod commands;
 mod course;
+mod files;
 mod input;
 mod output;
 mod run;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use phiscope_link::{Answer, HandIn, LessonFile, Link, OpenLesson};
+use phiscope_trace::{MOST_KEPT_EDITS, MOST_KEPT_STEPS, MOST_STEPS};
 
 const IR: &str = "define i32 @f(i32 %n) {
   %slot = alloca i32
@@ -16,7 +17,6 @@ const IR: &str = "define i32 @f(i32 %n) {
 const C: &str = "#define ONE 1\nint f(int n) {\n  int next = n + ONE;\n  return next;\n}\n";
 const LESSON: &str = include_str!("../../lessons/phis.md");
 
-/// A link holds the text as it was written, so `link` comes last and is not compared.
 const COMMANDS: [&str; 7] = ["opt", "steps", "why", "check", "draw", "run -f f -- 7", "link"];
 
 /// Standard output, or else standard error. The name `-` is standard input.
@@ -41,6 +41,13 @@ fn phiscope(command: &str, name: &str, bytes: &[u8]) -> Result<String, String> {
         Some(1) => Err(String::from_utf8(done.stderr).unwrap()),
         _ => panic!("{done:?}"),
     }
+}
+
+/// A link holds the text as it was written, so it is compared by what that text compiles to.
+fn gist(printed: String) -> String {
+    let link = printed.split_once("#v").map(|(_, rest)| Link::from_fragment(&format!("v{rest}")));
+    let Some(Ok(Link { source, language, .. })) = link else { return printed };
+    format!("{language:?} {}", phiscope("opt", "-", source.as_bytes()).unwrap())
 }
 
 fn assert_refused(outcome: Result<String, String>, words: &str) {
@@ -70,12 +77,12 @@ fn every_command_takes_every_way_of_saving_and_naming() {
         [(IR, ";", ["a.ll", "A.LL", "a.c", "-"]), (C, "//", ["a.c", "A.C", "a.ll", "-"])];
     for (text, comment, names) in programs {
         for command in COMMANDS {
-            let clean = phiscope(command, names[0], text.as_bytes()).unwrap();
+            let clean = gist(phiscope(command, names[0], text.as_bytes()).unwrap());
             for (form, bytes) in ways_of_saving(text, comment).iter().enumerate() {
                 // The encodings are the hardest on telling the language, so they try every name.
                 for name in if command == "opt" { &names[..] } else { &names[form % 4..][..1] } {
                     let printed = phiscope(command, name, bytes).unwrap();
-                    assert!(printed == clean || command == "link", "{command} {name}, form {form}");
+                    assert_eq!(gist(printed), clean, "{command} {name}, form {form}");
                 }
             }
         }
@@ -101,6 +108,13 @@ fn every_command_names_the_cause_and_the_way_out() {
         ("a.ll", b"d\0e\0f\0", "UTF-16 with no byte-order mark"),
         ("a.CPP", C.as_bytes(), "`clang++ -S -emit-llvm"),
         ("-", b"#include <vector>\nint f() {}", "`clang++ -S -emit-llvm"),
+        ("a.c", b"struct A { int g() { return 1; } };", "`clang++ -S -emit-llvm"),
+        ("A.java", b"public class A { int f() { return 1; } }", "Java"),
+        ("a.ll.gz", b"\x1F\x8B\x08\0", "Unpack it"),
+        ("a.c", b"```c\nvoid f() {}\n```", "Markdown fence"),
+        ("a.ll", b"```llvm\ndefine void @f() {\nret void\n}\n```", "Markdown fence"),
+        ("a.c", b"1 void f()\n2 {\n3 }", "Remove the numbers"),
+        ("a.ll", b"1 define void @f() {\n2 ret void\n3 }", "Remove the numbers"),
         ("a.md", LESSON.as_bytes(), "`phiscope lesson`"),
         ("a.phiscope", b"{}", "`phiscope mark`"),
         ("a.ll", b"", "there is no function"),
@@ -134,6 +148,8 @@ fn an_unknown_pass_or_option_gets_the_nearest() {
     for (passes, words) in [
         ("mem2rge", "did you mean `mem2reg`?"),
         ("simplifycfg<keep-lops>", "did you mean `keep-loops`?"),
+        ("simplifycfg<hoist>", "did you mean `hoist-"),
+        ("simplifycfg<xyzzy>", "its options are "),
         ("loop-idiom", "is part of LLVM, but Phiscope does not have it"),
     ] {
         assert_refused(phiscope(&format!("opt -p {passes}"), "a.ll", IR.as_bytes()), words);
@@ -169,8 +185,32 @@ fn an_undecodable_byte_in_a_lesson_is_an_error_only_in_its_program() {
 fn the_passes_stop_at_the_limit_on_steps() {
     // Each block takes one step to lose its condition, and another to be merged.
     let block = |n| format!("br i1 true, label %b{n}, label %b{n}\nb{n}:\n");
-    let blocks: String = (0..phiscope_trace::MOST_STEPS / 2 + 1).map(block).collect();
+    for (command, limit) in [("opt", MOST_STEPS), ("draw", MOST_KEPT_STEPS)] {
+        let blocks: String = (0..limit / 2 + 1).map(block).collect();
+        let text = format!("define void @f() {{\n{blocks}ret void }}");
+        let command = format!("{command} -p fold-same-target-branch,merge-blocks");
+        let refusal = format!("in @f, the passes were stopped at the limit of {limit} steps");
+        assert_refused(phiscope(&command, "a.ll", text.as_bytes()), &refusal);
+    }
+}
+
+#[test]
+fn a_drawing_of_all_the_states_of_a_long_trace_is_refused() {
+    let blocks: String = (0..700).map(|n| format!("br label %b{n}\nb{n}:\n")).collect();
     let text = format!("define void @f() {{\n{blocks}ret void }}");
-    let outcome = phiscope("opt -p fold-same-target-branch,merge-blocks", "a.ll", text.as_bytes());
-    assert_refused(outcome, "in @f, the passes were stopped at the limit of 1000000 steps");
+    for format in ["svg", "tikz"] {
+        let command = format!("draw -p merge-blocks --step all --format {format}");
+        assert_refused(phiscope(&command, "a.ll", text.as_bytes()), "700 steps would draw more");
+    }
+}
+
+#[test]
+fn a_kept_trace_stops_at_the_limit_on_edits() {
+    // Each block that is skipped hands all the edges so far on to the next.
+    let tests = (0..3000).map(|n| format!("br i1 %c, label %b{n}, label %t{n}\nt{n}:\n"));
+    let arms = (0..3000).map(|n| format!("b{n}: br label %b{}\n", n + 1));
+    let [tests, arms] = [tests.collect::<String>(), arms.collect()];
+    let text = format!("define void @f(i1 %c) {{\n{tests}unreachable\n{arms}b3000: ret void }}");
+    let outcome = phiscope("draw -p skip-empty-block", "a.ll", text.as_bytes());
+    assert_refused(outcome, &format!("stopped at the limit of {MOST_KEPT_EDITS} edits"));
 }

@@ -2,8 +2,8 @@
 
 use js_sys::{JsString, Uint8Array};
 use phiscope_lesson::{Exercise, Lesson, Moment, Page, Program};
-use phiscope_link::{FILE_EXTENSION, Language, Link, OverlayName, Script, StepName, Trial};
-use phiscope_session::{guess_language, language_of_file};
+use phiscope_link::{Language, Link, OverlayName, Script, StepName, Trial};
+use phiscope_session::{FileKind, TELLING, guess_language, kind_of_file};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -22,9 +22,6 @@ const MAX_SHARED_TEXT: u32 = 4_000_000;
 
 /// Enough of a file's start to tell bitcode or an object file from text.
 const MAGIC_BYTES: i32 = 16;
-
-/// Enough of a text to tell its language, in UTF-16 units.
-const TELLING: u32 = 4096;
 
 /// Only [`Origin::OwnDraft`] is ever written to. Editing anything else starts a new draft, so
 /// no link, example or other tab can destroy a text.
@@ -154,30 +151,25 @@ impl Document {
 
     pub async fn file(file: File) -> Result<Document, String> {
         let name = file.name();
-        if file.size() > phiscope_llvm::MAX_INPUT as f64 {
-            let limit = phiscope_llvm::MAX_INPUT >> 20;
-            return Err(format!("{name} is larger than the limit of {limit} MiB."));
-        }
         let unreadable = |_| format!("{name} could not be read.");
         let start = file.slice_with_i32_and_i32(0, MAGIC_BYTES).map_err(unreadable)?;
         let start = JsFuture::from(start.array_buffer()).await.map_err(unreadable)?;
-        phiscope_llvm::refuse_unreadable(&Uint8Array::new(&start).to_vec())
+        phiscope_llvm::refuse_unreadable(&Uint8Array::new(&start).to_vec(), file.size() as usize)
             .map_err(|error| format!("{name}: {}.", error.message))?;
         let text: JsString = host::read_text(&file).await.map_err(unreadable)?.unchecked_into();
-        let is_named = |ending| name.to_lowercase().ends_with(ending);
-        if is_named(".md") || is_named(".markdown") {
-            return Ok(Document::at_page(Course::of_text(text.into()).await?));
+        let kind = kind_of_file(&name, &String::from(text.slice(0, TELLING)));
+        match kind.map_err(|message| format!("{name}: {message}."))? {
+            FileKind::Program(language) => Ok(Document::new_draft(text, language)),
+            FileKind::Lesson => Ok(Document::at_page(Course::of_text(text.into()).await?)),
+            FileKind::Saved => {
+                let link =
+                    Link::from_file(&String::from(text)).map_err(|it| it.about_file(&name))?;
+                let mut document = Document::link(link, Origin::OwnDraft(drafts::new_id())).await?;
+                // A pile of handed-in answers should not become a pile of drafts.
+                document.origin = document.origin_in_lesson().unwrap_or(document.origin);
+                Ok(document)
+            }
         }
-        if is_named(FILE_EXTENSION) || text.starts_with("{\"phiscope\"", 0) {
-            let link = Link::from_file(&String::from(text)).map_err(|it| it.about_file(&name))?;
-            let mut document = Document::link(link, Origin::OwnDraft(drafts::new_id())).await?;
-            // A pile of handed-in answers should not become a pile of drafts.
-            document.origin = document.origin_in_lesson().unwrap_or(document.origin);
-            return Ok(document);
-        }
-        let language = language_of_file(&name, &String::from(text.slice(0, TELLING)))
-            .map_err(|message| format!("{name}: {message}."))?;
-        Ok(Document::new_draft(text, language))
     }
 
     /// Where the open lesson has this very text.

@@ -14,7 +14,7 @@ fn reprint(text: String) -> Result<String, ReadError> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let outcome = match decode(bytes).and_then(reprint) {
+    let outcome = match reprint(decode(bytes).into()) {
         Ok(printed) => reprint(printed.clone()).map_err(|error| format!("{error}\nin\n{printed}")),
         Err(error) => Ok(error.to_string()),
     };

@@ -82,6 +82,7 @@ test("a function of 2,000 blocks opens and is stepped through, with only what is
   await app.expectStep(0);
   await find(app, "miss500");
   await expect(app.block("miss500")).toBeInViewport();
+  await expect(app.tab("Steps")).toHaveAttribute("aria-selected", "true");
   await expect(app.block("miss500")).toContainText("br label %test501");
 });
 
@@ -143,11 +144,11 @@ test("the steps are filtered by rule and by what they touch", async ({ app, page
   await page.getByRole("combobox", { name: "Rule" }).selectOption("");
   const name = page.getByRole("searchbox", { name: "Touching %name" });
   await name.fill("%nothing");
-  await expect(app.panel).toContainText("No block or value has this name");
-  await name.fill("%miss50");
-  await expect(app.panel.getByRole("status")).toContainText(/^1 of/);
+  await expect(app.panel).toContainText("No block or value has such a name");
+  await name.fill("iss50");
   await app.press("Enter");
   await expect(app.card).toContainText("%miss50");
+  await expect(app.panel.getByRole("status")).toContainText(/^1 of \d+ steps touch %miss50/);
   await expect(app.button("Next match")).toBeDisabled();
   await expectAccessible(page);
 });
@@ -175,6 +176,27 @@ test("many functions are searched by name, with their sizes and step counts, on 
   await expect(minimap(app)).toBeInViewport({ ratio: 1 });
   // The worker that counted is gone.
   await expect.poll(async () => (await app.workers("engine")).length).toBe(1);
+});
+
+test("counting can be stopped and resumed, and goes on past a function with an error", async ({ app, page }) => {
+  test.slow();
+  const broken = "define void @broken() {\n  br label %nowhere\n}\n";
+  await app.open();
+  const buffer = Buffer.from(`declare i1 @ask(i32)\ndeclare void @note(i32)\n${broken}${range(4000).map(small).join("")}`);
+  await page.locator(".source input[type=file]").setInputFiles({ name: "large.ll", mimeType: "text/plain", buffer });
+  await expect(app.alert).toContainText("%nowhere");
+  await app.picker.fill("small7");
+  await app.press("Enter");
+  await expect(app.card).toContainText("@small7");
+
+  await app.picker.click();
+  await app.button("Stop counting").click();
+  await expect.poll(async () => (await app.workers("engine")).length).toBe(1);
+  await page.keyboard.type("small3999");
+  await app.button("Resume counting").click();
+  await expect(page.getByRole("option", { name: /small3999/ })).toContainText("1 step");
+  await app.picker.fill("broken");
+  await expect(page.getByRole("option", { name: /broken/ })).toContainText("has an error");
 });
 
 test("a small example has none of this", async ({ app, page }) => {

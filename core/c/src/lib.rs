@@ -25,7 +25,6 @@ use phiscope_ir::{Lowering, Span};
 use phiscope_llvm::ReadError;
 use serde::{Deserialize, Serialize};
 
-pub use front::CPP_REFUSAL;
 use sources::Sources;
 
 /// The most source that is read, in bytes, with each included file counted each time.
@@ -124,7 +123,10 @@ pub fn definitions(defines: &[String]) -> String {
 
 pub fn lower(source: &str, options: &Options) -> Result<Lowered, Error> {
     if let Some(excess) = sources::excess(source) {
-        let fault = ReadError::whole(format!("the source {excess}")).into();
+        let fault = ReadError::whole(format!(
+            "the source {excess}. Give its IR instead, which `clang -S -emit-llvm FILE.c` writes"
+        ))
+        .into();
         return Err(Error { path: options.path.to_owned(), fault, span: Span::default() });
     }
     let mut sources = Sources::new(options.path, source);

@@ -20,6 +20,8 @@ pub struct ReadError {
     pub source_line: String,
 }
 
+pub(crate) const CUT_OFF: &str = "the text is cut off here";
+
 /// An error that has not been given its line yet. Boxed, so that results stay small.
 #[derive(Debug)]
 pub(crate) struct Fault(Box<(Span, String)>);
@@ -30,6 +32,25 @@ impl Fault {
     #[cold]
     pub fn new(span: Span, message: impl Into<String>) -> Fault {
         Fault(Box::new((span, message.into())))
+    }
+
+    /// Says that `text` is cut off, if the fault is in the very last of its several words.
+    pub fn at_last_word(self, text: &str) -> Fault {
+        let Span { start, end } = self.0.0;
+        let (before, after) = (text[..start].trim(), text[end..].trim_end_matches(' '));
+        let is_in_quotes = text[start..].matches('"').count() == 1;
+        let is_last = is_in_quotes || !after.contains(char::is_whitespace);
+        let is_finished = text.ends_with(['}', ']', ')']) && !is_in_quotes;
+        if is_last && !is_finished && !before.is_empty() { self.on_last_line(text) } else { self }
+    }
+
+    /// Says that `text` is cut off, if the fault is on a last line that has no line break.
+    pub fn on_last_line(mut self, text: &str) -> Fault {
+        let (span, message) = &mut *self.0;
+        if !text[span.start..].contains(['\n', '\r']) && !message.starts_with(CUT_OFF) {
+            *message = format!("{CUT_OFF}: {message}");
+        }
+        self
     }
 
     pub fn locate(self, text: &str) -> ReadError {

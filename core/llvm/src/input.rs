@@ -1,24 +1,20 @@
 //! From a file's bytes to text, and what to say about a file that is not LLVM IR.
 
+use std::borrow::Cow;
 use std::char::REPLACEMENT_CHARACTER;
 
 use crate::error::Fault;
 use crate::lexer::Lexer;
-use crate::{MAX_INPUT, ReadError};
+use crate::{MAX_INPUT, ReadError, foreign};
 
-/// Reads UTF-8, or UTF-16 that starts with a byte-order mark. A byte that cannot be decoded is
-/// an error unless it is in a comment.
-pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
-    refuse_unreadable(bytes)?;
-    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
-    if had_errors {
-        refuse_damaged(&text)?;
-    }
-    Ok(text.into_owned())
+/// Reads UTF-8, or UTF-16 that starts with a byte-order mark. A byte that cannot be decoded becomes
+/// U+FFFD, which each reader refuses where it would change the program.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Refuses a text in which a decoder has replaced a byte, unless that is in a comment.
-pub fn refuse_damaged(text: &str) -> Result<(), ReadError> {
+pub(crate) fn refuse_damaged(text: &str) -> Result<(), ReadError> {
     if !text.contains(REPLACEMENT_CHARACTER) {
         return Ok(());
     }
@@ -26,16 +22,16 @@ pub fn refuse_damaged(text: &str) -> Result<(), ReadError> {
         .find_map(|token| Some(token.start + token.text.find(REPLACEMENT_CHARACTER)?));
     let Some(start) = damaged else { return Ok(()) };
     let message = other_language(text).unwrap_or(
-        "this byte is not UTF-8. Save the file as UTF-8, or write the byte as an escape such as \
-         `\\E9`",
+        "this is a byte that is not UTF-8, or the sign that stands for one. Save the file as \
+         UTF-8, or write an escape such as `\\E9`",
     );
     Err(Fault::new(start..start + REPLACEMENT_CHARACTER.len_utf8(), message).locate(text))
 }
 
-/// Refuses input that is too long, or that starts like a binary file.
-pub fn refuse_unreadable(bytes: &[u8]) -> Result<(), ReadError> {
-    let message = match bytes {
-        _ if bytes.len() > MAX_INPUT => &format!(
+/// Refuses input of this `length` in bytes if that is too long, or if its `start` is a binary file's.
+pub fn refuse_unreadable(start: &[u8], length: usize) -> Result<(), ReadError> {
+    let message = match start {
+        _ if length > MAX_INPUT => &format!(
             "the input is larger than the limit of {} MiB. Take one function out of it with \
              `llvm-extract -S --func=NAME FILE`",
             MAX_INPUT >> 20
@@ -61,6 +57,9 @@ pub fn refuse_unreadable(bytes: &[u8]) -> Result<(), ReadError> {
         | [b'{', b'\\', b'r', b't', b'f', ..] => {
             "this is a document or an archive, not plain text. Copy the program out of it"
         }
+        [0x1F, 0x8B, ..] | [0xFD, b'7', b'z', b'X', b'Z', ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] => {
+            "this file is compressed. Unpack it first"
+        }
         [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
             "this looks like UTF-16 with no byte-order mark. Save the file as UTF-8"
         }
@@ -75,22 +74,20 @@ pub(crate) fn other_language(text: &str) -> Option<&'static str> {
         text.lines().any(|line| starts.iter().any(|start| line.trim_start().starts_with(start)))
     };
     let is_statement = |line: &str| line.contains(");") || line.contains("return ");
-    if has_line(&["define ", "target triple", "source_filename"]) {
+    if let Some(message) = foreign::copied_marks(text) {
+        Some(message)
+    } else if has_line(&["define ", "target triple", "source_filename"]) {
         None
+    } else if has_line(&["public class "]) {
+        Some(foreign::JAVA)
     } else if has_line(&["template", "namespace ", "using ", "class ", "#include <iostream>"])
         || text.contains("std::")
     {
-        Some(
-            "this looks like C++ source, not LLVM IR. Compile it with \
-             `clang++ -O0 -S -emit-llvm FILE.cpp`",
-        )
+        Some(foreign::CPP)
     } else if has_line(&["fn ", "pub fn "]) {
-        Some(
-            "this looks like Rust source, not LLVM IR. Compile it with \
-             `rustc --emit=llvm-ir --crate-type=lib FILE.rs`",
-        )
+        Some(foreign::RUST)
     } else if has_line(&[".globl", ".cfi_startproc"]) {
-        Some("this looks like assembly, not LLVM IR. Add `-emit-llvm` to the clang command")
+        Some(foreign::ASSEMBLY)
     } else if has_line(&["#include", "#define", "int ", "void "]) || text.lines().any(is_statement)
     {
         Some(

@@ -17,6 +17,7 @@ mod excerpt;
 mod explain;
 mod export;
 mod float;
+pub mod foreign;
 mod input;
 mod lexer;
 mod module;
@@ -27,7 +28,7 @@ mod read;
 
 pub use error::ReadError;
 pub use explain::explain;
-pub use input::{decode, refuse_damaged, refuse_unreadable};
+pub use input::{decode, refuse_unreadable};
 pub use module::{Module, Outline, read};
 pub use names::{bare_name, spell_name};
 pub use notes::Note;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Fault, Span, nearest};
 use crate::export::{PrintedBody, block_addresses};
-use crate::input::refuse_unreadable;
+use crate::input::{refuse_damaged, refuse_unreadable};
 use crate::lexer::Lexer;
 use crate::names::unescape;
 use crate::read::{Defined, Header, Item, LeftBehind, Patch, TopLevel, read_body};
@@ -54,8 +54,9 @@ pub struct Outline {
 /// Reads all of a module but its functions' bodies.
 pub fn read(text: impl Into<String>) -> Result<Module, ReadError> {
     let text = text.into();
-    refuse_unreadable(text.as_bytes())?;
-    let top = TopLevel::read(&text).map_err(|fault| fault.locate(&text))?;
+    refuse_unreadable(text.as_bytes(), text.len())?;
+    refuse_damaged(&text)?;
+    let top = TopLevel::read(&text).map_err(|fault| fault.at_last_word(&text).locate(&text))?;
     let TopLevel { context, defined, found, items, definitions, is_cut_off, .. } = top;
     for personality in definitions.iter().filter_map(|(header, _)| header.personality) {
         found.undefined.declare_personality(&context, personality);
@@ -77,7 +78,8 @@ pub fn read(text: impl Into<String>) -> Result<Module, ReadError> {
     let mut module = Module { text, context, defined, items, patches, left_behind, definitions };
     if is_cut_off {
         // Reading the body finds where its braces go wrong.
-        module.function(module.definitions.len() - 1)?;
+        let body = read_body(&module, module.definitions.len() - 1);
+        body.map_err(|fault| fault.on_last_line(&module.text).locate(&module.text))?;
     }
     module.find_block_addresses()?;
     Ok(module)

@@ -2,13 +2,15 @@
 
 use phiscope_llvm::{
     MAX_CONSTANT_BITS, MAX_FUNCTIONS, MAX_INPUT, MAX_INSTRUCTIONS, MAX_ITEMS, MAX_NESTING,
-    MAX_WIDE_BITS, ReadError, decode, read,
+    MAX_WIDE_BITS, ReadError, decode, read, refuse_unreadable,
 };
 
 const CLEAN: &str = include_str!("exact/instructions.ll");
 
 fn reprint(bytes: impl AsRef<[u8]>) -> Result<String, ReadError> {
-    read(decode(bytes.as_ref())?)?.print()
+    let bytes = bytes.as_ref();
+    refuse_unreadable(bytes, bytes.len())?;
+    read(decode(bytes))?.print()
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
@@ -49,12 +51,37 @@ fn an_undecodable_byte_in_the_program_is_an_error() {
 fn other_kinds_of_file_are_named() {
     assert!(refusal(b"BC\xC0\xDE\x35\x14").contains("llvm-dis"));
     assert!(refusal(b"\x7FELF\x02\x01").contains("object file"));
+    assert!(refusal(b"\x1F\x8B\x08\0").contains("compressed"));
     assert!(refusal("#include <stdio.h>\nint main(void) { return 0; }").contains("C source"));
     assert!(refusal("static long f(long x) { return x; }").contains("C source"));
     assert!(refusal("#include <vector>\nstd::vector<int> v;").contains("C++ source"));
     assert!(refusal("\x1b[32mdefine").contains("colour code"));
     assert!(refusal("fn main() {}").contains("Rust source"));
     assert!(refusal("\t.text\n\t.globl\tmain\nmain:\n\tret").contains("-emit-llvm"));
+}
+
+#[test]
+fn a_text_that_is_cut_anywhere_is_read_or_called_cut_off() {
+    let text = "target triple = \"x86_64-unknown-linux-gnu\"
+@s = private constant [9 x i8] c\"one, two\\00\", align 1
+define i32 @f(ptr noundef %pointer, i1 %test) #0 {
+entry:
+  br i1 %test, label %then, label %entry.end
+then:
+  %value = load i32, ptr %pointer, align 4, !range !0
+  ret i32 %value
+entry.end:
+  ret i32 -1
+}
+attributes #0 = { nounwind \"frame-pointer\"=\"all\" }
+!0 = !{i32 0, i32 7}
+";
+    let refusals = (text.find(' ').unwrap()..text.len())
+        .filter_map(|end| Some((end, reprint(&text[..end]).err()?.message)));
+    let others: Vec<_> = refusals.filter(|(_, message)| !message.contains("cut off")).collect();
+    assert_eq!(others, []);
+    assert!(!refusal("hello").contains("cut off"));
+    assert!(!refusal("define void @f() { ret voi }").contains("cut off"));
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl Camera {
         if whole.scale >= legible {
             return whole;
         }
-        let focus = focus.unwrap_or(scene.heading_rect()).grown(24.0);
+        let focus = focus.unwrap_or(scene.start()).grown(24.0);
         // With the overview lost anyway, the text may as well be comfortable.
         let least = if viewport.is_projected { legible } else { legible * 1.25 };
         let scale = viewport.scale_to_fit(focus).clamp(least, legible * 1.5);

@@ -16,6 +16,9 @@ pub struct Rect {
     pub height: f64,
 }
 
+/// About how much of a drawing can be read at once.
+const SCREEN: Point = Point { x: 720.0, y: 640.0 };
+
 /// An edge's path before its corners are rounded: down, across, down or up, across, down.
 ///
 /// A simpler path repeats points, so any route can bend into any other and stay right-angled.
@@ -83,9 +86,22 @@ impl Rect {
     /// The first rectangle, grown around those of the others that fit on one screen with it.
     pub fn around_nearby(rects: impl IntoIterator<Item = Rect>) -> Option<Self> {
         rects.into_iter().reduce(|so_far, next| match so_far.union(next) {
-            both if both.width <= 720.0 && both.height <= 640.0 => both,
+            both if both.width <= SCREEN.x && both.height <= SCREEN.y => both,
             _ => so_far,
         })
+    }
+
+    /// Whether a view that is centred on one also shows the middle of the other.
+    pub fn is_near(self, other: Self) -> bool {
+        let Point { x, y } = self.centre() - other.centre();
+        x.abs() <= SCREEN.x / 2.0 && y.abs() <= SCREEN.y / 2.0
+    }
+
+    /// Zero for a point inside it.
+    pub fn distance_to(self, point: Point) -> f64 {
+        let (x, y) =
+            (point.x.max(self.x).min(self.right()), point.y.max(self.y).min(self.bottom()));
+        point.distance(Point::new(x, y))
     }
 
     pub fn right(self) -> f64 {

@@ -23,6 +23,7 @@ mod tree;
 pub use annotation::{Annotation, Part, Selection, Tone};
 pub use camera::{Camera, Viewport};
 pub use geometry::{Point, Rect, Route};
+pub use metrics::visible;
 pub use rows::Rows;
 pub use scene::{
     BlockBox, BlockId, Edge, Name, Row, RowId, Scene, Show, Token, TokenKind, Transition,

@@ -15,6 +15,12 @@ pub const PADDING: f64 = 13.0;
 /// The strip that holds a block's name.
 pub const HEADER: f64 = 24.0;
 pub const FIRST_ROW: f64 = HEADER + 3.0;
+/// From the top of a block to the baseline of its name.
+pub const NAME_BASELINE: f64 = 17.0;
+/// Of an edge's bends.
+pub const CORNER_RADIUS: f64 = 9.0;
+/// An edge's line stops this far inside its arrowhead, which would otherwise be blunt.
+pub const INSIDE_ARROWHEAD: f64 = 6.0;
 pub const LABEL_HEIGHT: f64 = 17.0;
 
 pub fn columns(text: &str) -> usize {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_ir::{Block, Value};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -114,6 +115,12 @@ impl Scene {
         Rect::new(-(width / 2.0).round(), -height - 6.0, width, height)
     }
 
+    /// The heading, and the top of the entry block.
+    pub fn start(&self) -> Rect {
+        let entry = self.blocks.first().map(BlockBox::header_rect);
+        entry.into_iter().fold(self.heading_rect(), Rect::union)
+    }
+
     /// Every row with its place, the heading first. This unpacks them all.
     pub fn placed_rows(&self) -> impl Iterator<Item = (&Rc<Row>, Rect)> {
         let in_blocks = self.blocks.iter().flat_map(BlockBox::placed_rows);
@@ -171,6 +178,8 @@ pub struct Row {
     pub line: Option<u32>,
     /// The step that led here made, moved or rewrote this instruction.
     pub changed: bool,
+    /// That step did nothing but delete rows, and one of them stood just above this.
+    pub follows_gap: bool,
     /// The rows that it stands for, if it is a fold.
     pub hidden: Vec<RowId>,
 }
@@ -297,11 +306,36 @@ pub struct Transition {
     pub origins: Vec<(BlockId, BlockId)>,
     /// Where the action is, in the scene before.
     pub opening_focus: Option<Rect>,
+    /// How far the blocks around that place move. In a big graph it can be several screens.
+    pub drift: Point,
 }
 
 impl Transition {
     /// A step in which nothing happens.
     pub fn still(scene: &Rc<Scene>) -> Self {
         Transition { before: scene.clone(), after: scene.clone(), ..Transition::default() }
+    }
+
+    /// Where to look as the move ends: at the result, unless that is far from what is moving.
+    pub fn closing_focus(&self) -> Option<Rect> {
+        let opening = self.opening_focus.map(|focus| focus.moved(self.drift));
+        let is_apart = |opening: &Rect| self.after.focus.is_some_and(|it| !it.is_near(*opening));
+        opening.filter(is_apart).or(self.after.focus)
+    }
+
+    /// Where a block that is deleted has got to at the end of the move.
+    pub(crate) fn last_place(&self, block: &BlockBox) -> Rect {
+        if self.before.is_big { block.rect.moved(self.drift) } else { block.rect }
+    }
+
+    /// How far the block that is nearest to `place` moves, of those that stay.
+    pub(crate) fn drift_at(&self, place: Rect) -> Option<Point> {
+        let ends: FxHashMap<BlockId, Rect> =
+            self.after.blocks.iter().map(|block| (block.id, block.rect)).collect();
+        let journeys =
+            self.before.blocks.iter().filter_map(|it| Some((it.rect, *ends.get(&it.id)?)));
+        let (start, end) =
+            journeys.min_by_key(|(start, _)| start.distance_to(place.centre()) as u64)?;
+        Some(end.corner() - start.corner())
     }
 }

@@ -53,7 +53,7 @@ fn names_stay_text_in_each_kind_of_svg() {
     let first = stage.scene(trace, 0);
     assert_names_are_text(&export::svg(&first));
     assert_names_are_text(&export::inline_svg(&first, first.bounds, 1.0));
-    assert_names_are_text(&export::animated_svg(&first, &[stage.transition(trace, 1)]));
+    assert_names_are_text(&export::animated_svg(&mut stage, trace));
 }
 
 #[test]

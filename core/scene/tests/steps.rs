@@ -319,12 +319,11 @@ fn rows_hide_noise_and_never_grow_too_wide() {
 #[test]
 fn an_animated_export_has_a_time_for_each_value() {
     for trace in &mut example_traces() {
-        let steps = all_steps(trace);
-        let svg = export::animated_svg(&Stage::new(trace).scene(trace, 0), &steps);
+        let svg = export::animated_svg(&mut Stage::new(trace), trace);
         let svg = roxmltree::Document::parse(&svg).unwrap();
         let animations: Vec<_> =
             svg.descendants().filter(|node| node.has_attribute("keyTimes")).collect();
-        assert!(animations.len() > steps.len());
+        assert!(animations.len() > trace.steps().len());
         for animation in animations {
             let times: Vec<f64> = animation
                 .attribute("keyTimes")

@@ -1,6 +1,9 @@
-//! Telling C from LLVM IR, and what the language means for a pipeline.
+//! Telling what a text is: C, LLVM IR, a lesson or a saved link.
 
-use phiscope_link::Language;
+use phiscope_link::{FILE_EXTENSION, Language};
+
+/// Enough of a text's start to tell what it is, in characters.
+pub const TELLING: u32 = 1 << 16;
 
 const IR_OPENINGS: &[&str] = &[
     ";",
@@ -20,27 +23,55 @@ const SURELY_IR: &[&str] = &["define ", "; ModuleID", "source_filename = ", "tar
 
 const CPP_ENDINGS: &[&str] = &[".cpp", ".cc", ".cxx", ".c++", ".hpp"];
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Program(Language),
+    Lesson,
+    /// A link that the page saved.
+    Saved,
+}
+
 /// What a file holds, by its text if that is plain, and else by its name. The error is a message.
-pub fn language_of_file(name: &str, text: &str) -> Result<Language, &'static str> {
-    let name = name.to_lowercase();
+pub fn kind_of_file(name: &str, text: &str) -> Result<FileKind, &'static str> {
+    let (name, text) = (name.to_lowercase(), telling_part(text));
+    let is_named = |endings: &[&str]| endings.iter().any(|it| name.ends_with(it));
     let is_surely_ir =
         || text.lines().any(|line| SURELY_IR.iter().any(|it| line.trim_start().starts_with(it)));
-    match guess_language(text) {
-        Some(Language::Llvm) if is_surely_ir() => Ok(Language::Llvm),
-        _ if CPP_ENDINGS.iter().any(|it| name.ends_with(it)) => Err(phiscope_c::CPP_REFUSAL),
-        _ if name.ends_with(".c") => Ok(Language::C),
-        Some(Language::C) if name.ends_with(".ll") && is_surely_ir() => Ok(Language::Llvm),
-        guess => Ok(guess.unwrap_or_default()),
+    let language = match guess_language(&text) {
+        _ if is_named(&[".md", ".markdown"]) => return Ok(FileKind::Lesson),
+        _ if is_named(&[FILE_EXTENSION]) || text.starts_with("{\"phiscope\"") => {
+            return Ok(FileKind::Saved);
+        }
+        Some(Language::Llvm) if is_surely_ir() => Language::Llvm,
+        _ if is_named(CPP_ENDINGS) => return Err(phiscope_llvm::foreign::CPP),
+        _ if is_named(&[".c"]) => Language::C,
+        Some(Language::C) if is_named(&[".ll"]) && is_surely_ir() => Language::Llvm,
+        guess => guess.unwrap_or_default(),
+    };
+    Ok(FileKind::Program(language))
+}
+
+/// The start of `text`, with plain spaces for those that slides use.
+fn telling_part(text: &str) -> String {
+    let is_odd = |c: char| !c.is_ascii() && c.is_whitespace() || "\u{200b}\u{feff}".contains(c);
+    text.chars().take(TELLING as usize).map(|c| if is_odd(c) { ' ' } else { c }).collect()
+}
+
+pub fn no_function(language: Language) -> &'static str {
+    match language {
+        Language::C => "there is no function with a body here",
+        Language::Llvm => "there is no function here. One starts with `define`",
     }
 }
 
 /// What the first telling line of `text` is written in.
 pub fn guess_language(text: &str) -> Option<Language> {
-    let mut text = text.trim_start_matches('\u{feff}').trim_start();
+    let start = telling_part(text);
+    let mut text = start.trim_start();
     // Both languages have such comments, but few write them in IR.
     let has_comment = text.starts_with("/*");
     while let Some(comment) = text.strip_prefix("/*") {
-        text = comment.split_once("*/").map_or("", |(_, rest)| rest.trim_start());
+        text = comment.split_once("*/")?.1.trim_start();
     }
     first_telling_line(text).or(has_comment.then_some(Language::C))
 }
@@ -58,15 +89,4 @@ fn first_telling_line(text: &str) -> Option<Language> {
             (!before.contains(['%', ':'])).then_some(Language::C)
         }
     })
-}
-
-/// `pipeline` with `lower` at its start, or without.
-pub fn with_lowering(pipeline: &str, lowers: bool) -> String {
-    let (first, rest) = pipeline.split_once(',').unwrap_or((pipeline, ""));
-    let passes = if first.trim() == "lower" { rest } else { pipeline };
-    match passes.trim() {
-        passes if !lowers => passes.to_owned(),
-        "" => "lower".to_owned(),
-        passes => format!("lower,{passes}"),
-    }
 }

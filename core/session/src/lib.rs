@@ -15,7 +15,8 @@ use phiscope_llvm::Module;
 use phiscope_scene::Stage;
 use phiscope_trace::{Pipeline, Trace};
 
-pub use language::{guess_language, language_of_file, with_lowering};
+pub use language::{FileKind, TELLING, guess_language, kind_of_file, no_function};
+pub use phiscope_trace::with_lowering;
 pub use protocol::{
     Card, DiffLine, Frame, FunctionEntry, Location, Opened, Outline, Piece, Problem, Query,
     Request, Response, StepEntry, Traced, decode, encode,

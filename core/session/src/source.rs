@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use phiscope_c::Lowered;
 use phiscope_ir::{Function, Lowering};
+use phiscope_link::Language;
 use phiscope_llvm::{Module, ReadError};
 
+use crate::language::no_function;
 use crate::protocol::{FunctionEntry, Location, Problem, decode};
 use crate::source_map::Offsets;
 
@@ -59,7 +61,6 @@ pub(crate) struct Chosen {
 
 impl Source {
     pub fn read(text: String) -> Result<Source, Problem> {
-        phiscope_llvm::refuse_damaged(&text)?;
         let module = phiscope_llvm::read(text)?;
         let (mut line, mut counted) = (1, 0);
         let functions = module.functions().map(|outline| {
@@ -69,8 +70,7 @@ impl Source {
         });
         let functions: Vec<_> = functions.collect();
         if functions.is_empty() {
-            let message = "there is no function here. One starts with `define`".to_owned();
-            return Err(Problem::Source { message, at: None });
+            return Err(Problem::Source { message: no_function(Language::Llvm).into(), at: None });
         }
         if module.text().len() <= CHECKED_WHOLE {
             (0..functions.len()).try_for_each(|index| module.function(index).map(drop))?;
@@ -87,8 +87,7 @@ impl Source {
             _ => ReadError::at(text, error.span.range(), error.fault.message),
         })?;
         if lowered.functions.is_empty() {
-            let message = "there is no function with a body here".to_owned();
-            return Err(Problem::Source { message, at: None });
+            return Err(Problem::Source { message: no_function(Language::C).into(), at: None });
         }
         let module = phiscope_llvm::read(lowered.text)?;
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();

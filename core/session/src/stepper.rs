@@ -6,7 +6,7 @@ use phiscope_ir::{Block, Function};
 use phiscope_link::{Landing, Script, StepName};
 use phiscope_llvm::print_function;
 use phiscope_scene::{Abridger, Name, Stage, View};
-use phiscope_trace::{Entity, MOST_STEPS, Pipeline, Sentence, Trace, cost_caveat, place_name};
+use phiscope_trace::{Entity, Pipeline, Sentence, Trace, cost_caveat, place_name};
 
 use crate::diff::diff;
 use crate::protocol::{Card, Frame, Outline, Piece, StepEntry, Traced};
@@ -43,8 +43,8 @@ impl Stepper {
             notes.push("The pass lower has no steps here, since this is LLVM IR and not C.".into());
         }
         let script = replay(&mut trace, &pipeline, script);
-        if !trace.is_complete() {
-            notes.push(format!("The passes were stopped at the limit of {MOST_STEPS} steps."));
+        if let Some(why) = trace.was_stopped() {
+            notes.push(format!("This is not the whole trace: {why}."));
         }
         let steps = trace.steps().iter().map(|step| StepEntry {
             pass: step.pass.to_owned(),

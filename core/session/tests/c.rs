@@ -4,8 +4,8 @@ use phiscope_link::{Language, StepName};
 use phiscope_scene::Part;
 use phiscope_session::questions::{Offers, Settings, WhatApplies, WithChanges};
 use phiscope_session::{
-    Problem, Query, Request, Response, Session, TextRange, Traced, decode, encode, guess_language,
-    with_lowering,
+    FileKind, Problem, Query, Request, Response, Session, TELLING, TextRange, Traced, decode,
+    encode, guess_language, kind_of_file, with_lowering,
 };
 
 const SUM: &str = "// 𝛗 and é\r\nint sum(int n) {\r\n  int s = 0;\r\n  while (n > 0) s += n--;\r\n  return s;\r\n}";
@@ -108,6 +108,22 @@ fn the_first_telling_line_decides_the_language() {
         assert_eq!(guess_language(ir), Some(Language::Llvm), "{ir}");
     }
     assert_eq!(guess_language("int f"), None);
+}
+
+#[test]
+fn a_file_is_told_by_its_text_and_else_by_its_name() {
+    let [c, ir] = [Language::C, Language::Llvm].map(FileKind::Program);
+    let long_comment = format!("/* {} */", "word ".repeat(TELLING as usize));
+    for (name, text, kind) in [
+        ("a.c", "define\u{a0}void\u{a0}@f()\u{a0}{", ir),
+        ("a.ll", "int\u{a0}f() {}", c),
+        ("a.ll", &long_comment, ir),
+        ("A.C", &long_comment, c),
+        ("a.markdown", "# A lesson", FileKind::Lesson),
+        ("a.phiscope.txt", "{\"phiscope\":1}", FileKind::Saved),
+    ] {
+        assert_eq!(kind_of_file(name, text), Ok(kind), "{name}: {text:.40}");
+    }
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn a_handout_has_the_source_and_then_every_step() {
     let html = export(session, 1, Export::Handout).unwrap().content;
     let parts: Vec<&str> = html.split("<section").collect();
     assert_eq!(parts.len(), *last + 2);
-    assert!(parts[0].contains(DIAMOND.replace('<', "&lt;").trim_end()));
+    assert!(parts[0].contains(DIAMOND.replace('<', "&lt;").replace('>', "&gt;").trim_end()));
     for (number, part) in (1..).zip(&parts[2..]) {
         assert!(part.contains(&format!("Step {number} of {last}")) && part.contains("<svg"));
     }
@@ -85,8 +85,8 @@ fn names_stay_text_in_a_handout_and_out_of_a_file_name() {
     let file = export(&mut open(&text, name, "simplifycfg").0, 0, Export::Handout).unwrap();
     assert_eq!(file.name, "____script__lt_-handout.html");
     assert!(!file.content.contains("<script"));
-    assert!(file.content.contains("<h1><code>@../&lt;script>&amp;lt;</code>"));
-    assert!(file.content.contains("<code>%\"../&lt;script>&amp;lt;\"</code>"));
+    assert!(file.content.contains("<h1><code>@../&lt;script&gt;&amp;lt;</code>"));
+    assert!(file.content.contains("<code>%&quot;../&lt;script&gt;&amp;lt;&quot;</code>"));
 }
 
 #[test]
@@ -111,5 +111,5 @@ fn a_trace_that_is_too_long_for_one_file_is_refused_with_the_limit() {
 
     let (session, _) = &mut open(&straight_line(20, 800), "f", "remove-dead-instruction");
     let why = export(session, 0, Export::AnimatedSvg).unwrap_err();
-    assert!(why.contains("more than 15000 instructions"), "{why}");
+    assert!(why.contains("the limit of 15000 instructions"), "{why}");
 }

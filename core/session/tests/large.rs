@@ -7,6 +7,7 @@ use phiscope_scene::animation::{Animation, Motion};
 use phiscope_scene::{Name, Part, Rect, Scene, Transition, View};
 use phiscope_session::questions::{Ask, CountSteps, Export, Search, StepsTouching};
 use phiscope_session::{Frame, Outline, Query, Request, Response, Session, decode, encode};
+use phiscope_trace::MOST_KEPT_STEPS;
 
 /// Each link has a long block that uses `%slot`, and an if with an empty arm.
 fn chain(links: usize) -> String {
@@ -194,11 +195,14 @@ fn names_are_found_in_the_function_and_among_the_steps() {
     assert_eq!(page.ask(0, Search("v7.5".into())).listed[0].about, "mul in %test7");
     assert_eq!(page.ask(1, Search("old3".into())).listed, []);
 
-    assert_eq!(page.ask(0, StepsTouching("%old3".into())), Some(vec![1]));
-    assert_eq!(page.ask(0, StepsTouching("v7.5".into())), Some(vec![]));
-    assert_eq!(page.ask(0, StepsTouching("nothing".into())), None);
     let its_own = page.outline.steps.iter().position(|step| step.place.contains("%miss7")).unwrap();
-    assert!(page.ask(0, StepsTouching("miss7".into())).unwrap().contains(&(its_own + 1)));
+    let mut touching =
+        |name: &str| page.ask(0, StepsTouching(name.into())).map(|it| (it.title, it.steps));
+    assert_eq!(touching("%old3"), Some(("%old3".into(), vec![1])));
+    assert_eq!(touching("v7.5"), Some(("%v7.5".into(), vec![])));
+    assert_eq!(touching("nothing"), None);
+    assert!(touching("miss7:").unwrap().1.contains(&(its_own + 1)));
+    assert_eq!(touching("iss7"), touching("miss7"));
 }
 
 #[test]
@@ -225,6 +229,62 @@ fn the_view_stays_by_a_skipped_block_when_the_phi_that_it_fed_is_far_off() {
     );
     let mut page = Page::open(text);
     assert_eq!(page.outline.steps[0].place, "%hit0");
-    let after = page.step(1, &View::default()).after.clone();
-    assert!(after.focus.unwrap().touches(after.blocks[0].rect));
+    let step = page.step(1, &View::default());
+    assert!(step.after.focus.unwrap().touches(step.after.blocks[0].rect));
+    assert_eq!(step.closing_focus(), step.after.focus);
+    // It fades beside its predecessor, and does not fly to the block that it led to.
+    let animation = Animation::new(&step);
+    let frame = animation.frame(0.6, Motion::Full, Some(step.after.blocks[0].rect.grown(400.0)));
+    assert!(frame.blocks.iter().any(|block| block.name == "hit0" && block.marks.doomed.is_some()));
+
+    let near = page.step(1, &View { is_focused: true, ..View::default() }).after.clone();
+    assert!(near.focus.unwrap().touches(near.blocks[0].rect));
+}
+
+#[test]
+fn the_view_waits_where_a_step_began_when_its_result_is_far_off() {
+    // A loop's exits are drawn below all of it, so this one is far from the block that leads to it.
+    let link =
+        |n: usize| format!("b{n}: call void @g() br i1 %c, label %b{}, label %head\n", n + 1);
+    let links: String = (0..30).map(link).collect();
+    let mut page = Page::open(format!(
+        "declare void @g() declare i1 @ask() define void @f() {{ br label %head
+         head: %c = call i1 @ask() br i1 %c, label %b0, label %exit
+         exit: br label %out
+         {links} b30: call void @g() br i1 %c, label %out, label %head
+         out: call void @g() ret void }}"
+    ));
+    let number = 1 + page.outline.steps.iter().position(|it| it.place == "%exit").unwrap();
+    let step = page.step(number, &View::default());
+    let place = |name: &str| step.after.blocks.iter().find(|it| it.name == name).unwrap().rect;
+    assert!(step.after.focus.unwrap().touches(place("head")));
+    assert!(step.closing_focus().unwrap().y > place("b29").y);
+}
+
+#[test]
+fn the_place_of_a_deleted_row_stays_open_and_is_marked() {
+    let calls = |from: usize| {
+        String::from_iter((from..from + 200).map(|n| format!("%v{n} = call i32 @g()\n")))
+    };
+    let text = format!(
+        "declare i32 @g()\ndefine void @f() {{\n{}%spare = alloca i32\n{}ret void }}",
+        calls(0),
+        calls(200)
+    );
+    let step = Page::open(text).step(1, &View::default());
+    let rows = step.after.blocks[0].rows.iter().filter(|row| !row.is_fold());
+    let seen: Vec<_> = rows.map(|row| (&*row.tokens[0].text, row.follows_gap)).collect();
+    assert_eq!(seen, [("%v199", false), ("%v200", true), ("%v201", false), ("ret", false)]);
+}
+
+#[test]
+fn a_trace_past_the_limit_on_steps_opens_with_a_note() {
+    // Each slot takes one step, and the picture is of one block.
+    let slots: String = (0..=MOST_KEPT_STEPS).map(|n| format!("%{n} = alloca i8\n")).collect();
+    let page = Page::open(format!("define void @f() {{\nentry:\n{slots}ret void }}"));
+    assert_eq!(page.outline.steps.len(), MOST_KEPT_STEPS);
+    assert_eq!(
+        page.outline.notes,
+        ["This is not the whole trace: the passes were stopped at the limit of 200000 steps."]
+    );
 }

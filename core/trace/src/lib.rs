@@ -12,6 +12,8 @@ pub use phiscope_rules::{
     BY_HAND, Check, Condition, ConditionKind, Entity, Knob, MOST_STEPS, PASSES, Pass, Piece, Rule,
     Sentence, Site, Step, rule_named, rules,
 };
-pub use pipeline::{NoCommand, PRESETS, Pipeline, PipelineError, Preset, TooManySteps};
-pub use trace::{Trace, cost_caveat, place_name};
+pub use pipeline::{
+    NoCommand, PRESETS, Pipeline, PipelineError, Preset, TooManySteps, with_lowering,
+};
+pub use trace::{MOST_KEPT_EDITS, MOST_KEPT_STEPS, Trace, cost_caveat, place_name};
 pub use why::{Fix, Miss, block_of, why_not};

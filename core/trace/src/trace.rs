@@ -5,12 +5,17 @@ use phiscope_ir::{Function, Lowering, Span};
 use phiscope_llvm::{print_block, print_value};
 use phiscope_rules::mem2reg::walkthrough::{Flavour, Note, Walkthrough};
 use phiscope_rules::{
-    BY_HAND, ConditionKind, Driver, Entity, Pass, Rule, Site, Step, lower, rule_named, rules,
+    BY_HAND, ConditionKind, Driver, Entity, Limits, Pass, Rule, Site, Step, lower, rule_named,
+    rules,
 };
 use rustc_hash::FxHashMap;
 
 use crate::why::misses_of;
-use crate::{Choice, Miss, NoCommand, Pipeline};
+use crate::{Choice, Miss, NoCommand, Pipeline, TooManySteps};
+
+/// A trace keeps about a kilobyte for each step, so it stops sooner than a run that keeps none.
+pub const MOST_KEPT_STEPS: usize = 200_000;
+pub const MOST_KEPT_EDITS: usize = 10_000_000;
 
 /// Holds one copy of the function, and moves it between states by undoing and redoing steps.
 /// State 0 is before any step, and state `n` is just after `steps()[n - 1]`.
@@ -19,7 +24,7 @@ pub struct Trace {
     func: Function,
     steps: Vec<Step>,
     position: usize,
-    complete: bool,
+    stopped: Option<TooManySteps>,
     /// The C behind each of the first steps, which lower it.
     lowered: Vec<Span>,
 }
@@ -28,7 +33,7 @@ impl Trace {
     /// Runs `pipeline` to its end. The trace is left at the last state.
     pub fn record(func: Function, pipeline: &Pipeline) -> Trace {
         let mut trace =
-            Trace { func, steps: Vec::new(), position: 0, complete: true, lowered: Vec::new() };
+            Trace { func, steps: Vec::new(), position: 0, stopped: None, lowered: Vec::new() };
         trace.resume(pipeline);
         trace
     }
@@ -47,7 +52,7 @@ impl Trace {
         let shown = if pipeline.shows_lowering() { &lowering.steps[..] } else { &[] };
         let steps = if shown.is_empty() { Vec::new() } else { lower::steps(&mut func, lowering) };
         let lowered = shown.iter().map(|step| step.span).collect();
-        Trace { func, steps, position: 0, complete: true, lowered }
+        Trace { func, steps, position: 0, stopped: None, lowered }
     }
 
     /// The C that each of the first steps lowers. The state after them is the whole function.
@@ -62,7 +67,7 @@ impl Trace {
         self.seek(index);
         let Walkthrough { func, steps, notes } = Walkthrough::of(self.func.clone(), slot, flavour)?;
         let mut trace =
-            Trace { func, position: steps.len(), steps, complete: true, lowered: Vec::new() };
+            Trace { func, position: steps.len(), steps, stopped: None, lowered: Vec::new() };
         trace.seek(0);
         Some((trace, notes))
     }
@@ -79,8 +84,10 @@ impl Trace {
         // A pass would take a placeholder for a real `unreachable`.
         self.seek(self.position.max(self.lowered.len()));
         self.cut();
-        self.complete =
-            pipeline.run_explained(&mut self.func, &mut |_, step| self.steps.push(step)).is_ok();
+        let keep = &mut |_: &Function, step| self.steps.push(step);
+        let mut driver = Driver::new(&mut self.func, Some(keep));
+        driver.limits = Limits { steps: MOST_KEPT_STEPS, edits: MOST_KEPT_EDITS };
+        self.stopped = pipeline.drive(driver).err();
         self.position = self.steps.len();
     }
 
@@ -160,9 +167,9 @@ impl Trace {
         &self.steps
     }
 
-    /// False if the pipeline was stopped at [`MOST_STEPS`](crate::MOST_STEPS).
-    pub fn is_complete(&self) -> bool {
-        self.complete
+    /// Set if the pipeline was stopped at [`MOST_KEPT_STEPS`] or [`MOST_KEPT_EDITS`].
+    pub fn was_stopped(&self) -> Option<TooManySteps> {
+        self.stopped
     }
 
     /// The function in the current state.

@@ -15,6 +15,8 @@ use crate::engine::Input;
 /// With more functions than this, the picker is one that can be searched.
 const FEW_FUNCTIONS: usize = 40;
 
+const KEPT_AT_EACH_END: usize = 32;
+
 const PRESETS: &[(&str, &str)] = &[
     (DEFAULT_PIPELINE, "Build SSA, fold constants, then simplify the control flow."),
     ("mem2reg", "Only turn stack slots into values and phis."),
@@ -56,12 +58,23 @@ pub fn FunctionPicker(props: &FunctionPickerProps) -> Html {
             <span aria-hidden="true">{ "@" }</span>
             <select ref={select} aria-label="Function" title="Function" {onchange}>
                 for FunctionEntry { name, .. } in props.functions.iter() {
-                    <option value={name.clone()}>{ name }</option>
+                    <option value={name.clone()}>{ shortened(name) }</option>
                 }
             </select>
             { Icon::Down }
         </div>
     }
+}
+
+/// Mangled names can be hundreds of characters long, and differ at either end.
+pub(super) fn shortened(name: &str) -> String {
+    let Some(cut) = name.chars().count().checked_sub(2 * KEPT_AT_EACH_END).filter(|&cut| cut > 1)
+    else {
+        return name.to_owned();
+    };
+    let (start, end) =
+        (name.chars().take(KEPT_AT_EACH_END), name.chars().skip(KEPT_AT_EACH_END + cut));
+    start.chain(['…']).chain(end).collect()
 }
 
 #[derive(Properties, PartialEq)]

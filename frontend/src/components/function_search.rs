@@ -10,7 +10,7 @@ use phiscope_session::wording::counted;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use super::fields::FunctionPickerProps;
+use super::fields::{FunctionPickerProps, shortened};
 use super::{Icon, passes_filter};
 use crate::asker::{Asker, Reply, Ticket};
 use crate::engine::Input;
@@ -23,6 +23,8 @@ const BATCH: usize = 25;
 enum Count {
     Unknown,
     Unreadable,
+    /// The worker failed on its batch.
+    Failed,
     Steps(usize),
 }
 
@@ -78,7 +80,7 @@ impl Component for FunctionSearch {
     fn changed(&mut self, context: &Context<Self>, old: &FunctionPickerProps) -> bool {
         let (props, subject) = (context.props(), subject(context.props()));
         if !Rc::ptr_eq(&props.functions, &old.functions)
-            || (subject.is_some() && subject != self.subject)
+            || subject.is_some_and(|new| !counts_alike(&new, self.subject.as_ref()))
         {
             let (field, typed) = (self.field.clone(), self.typed.take());
             self.counter.stop();
@@ -128,7 +130,10 @@ impl Component for FunctionSearch {
                 }
                 self.asked = None;
             }
-            Msg::Counted(_, Err(_)) => self.is_stopped = true,
+            Msg::Counted(batch, Err(_)) => {
+                batch.iter().for_each(|&index| self.counts[index] = Count::Failed);
+                self.asked = None;
+            }
             Msg::SetStopped(is_stopped) => self.is_stopped = is_stopped,
         }
         self.count(context);
@@ -193,10 +198,15 @@ impl Component for FunctionSearch {
     }
 }
 
-/// Choosing another function, or stepping by hand, changes no count.
+/// The worker opens a function first, and the chosen one is known to have no error.
 fn subject(props: &FunctionPickerProps) -> Option<Input> {
     let input = props.traced.clone()?;
-    Some(Input { function: None, by_hand: Script::default(), phi_sources: false, ..input })
+    Some(Input { by_hand: Script::default(), phi_sources: false, ..input })
+}
+
+/// Choosing another function changes no count.
+fn counts_alike(new: &Input, old: Option<&Input>) -> bool {
+    old.is_some_and(|old| *old == Input { function: old.function.clone(), ..new.clone() })
 }
 
 impl FunctionSearch {
@@ -233,6 +243,7 @@ impl FunctionSearch {
             let steps = match self.counts[index] {
                 Count::Unknown => String::new(),
                 Count::Unreadable => "has an error".into(),
+                Count::Failed => "not counted".into(),
                 Count::Steps(steps) => counted(steps, "step"),
             };
             html! {
@@ -243,7 +254,7 @@ impl FunctionSearch {
                     aria-current={is_active}
                     onclick={link.callback(move |_| Msg::Choose(place))}
                 >
-                    <code>{ &functions[index].name }</code>
+                    <code title={functions[index].name.clone()}>{ shortened(&functions[index].name) }</code>
                     <small>{ counted(functions[index].lines, "line") }</small>
                     <small>{ steps }</small>
                 </div>
@@ -271,7 +282,7 @@ impl FunctionSearch {
                             <progress max={all.to_string()} value={known.to_string()} />
                         </label>
                         <button class="link" onclick={link.callback(move |_| Msg::SetStopped(!is_stopped))}>
-                            { if is_stopped { "Count on" } else { "Stop counting" } }
+                            { if is_stopped { "Resume counting" } else { "Stop counting" } }
                         </button>
                     </p>
                 }

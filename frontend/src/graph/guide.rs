@@ -1,6 +1,6 @@
 //! The graph's ways round a big function: search, folds, and the step's neighbourhood.
 
-use phiscope_scene::{Name, Part, Point, Rect, RowId, Scene, Selection, View};
+use phiscope_scene::{Name, Part, Point, Rect, RowId, Scene, View};
 use phiscope_session::questions::Hit;
 use yew::prelude::*;
 
@@ -38,7 +38,7 @@ impl Graph {
         Some(())
     }
 
-    pub(super) fn show_hit(&mut self, Hit { name, block, .. }: Hit, props: &Props) {
+    pub(super) fn show_hit(&mut self, Hit { name, block, title, about }: Hit, props: &Props) {
         let (scene, mut view) = (props.show.resting_scene(), props.view.clone());
         let home = block_in(scene, block);
         view.is_focused &= home.is_some();
@@ -49,10 +49,8 @@ impl Graph {
             view.opened.push(block);
         }
         self.seek(Part::of(name).unwrap_or(Part::Row(scene.heading.id)), view, props);
-        match name {
-            Name::Block(_) => props.on_select.emit(Some(Selection { block, phi: None })),
-            _ => props.on_hover.emit(Some(name)),
-        }
+        props.on_hover.emit(Some(name));
+        self.news = format!("{title}, {about}, is in view.");
         self.canvas.cast().inspect(focus);
     }
 

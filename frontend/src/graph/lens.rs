@@ -91,6 +91,10 @@ impl Lens {
         }
     }
 
+    pub fn stop_revealing(&mut self) {
+        self.revealing = None;
+    }
+
     /// Goes straight there, since a glide over a large graph would be only a blur.
     pub fn visit(&mut self, part: Part, scene: &Scene) {
         if let Some(rect) = part.rect(scene) {

@@ -163,6 +163,9 @@ impl Component for Graph {
                 self.lens.visit(part, show.resting_scene());
             }
         }
+        if focus.is_none() && old.focus.is_some() {
+            self.lens.stop_revealing();
+        }
         let selected = selection.filter(|_| *selection != old.selection);
         let wanted = focus.filter(|_| *focus != old.focus).or_else(|| Part::of(selected?.name()));
         if let Some(rect) =

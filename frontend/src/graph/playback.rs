@@ -123,7 +123,7 @@ impl Playback {
         match &self.show {
             Show::Forward(step) | Show::Backward(step) if self.is_moving => {
                 let opening = frame(&step.before, step.opening_focus.or(step.after.focus));
-                let closing = frame(&step.after, step.after.focus);
+                let closing = frame(&step.after, step.closing_focus());
                 opening.towards(closing, travelled(self.moment.time, self.moment.motion))
             }
             _ => frame(self.scene(), self.scene().focus),

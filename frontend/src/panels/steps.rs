@@ -32,7 +32,10 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
     let at_start = Bench { step: 0, ..bench.clone() };
     let touching = use_answer(&at_start, is_named.then(|| StepsTouching((*name).clone())));
     let mut listed: Vec<usize> = match is_named {
-        true => touching.fresh().and_then(|it| Option::clone(it)).unwrap_or_default(),
+        true => touching
+            .fresh()
+            .and_then(|it| Some(Option::as_ref(it)?.steps.clone()))
+            .unwrap_or_default(),
         false => (1..=steps.len()).collect(),
     };
     listed.retain(|&number| rule.is_none_or(|rule| steps[number - 1].rule == rule));
@@ -44,6 +47,19 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
 
     let go = |number: usize| send.reform(move |_| Msg::Command(Command::Go(Move::To(number))));
     let taken = listed.partition_point(|number| number <= step);
+    // Enter may be pressed before the answer has come.
+    let is_entered = use_state_eq(|| false);
+    let is_answered = !is_named || touching.fresh().is_some();
+    use_effect_with(*is_entered && is_answered, {
+        let (is_entered, send, next) =
+            (is_entered.clone(), send.clone(), listed.get(taken).copied());
+        move |&is_due| {
+            if is_due {
+                is_entered.set(false);
+                next.inspect(|&next| send.emit(Msg::Command(Command::Go(Move::To(next)))));
+            }
+        }
+    });
     let (first, end) = match has_filters {
         true => {
             ((taken / PAGE).saturating_sub(1) * PAGE, listed.len().min((taken / PAGE + 2) * PAGE))
@@ -81,10 +97,11 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
     };
 
     let filters = has_filters.then(|| {
-        let verdict = match touching.fresh().map(|it| it.is_some()) {
+        let verdict = match touching.fresh().map(|it| Option::as_ref(it)) {
             _ if is_named && touching.has_failed() => "This could not be worked out.".into(),
             None if is_named => "Looking…".into(),
-            Some(false) => "No block or value has this name.".into(),
+            Some(None) => "No block or value has such a name.".into(),
+            Some(Some(it)) if is_named => format!("{} of {} steps touch {}", listed.len(), steps.len(), it.title),
             _ => format!("{} of {} steps", listed.len(), steps.len()),
         };
         let jump = |icon: Icon, label: &'static str, to: Option<&usize>| {
@@ -95,19 +112,17 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
             set_rule.set(event.target_unchecked_into::<HtmlSelectElement>().value())
         };
         let next = listed.get(taken);
-        let on_enter = next.map(|&next| Command::Go(Move::To(next)));
-        let onkeydown = send.filter_reform(move |event: KeyboardEvent| {
-            on_enter.filter(|_| event.key() == "Enter").map(Msg::Command)
-        });
+        let set_entered = is_entered.setter();
+        let onkeydown = move |event: KeyboardEvent| set_entered.set(event.key() == "Enter");
         html! {
             <div class="step-filters">
                 <select class="filter" aria-label="Rule" {onchange}>
                     <option value="" selected={rule.is_none()}>{ "Every rule" }</option>
-                    for (id, count) in rules.iter() {
-                        <option key={&**id} value={id.clone()} selected={rule == Some(id)}>{ format!("{id} ({count})") }</option>
+                    for (id, title, count) in rules.iter() {
+                        <option key={&**id} value={id.clone()} selected={rule == Some(id)}>{ format!("{title} ({count})") }</option>
                     }
                 </select>
-                <div onkeydown={move |event| _ = onkeydown.emit(event)}>
+                <div {onkeydown}>
                     <Filter label="Touching %name" text={(*name).clone()} on_change={move |text| set_name.set(text)} />
                 </div>
                 if is_named || rule.is_some() {
@@ -137,13 +152,13 @@ pub fn Steps(PanelProps { bench }: &PanelProps) -> Html {
     }
 }
 
-/// Each rule that takes a step, and how many, in the order of their first.
-fn rules_of(outline: &Outline) -> Vec<(String, usize)> {
-    let mut rules: Vec<(String, usize)> = Vec::new();
+/// The id and title of each rule that takes a step, and how many, in the order of their first.
+fn rules_of(outline: &Outline) -> Vec<(String, String, usize)> {
+    let mut rules: Vec<(String, String, usize)> = Vec::new();
     for step in &outline.steps {
-        match rules.iter_mut().find(|(rule, _)| *rule == step.rule) {
-            Some((_, count)) => *count += 1,
-            None => rules.push((step.rule.clone(), 1)),
+        match rules.iter_mut().find(|(rule, ..)| *rule == step.rule) {
+            Some((.., count)) => *count += 1,
+            None => rules.push((step.rule.clone(), step.title.clone(), 1)),
         }
     }
     rules

@@ -3,6 +3,7 @@
 use cinrs_core::lex::{Punct, Token, lex_text};
 use cinrs_core::{Standard, pp};
 use phiscope_ir::Span;
+use phiscope_llvm::foreign;
 
 use super::{settings, span};
 use crate::sources::{Checked, Fault, fail};
@@ -68,6 +69,14 @@ pub fn with_cause(message: String) -> String {
     if let Some(expected) = message.strip_suffix(", found end of input") {
         return format!("the text is cut off here: {expected}");
     }
+    if message == "expected ';' after member declaration, found '{'" {
+        return foreign::CPP.to_owned();
+    }
+    if message == "this construct nests too deeply" {
+        return "statements and expressions nest deeper than the limit of 200 here. Each `else if` \
+                is a level, so a long chain needs a `switch`, or a function for its end"
+            .to_owned();
+    }
     let cause = match message.strip_prefix("unexpected character '").unwrap_or("") {
         it if it.starts_with('\u{fffd}') => "This byte is not UTF-8. Save the file as UTF-8",
         it if it.starts_with(['“', '”', '‘', '’', '–', '—', '−']) => {
@@ -81,10 +90,6 @@ pub fn with_cause(message: String) -> String {
     format!("{message}. {cause}")
 }
 
-/// What to tell someone who brings C++.
-pub const CPP_REFUSAL: &str = "this is C++, and only C is supported. Give its IR instead, which \
-    `clang++ -S -emit-llvm -Xclang -disable-O0-optnone -fno-discard-value-names file.cpp` writes";
-
 /// Only for a source that has failed as C, where `class` and `define` are ordinary names.
 pub fn refuse_other_language(source: &str) -> Checked<()> {
     let mark = source.len() - source.trim_start_matches('\u{feff}').len();
@@ -92,8 +97,11 @@ pub fn refuse_other_language(source: &str) -> Checked<()> {
     let first = |message: fn(&[Token]) -> Option<&'static str>| {
         (0..tokens.len()).find_map(|at| Some((tokens[at].range, message(&tokens[at..])?)))
     };
+    if let Some(message) = foreign::copied_marks(source) {
+        return fail(span(tokens[0].range), message);
+    }
     // Rust has `std::` too, so C++ is tried last.
-    let found = first(other_opening).or_else(|| first(|it| starts_cpp(it).then_some(CPP_REFUSAL)));
+    let found = first(other_opening).or_else(|| first(|it| starts_cpp(it).then_some(foreign::CPP)));
     found.map_or(Ok(()), |(range, message)| fail(span(range), message))
 }
 
@@ -106,13 +114,9 @@ fn other_opening(tokens: &[Token]) -> Option<&'static str> {
         ["define" | "declare", ..] if line().any(|it| it.starts_with('@')) => Some(
             "this is LLVM IR, not C. Choose LLVM IR in the page, or give `-x ir` on the command line",
         ),
-        ["fn", _, "("] | ["pub", "fn", _] => Some(
-            "this looks like Rust source, not C. Give its IR instead, which \
-             `rustc --emit=llvm-ir --crate-type=lib FILE.rs` writes",
-        ),
-        [".", "globl" | "cfi_startproc", _] => {
-            Some("this looks like assembly, not C. Add `-emit-llvm` to the clang command")
-        }
+        ["fn", _, "("] | ["pub", "fn", _] => Some(foreign::RUST),
+        ["public", "class", _] => Some(foreign::JAVA),
+        [".", "globl" | "cfi_startproc", _] => Some(foreign::ASSEMBLY),
         _ => None,
     }
 }

@@ -34,6 +34,11 @@ pub fn refuse_large(tokens: &[Token]) -> Checked<Measure> {
                     _ => rehearsal.macros.remove(name),
                 };
             }
+            ["pragma", pragma @ ("push_macro" | "pop_macro")] => {
+                rehearsal.expand(std::mem::take(&mut text))?;
+                rehearsal.save_or_restore(pragma, &line[3..]);
+            }
+            ["line", _] => text.extend(line[2..].iter().map(Word::new)),
             _ if line[0].is_punct(Punct::Hash) => {}
             _ => text.extend(line.iter().map(Word::new)),
         }
@@ -46,7 +51,9 @@ fn live_lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     let is_conditional =
         |line: &[Token]| ["if", "el", "endif"].iter().any(|it| words(line)[0].starts_with(it));
     let mut directives = Vec::new();
-    for (line, number) in lines(tokens).zip(0..).filter(|(it, _)| it[0].is_punct(Punct::Hash)) {
+    // `#line` expands macros, which are not yet known to be safe.
+    let is_given = |line: &[Token]| line[0].is_punct(Punct::Hash) && words(line)[0] != "line";
+    for (line, number) in lines(tokens).zip(0..).filter(|(line, _)| is_given(line)) {
         directives.extend_from_slice(line);
         if is_conditional(line) {
             let (kind, range) = (TokenKind::Punct(Punct::Semi), SourceRange::at(number));
@@ -140,6 +147,8 @@ type Frame = (Option<Rc<str>>, std::vec::IntoIter<Word>);
 #[derive(Default)]
 struct Rehearsal {
     macros: FxHashMap<Rc<str>, Rc<Macro>>,
+    /// What `#pragma push_macro` has put aside, by name.
+    saved: FxHashMap<Rc<str>, Vec<Option<Rc<Macro>>>>,
     frames: Vec<Frame>,
     tokens: usize,
     bytes: usize,
@@ -150,6 +159,21 @@ struct Rehearsal {
 impl Rehearsal {
     fn refuse<T>(&self, what: String) -> Checked<T> {
         fail(span(self.at.expect("a macro was met")), what)
+    }
+
+    fn save_or_restore(&mut self, pragma: &str, operand: &[Token]) {
+        let name = operand.iter().find_map(|token| match &token.kind {
+            TokenKind::Str(literal) => String::from_utf8(literal.as_bytes()?).ok(),
+            _ => None,
+        });
+        let name: Rc<str> = name.unwrap_or_default().into();
+        let saved = self.saved.entry(name.clone()).or_default();
+        if pragma == "push_macro" {
+            saved.push(self.macros.get(&name).cloned());
+        } else if let Some(earlier) = saved.pop() {
+            self.macros.remove(&name);
+            self.macros.extend(earlier.map(|it| (name, it)));
+        }
     }
 
     fn charge(&mut self, tokens: usize, bytes: usize) -> Checked<()> {
@@ -207,6 +231,16 @@ impl Rehearsal {
             }
         }
         self.frames.pop();
+        // Which branches are live was decided by the directives alone.
+        let changes_macros = |words: &&[Word]| {
+            words[0].is("_Pragma")
+                && ["push_macro", "pop_macro"].iter().any(|it| words[2].text.contains(it))
+        };
+        if let Some(words) = done.windows(3).find(changes_macros) {
+            let message =
+                "`push_macro` and `pop_macro` are supported after `#pragma`, but not in `_Pragma`";
+            return fail(span(words[0].range), message);
+        }
         Ok(done)
     }
 

@@ -14,6 +14,7 @@ mod conditions;
 mod conversions;
 mod declarations;
 mod edits;
+mod estimate;
 mod expansion;
 mod expressions;
 mod headers;
@@ -35,7 +36,7 @@ use phiscope_ir::Span;
 use crate::Options;
 use crate::sources::{Checked, Sources, fail};
 use crate::tree::Program;
-pub use advice::{CPP_REFUSAL, refuse_other_language};
+pub use advice::refuse_other_language;
 use requests::Requests;
 
 pub fn read(sources: &mut Sources, options: &Options) -> Checked<Program> {

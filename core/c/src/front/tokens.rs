@@ -24,8 +24,8 @@ pub fn refuse_unsupported(tokens: &[Token]) -> Checked<()> {
             TokenKind::Str(_) | TokenKind::Char(_)
                 if token.kind.spelling().contains('\u{fffd}') =>
             {
-                let message = "this holds a byte that is not UTF-8. Save the file as UTF-8, or \
-                               write the byte as an escape such as `\\xE9`";
+                let message = "this holds a byte that is not UTF-8, or the sign that stands for one. \
+                               Save the file as UTF-8, or write an escape such as `\\xE9`";
                 return fail(span(token.range), message);
             }
             // Outside a function, the parser would only say that it expected a declaration.
@@ -139,7 +139,9 @@ pub fn refuse_deep<'a>(tokens: impl Iterator<Item = (&'a TokenKind, SourceRange)
             );
         }
         if level.deepest.max(level.operators + level.inner) > MAX_OPERATORS {
-            let message = format!("this expression is past the limit of {MAX_OPERATORS} operators");
+            let message = format!(
+                "this expression or statement is past the limit of {MAX_OPERATORS} operators and brackets"
+            );
             return fail(span(range), message);
         }
     }

@@ -44,10 +44,7 @@ fn nesting_of_any_depth_is_lowered_or_refused() {
                 format!("{before}{}{middle}{}{after}", open.repeat(depth), close.repeat(depth));
             let text = on_main_stack(source);
             if depth > MAX_OPERATORS {
-                assert!(
-                    text.contains("limit") || text.contains("too deeply"),
-                    "{open}: {text:.200}"
-                );
+                assert!(text.contains("limit of"), "{open}: {text:.200}");
             } else if depth == 20 && *open != "++ " {
                 assert!(text.starts_with("target"), "{open}: {text:.200}");
             }
@@ -59,10 +56,17 @@ fn nesting_of_any_depth_is_lowered_or_refused() {
 fn what_macros_make_of_a_condition_is_limited() {
     let doubled: String = (0..18).map(|n| format!("#define N{} N{n} N{n}\n", n + 1)).collect();
     let outcome = |condition: &str| {
-        let macros = "#define N0 !\n#define TWICE(x) x x\n#define JOIN(a, b) a##b";
+        let macros = "#define N0 !\n#define TWICE(x) x x\n#define JOIN(a, b) a##b\n\
+                      #define AGAIN(f, x) f(f(x))\n#define OPEN (";
         on_main_stack(format!("{macros}\n{doubled}#if {condition}\n#endif"))
     };
-    for condition in ["N18 1", "TWICE(TWICE(N9)) 1", "JOIN(N, 12) 1"] {
+    for condition in [
+        "N18 1",
+        "TWICE(TWICE(N9)) 1",
+        "JOIN(N, 12) 1",
+        "AGAIN(TWICE, AGAIN(TWICE, N7)) 1",
+        "TWICE OPEN N9 N9) 1",
+    ] {
         assert_holds(&outcome(condition), "past the limit");
     }
     assert_holds(&outcome("N4 defined(N18) && defined N18"), "target");
@@ -90,6 +94,10 @@ fn macros_that_would_exhaust_memory_are_refused_where_they_are_used() {
         (format!("{doubled}#define N0"), "N40"),
         (format!("{doubled}#define N0 \"{}\"", "a".repeat(100_000)), "N10"),
         (format!("{doubled}#if 0\n#undef N40\n#endif"), "N40"),
+        (
+            format!("{doubled}#pragma push_macro(\"N40\")\n#undef N40\n#pragma pop_macro(\"N40\")"),
+            "N40",
+        ),
         ("#define F(...) __VA_OPT__(__VA_ARGS__ __VA_ARGS__)".into(), &called),
         ("#define G(x) x##x\n#define F(x) G(x)".into(), &called),
         ("#define G(x) #x\n#define F(x) G(x)".into(), &called),
@@ -98,6 +106,12 @@ fn macros_that_would_exhaust_memory_are_refused_where_they_are_used() {
         let refusal = format!("main.c:{line}:3: macros expand past the limit");
         assert_holds(&on_main_stack(format!("{definitions}\n  {used}")), &refusal);
     }
+    assert_holds(
+        &on_main_stack(format!("{doubled}#line N40")),
+        "41:7: macros expand past the limit",
+    );
+    let restored = format!("{doubled}#define DO(x) _Pragma(#x)\nDO(pop_macro(\"N40\"))");
+    assert_holds(&on_main_stack(restored), "supported after `#pragma`");
     let unused = format!("{doubled}#define DROP(x)\nDROP(N40)\n#if 0\nN40\n#endif");
     assert_holds(&on_main_stack(unused), "target");
 }
@@ -122,12 +136,25 @@ fn long_flat_things_are_not_nesting() {
 }
 
 #[test]
+fn thousands_of_conditions_may_call_macros() {
+    let macros = "#define MAJOR 4\n#define AT_LEAST(a, b) (MAJOR * 100 >= (a) * 100 + (b))\n";
+    let tests: String =
+        (0..3000).map(|n| format!("#if AT_LEAST(3, {n})\nint v{n};\n#endif\n")).collect();
+    let text = on_main_stack(format!("{macros}{tests}"));
+    assert!(text.contains("@v100 ") && !text.contains("@v101 "), "{text:.200}");
+}
+
+#[test]
 fn what_would_be_huge_is_refused() {
     let chain: String = (0..200).map(|n| format!("typedef T{n} *T{};", n + 1)).collect();
     for (source, message) in [
         (" ".repeat(MAX_SOURCE + 1), "larger than the limit"),
         (";".repeat(MAX_TOKENS + 1), "million words and marks"),
-        ("#define F(x) x\n".to_owned() + &"#if F(1)\n#endif\n".repeat(2000), "limit on the work"),
+        (
+            "#define F(x) x##0\n".to_owned() + &"#if F(1)\n#endif\n".repeat(2000),
+            "limit on the work",
+        ),
+        ("char v __attribute__((vector_size(2048)));".to_owned(), "1024"),
         (format!("typedef int T0; {chain}"), "types nest deeper than the limit"),
         ("char a[1l << 39][1l << 39];".to_owned(), "this type is past the limit"),
         ("char a[] = { [0 ... 1l << 32] = 1 };".to_owned(), "initialisers are past the limit"),

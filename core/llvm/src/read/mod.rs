@@ -20,7 +20,7 @@ mod types;
 use phiscope_ir::{Context, Name, Symbol};
 
 use crate::MAX_NESTING;
-use crate::error::{Fault, Parsed, Span, quote};
+use crate::error::{CUT_OFF, Fault, Parsed, Span, quote};
 use crate::lexer::{Kind, Lexer, Token};
 use crate::names::{parse_name, unescape};
 
@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
             || instructions::OPCODES.contains(&text);
         let here = self.end..self.end;
         match kind {
-            Kind::End => Fault::new(here, format!("the text is cut off here: expected {what}")),
+            Kind::End => Fault::new(here, format!("{CUT_OFF}: expected {what}")),
             Kind::Unclosed => Fault::new(start..start + 1, "this quote is never closed"),
             // The line above is unfinished, and that is where to look.
             _ if starts_statement && self.lexer.text[self.end..start].contains('\n') => {

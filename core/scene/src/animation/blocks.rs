@@ -8,6 +8,8 @@ use crate::geometry::Rect;
 use crate::metrics::FIRST_ROW;
 use crate::scene::{BlockBox, BlockId, Scene, Transition};
 
+const FARTHEST_DOCK: f64 = 900.0;
+
 pub struct BlockActor {
     pub id: BlockId,
     name: String,
@@ -63,7 +65,13 @@ pub fn cast(
     // Those that leave come first, so that they slide under those that stay.
     let mut actors = Vec::new();
     for old in step.before.blocks.iter().filter(|old| !after.contains_key(&old.id)) {
-        let survivor = merges.get(&old.id).and_then(|into| after.get(into));
+        // One that would fly out of sight at once fades where it is.
+        let is_near = |into: &&BlockId| {
+            before
+                .get(into)
+                .is_none_or(|into| into.rect.distance_to(old.rect.centre()) < FARTHEST_DOCK)
+        };
+        let survivor = merges.get(&old.id).filter(is_near).and_then(|into| after.get(into));
         // A block docks around its own rows, wherever in the survivor they go.
         let dock = survivor.map(|into| match landings.get(&(old.id, into.id)) {
             Some(row) => Rect {
@@ -74,7 +82,7 @@ pub fn cast(
             None => into.rect,
         });
         let fate = if dock.is_some() { Fate::Merges } else { Fate::Dies };
-        actors.push(actor([old; 2], [old.rect, dock.unwrap_or(old.rect)], fate));
+        actors.push(actor([old; 2], [old.rect, dock.unwrap_or(step.last_place(old))], fate));
     }
     for new in &step.after.blocks {
         let origin = origins.get(&new.id).and_then(|origin| before.get(origin));

@@ -35,14 +35,16 @@ impl Transition {
     }
 
     fn blocks_in(&self, area: Rect, travel: f64) -> FxHashSet<BlockId> {
-        let mut starts: FxHashMap<BlockId, Rect> =
-            self.before.blocks.iter().map(|block| (block.id, block.rect)).collect();
+        let mut starts: FxHashMap<BlockId, &BlockBox> =
+            self.before.blocks.iter().map(|block| (block.id, block)).collect();
         let mut near = FxHashSet::default();
         for block in &self.after.blocks {
-            let start = starts.remove(&block.id).unwrap_or(block.rect);
+            let start = starts.remove(&block.id).unwrap_or(block).rect;
             near.extend(start.towards(block.rect, travel).touches(area).then_some(block.id));
         }
-        near.extend(starts.iter().filter(|(_, gone)| gone.touches(area)).map(|(id, _)| id));
+        let is_seen =
+            |gone: &&BlockBox| gone.rect.towards(self.last_place(gone), travel).touches(area);
+        near.extend(starts.into_values().filter(is_seen).map(|gone| gone.id));
         // These slide into or out of another, so they may be in view wherever that one is.
         for &(block, other) in self.merges.iter().chain(&self.origins) {
             if near.contains(&other) {

@@ -33,6 +33,8 @@ pub struct RowSprite<'a> {
     pub card_width: Option<f64>,
     /// How much of the φ mark shows, if it ever does.
     pub phi: Option<f64>,
+    /// The same for the mark of a row that was deleted above it.
+    pub gap: Option<f64>,
     /// Drawn in place of the row's own tokens, while its text changes.
     pub words: Option<Vec<WordSprite<'a>>>,
 }
@@ -247,6 +249,12 @@ impl RowActor {
             [true, false] => Some(1.0 - clock.travel),
             [false, true] => Some(clock.travel),
         };
+        let gap = match self.rows.each_ref().map(|row| row.follows_gap) {
+            [false, false] => None,
+            [before, after] => {
+                Some(f64::from(before) * (1.0 - clock.opening) + f64::from(after) * clock.settling)
+            }
+        };
         let is_changing = !self.words.is_empty() && clock.opening > 0.0 && clock.settling < 1.0;
         Some(RowSprite {
             row: &self.rows[usize::from(clock.travel >= 0.5)],
@@ -256,6 +264,7 @@ impl RowActor {
             marks: self.part.marks(clock),
             card_width: self.card_widths.map(|[old, new]| mix(old, new, clock.travel)),
             phi,
+            gap,
             words: is_changing
                 .then(|| self.words.iter().filter_map(|&word| self.word(word, clock)).collect()),
         })

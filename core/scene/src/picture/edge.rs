@@ -6,9 +6,8 @@ use super::element::Element;
 use super::{Detail, badge, coloured, tints};
 use crate::animation::EdgeSprite;
 use crate::geometry::{Point, Rect, Route, corners};
-use crate::metrics::{LABEL_HEIGHT, label_width};
+use crate::metrics::{CORNER_RADIUS, INSIDE_ARROWHEAD, LABEL_HEIGHT, label_width};
 
-const CORNER_RADIUS: f64 = 9.0;
 /// Points down, with its tip at the origin.
 const ARROWHEAD: &str = "M0 0L-5 -9.5H5Z";
 
@@ -50,8 +49,7 @@ pub fn label(text: &str, centre: Point) -> Element {
 /// Always the same commands, so that any two paths can be interpolated.
 pub fn path(route: &Route) -> String {
     let mut route = *route;
-    // The line stops inside the arrowhead, which would otherwise be blunt.
-    route[5].y -= 6.0;
+    route[5].y -= INSIDE_ARROWHEAD;
     let corners = corners(&route);
     let end = route[5].to_string();
     let mut path = format!("M{}", route[0]);

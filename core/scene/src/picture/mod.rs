@@ -20,6 +20,7 @@ pub use element::{Element, Node};
 pub use highlight::{highlight, names_at};
 pub use overview::{map, overview};
 pub use row::row_text;
+pub(crate) use style::entry_colour;
 pub use style::{page_stylesheet, standalone_stylesheet};
 pub use tour::{tour_marks, tour_path};
 
@@ -27,7 +28,7 @@ use pixels::Pixels;
 
 use crate::animation::{BlockSprite, Frame, Marks};
 use crate::geometry::{Point, Rect};
-use crate::metrics::{self, HEADER, PADDING};
+use crate::metrics::{self, HEADER, NAME_BASELINE, PADDING};
 
 const BLOCK_RADIUS: f64 = 7.0;
 
@@ -83,7 +84,7 @@ fn block(sprite: &BlockSprite, detail: Detail) -> Element {
         let [r, straight, across, down] =
             [BLOCK_RADIUS, frame.width - BLOCK_RADIUS, frame.width, HEADER].map(Pixels);
         let strip = format!("M0 {down}V{r}Q0 0 {r} 0H{straight}Q{across} 0 {across} {r}V{down}Z");
-        let name = Element::new("text", "name").at(Point::new(PADDING, 17.0));
+        let name = Element::new("text", "name").at(Point::new(PADDING, NAME_BASELINE));
         block = block.children([
             Element::new("path", "header").with("d", strip),
             name.text(metrics::block_title(sprite.name)),
@@ -112,7 +113,7 @@ fn tints(marks: Marks) -> impl Iterator<Item = (&'static str, f64)> {
 /// A class, with the one that colours a phi's entry and its edge.
 fn coloured(class: &str, entry: Option<u32>) -> SmolStr {
     match entry {
-        Some(number) => format_smolstr!("{class} entry{}", style::entry_colour(number)),
+        Some(number) => format_smolstr!("{class} {}", entry_colour(number)),
         None => class.into(),
     }
 }

@@ -3,6 +3,7 @@
 use smol_str::{SmolStr, SmolStrBuilder};
 
 use super::element::{Element, Node};
+use super::pixels::Pixels;
 use super::{Detail, badge, coloured, tints};
 use crate::animation::{RowSprite, WordSprite};
 use crate::geometry::{Point, Rect};
@@ -36,11 +37,17 @@ pub fn row(sprite: &RowSprite, detail: Detail) -> Option<Element> {
     let uncovered = 1.0 - sprite.card_width.and(sprite.marks.matched).unwrap_or(0.0);
     let phi_band =
         sprite.phi.map(|phi| Element::rect("phi-band", band, 0.0).opacity(phi * uncovered));
+    let gap = |strength| {
+        let line = format!("M1 -5L9 -1H{}V1H9L1 5Z", Pixels(band.right()));
+        Element::new("path", "doomed cue").with("d", line).opacity(strength)
+    };
     let mut row = Element::new("g", "row")
         .keyed(sprite.id.into())
         .moved(sprite.rect.corner())
         .opacity(sprite.opacity)
-        .child(Element::new("g", "").children(phi_band).children(washes));
+        .child(
+            Element::new("g", "").children(phi_band).children(washes).children(sprite.gap.map(gap)),
+        );
     if sprite.row.is_fold() {
         let pill =
             Rect::new(PADDING - 6.0, 1.5, sprite.row.width() - 2.0 * PADDING + 12.0, LINE - 3.0);

@@ -36,8 +36,8 @@ const PALETTE: &[(&str, [&str; 2])] = &[
 ];
 
 /// Colours repeat after six entries. Numbers never do.
-pub fn entry_colour(number: u32) -> u32 {
-    (number - 1) % 6
+pub fn entry_colour(number: u32) -> String {
+    format!("entry{}", (number - 1) % 6)
 }
 
 fn font_faces() -> String {

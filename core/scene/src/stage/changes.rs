@@ -43,6 +43,17 @@ pub fn mark(scene: &mut Scene, step: &Transition) {
         places.extend(gap);
     }
 
+    if scene
+        .blocks
+        .iter()
+        .filter(|it| it.is_touched)
+        .all(|it| it.rows.iter().all(|row| !row.changed))
+    {
+        for block in scene.blocks.iter_mut().filter(|block| block.is_touched) {
+            old_blocks.get(&block.id).inspect(|old| mark_gaps(block, old));
+        }
+    }
+
     let heirs: FxHashMap<BlockId, BlockId> = step.merges.iter().copied().collect();
     let old_edges: FxHashSet<_> = step
         .before
@@ -74,4 +85,16 @@ pub fn mark(scene: &mut Scene, step: &Transition) {
     let is_involved = |block: &&BlockBox| block.changed || step.spotlit_blocks.contains(&block.id);
     let blocks = scene.blocks.iter().filter(is_involved).map(|block| block.rect);
     scene.focus = Rect::around_nearby(rows.map(|(_, rect)| rect).chain(places).chain(blocks));
+}
+
+/// A step that only deletes leaves nothing to tint, so the places of what went are marked.
+fn mark_gaps(block: &mut BlockBox, old: &BlockBox) {
+    let remaining: FxHashSet<&RowId> = block.rows.ids().iter().collect();
+    let gaps = old.rows.ids().windows(2).filter(|pair| !remaining.contains(&pair[0]));
+    let below: FxHashSet<RowId> = gaps.map(|pair| pair[1]).collect();
+    let marked = |row: &Rc<Row>| match below.contains(&row.id) {
+        true => Rc::new(Row { follows_gap: true, ..Row::clone(row) }),
+        false => row.clone(),
+    };
+    block.rows = block.rows.iter().map(marked).collect();
 }

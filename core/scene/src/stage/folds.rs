@@ -37,6 +37,9 @@ pub fn involved(step: &Transition, after: &Scene) -> FxHashSet<RowId> {
             old_rows.into_iter().flatten().map(|row| (row.id, &row.full_text)).collect();
         let new = block.rows.iter().filter(|row| old_texts.remove(&row.id) != Some(&row.full_text));
         involved.extend(new.map(|row| row.id));
+        // The row below a deleted one keeps its place in view afterwards.
+        let pairs = old_rows.into_iter().flat_map(|rows| rows.windows(2));
+        involved.extend(pairs.filter(|it| old_texts.contains_key(&it[0].id)).map(|it| it[1].id));
         involved.extend(old_texts.into_keys());
     }
     involved.extend(old_blocks.into_values().flat_map(Rows::ids));

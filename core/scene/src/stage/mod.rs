@@ -102,7 +102,7 @@ impl Stage {
         if let Some(sources) = &self.phi_sources {
             sources.follow_merges(&mut transition);
         }
-        Transition { opening_focus: Animation::opening_focus(&transition), ..transition }
+        Animation::focused(transition)
     }
 
     fn kept(&self, state: usize) -> Option<Rc<Scene>> {

@@ -18,9 +18,12 @@ pub fn of_step(step: &Transition, order: &Order) -> Transition {
     let pairs = step.merges.iter().chain(&step.origins).flat_map(|&(one, other)| [one, other]);
     let touched = step.after.blocks.iter().filter(|block| block.is_touched);
     let at_focus = |block: &&BlockBox| step.after.focus.is_some_and(|it| it.touches(block.rect));
+    // The view goes to the first of the centres.
+    let first = touched.clone().find(at_focus).map(|block| block.id);
     let touched = touched.clone().filter(at_focus).chain(touched).map(|block| block.id);
     let mut centres = Vec::new();
-    add(&mut centres, pairs.chain(step.spotlit_blocks.clone()).chain(touched), MOST_CENTRES);
+    let all = first.into_iter().chain(pairs).chain(step.spotlit_blocks.clone()).chain(touched);
+    add(&mut centres, all, MOST_CENTRES);
     let kept = around(&centres, &[&step.before, &step.after]);
     let [before, after] = [&step.before, &step.after].map(|it| cut(it, &kept, &centres, order));
     Transition { before, after, ..step.clone() }

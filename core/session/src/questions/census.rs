@@ -1,6 +1,5 @@
 //! How many steps the passes take in the text's other functions.
 
-use phiscope_trace::Trace;
 use serde::{Deserialize, Serialize};
 
 use crate::stepper::Stepper;
@@ -10,12 +9,9 @@ use crate::stepper::Stepper;
 pub struct CountSteps(pub Vec<usize>);
 
 impl CountSteps {
-    /// `None` for a function that cannot be read.
+    /// `None` for a function that cannot be read, or is past the limit on steps.
     pub(super) fn answer(self, Stepper { home, pipeline, .. }: &mut Stepper) -> Vec<Option<usize>> {
-        let count = |index| {
-            let function = home.module.function(index).ok()?;
-            Some(Trace::record(function, pipeline).steps().len())
-        };
+        let count = |index| pipeline.run(&mut home.module.function(index).ok()?).ok();
         self.0.into_iter().map(count).collect()
     }
 }

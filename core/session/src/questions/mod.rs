@@ -23,7 +23,7 @@ pub use census::CountSteps;
 pub use export::{Export, File};
 pub use gallery::{AllRules, ConditionEntry, Exhibit, ExhibitOf, RuleEntry, Spot};
 pub use phiscope_trace::Flavour;
-pub use search::{Hit, Hits, Search, StepsTouching};
+pub use search::{Hit, Hits, Search, StepsTouching, Touching};
 pub use settings::{
     Change, PassSettings, PresetEntry, Setting, SettingKind, Settings, WithChanges,
 };
@@ -89,6 +89,6 @@ questions! {
     WalkThrough => Option<WalkState>,
     Export => Result<File, String>,
     Search => Hits,
-    StepsTouching => Option<Vec<usize>>,
+    StepsTouching => Option<Touching>,
     CountSteps => Vec<Option<usize>>,
 }

@@ -32,26 +32,31 @@ pub struct Hit {
 }
 
 /// The steps that match, make, change or delete the block or value of this name, or that change
-/// what uses it.
+/// what uses it. Part of a name stands for the best of those that hold it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepsTouching(pub String);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Touching {
+    /// The whole name, with its `%`.
+    pub title: String,
+    pub steps: Vec<usize>,
+}
 
 impl Search {
     pub(super) fn answer(self, stepper: &mut Stepper) -> Hits {
         let func = stepper.trace.function();
-        let wanted = bare(&self.0).to_ascii_lowercase();
         let args = func.args().map(|arg| (Entity::Value(arg.into()), func.entry()));
         let in_block = |block: Block| {
             let insts = func.insts(block).map(Entity::from);
             [block.into()].into_iter().chain(insts).map(move |entity| (entity, block))
         };
-        let rank = |(entity, block)| {
+        let ranked = |(entity, block)| {
             let title = title(entity, func)?;
-            let start = bare(&title).to_ascii_lowercase().find(&wanted)?;
-            Some(((start > 0, title.len()), entity, title, block))
+            Some((rank(&title, &self.0)?, entity, title, block))
         };
         let mut all: Vec<_> =
-            args.chain(func.blocks().flat_map(in_block)).filter_map(rank).collect();
+            args.chain(func.blocks().flat_map(in_block)).filter_map(ranked).collect();
         all.sort_by_key(|hit| hit.0);
         let left_out = all.len().saturating_sub(MOST_LISTED);
         let hit = |(_, entity, title, block): (_, Entity, String, Block)| {
@@ -70,17 +75,18 @@ impl Search {
 
 impl StepsTouching {
     /// `None` if nothing in the trace has the name.
-    pub(super) fn answer(self, Stepper { trace, .. }: &mut Stepper) -> Option<Vec<usize>> {
+    pub(super) fn answer(self, Stepper { trace, .. }: &mut Stepper) -> Option<Touching> {
         // Ids are never reused, so the function still knows all that it has ever had.
         let func = trace.function();
         let blocks = (0..func.block_ids() as u32).map(Block::from_u32).map(Entity::from);
         let insts = (0..func.next_inst_id().as_u32()).map(Inst::from_u32).map(Entity::from);
         let args = func.args().map(|arg| Entity::Value(arg.into()));
-        let is_meant = |&it: &Entity| title(it, func).is_some_and(|it| bare(&it) == bare(&self.0));
-        let meant: Vec<Entity> = blocks.chain(insts).chain(args).filter(is_meant).collect();
-        if meant.is_empty() {
-            return None;
-        }
+        let all: Vec<_> =
+            blocks.chain(insts).chain(args).filter_map(|it| Some((title(it, func)?, it))).collect();
+        let (_, title) =
+            all.iter().filter_map(|(title, _)| Some((rank(title, &self.0)?, title))).min()?;
+        // A new value may take the name of one that was deleted.
+        let meant: Vec<Entity> = all.iter().filter(|it| it.0 == *title).map(|it| it.1).collect();
 
         let portraits =
             |func: &Function| Vec::from_iter(meant.iter().map(|&it| portrait(it, func)));
@@ -93,12 +99,20 @@ impl StepsTouching {
             touching.extend((is_matched || after != before).then_some(number));
             before = after;
         }
-        Some(touching)
+        Some(Touching { title: title.clone(), steps: touching })
     }
 }
 
+/// Lower is better. `None` if `title` does not hold what was `typed`.
+fn rank(title: &str, typed: &str) -> Option<(bool, bool, usize)> {
+    let (name, typed) = (bare(title), bare(typed));
+    let start = name.to_ascii_lowercase().find(&typed.to_ascii_lowercase())?;
+    Some((name != typed, start > 0, name.len()))
+}
+
+/// A block's heading ends in a colon.
 fn bare(name: &str) -> &str {
-    name.trim().trim_start_matches('%').trim_matches('"')
+    name.trim().trim_start_matches('%').trim_end_matches(':').trim_matches('"')
 }
 
 /// `None` for an instruction that gives no value.

@@ -7,10 +7,10 @@ mod settings;
 use std::fmt;
 
 use phiscope_ir::Function;
-use phiscope_rules::{Driver, MOST_STEPS, Options, Pass, Rule, Step};
+use phiscope_rules::{Driver, Limits, Options, Pass, Rule, Step};
 
 pub use opt::NoCommand;
-pub use parse::PipelineError;
+pub use parse::{PipelineError, with_lowering};
 pub use settings::{PRESETS, Preset};
 
 #[derive(Clone, Default)]
@@ -28,12 +28,15 @@ struct Stage {
 }
 
 /// The pipeline was stopped early. The function is valid, but not finished.
-#[derive(Debug)]
-pub struct TooManySteps;
+#[derive(Clone, Copy, Debug)]
+pub struct TooManySteps {
+    limit: usize,
+    unit: &'static str,
+}
 
 impl fmt::Display for TooManySteps {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "the passes were stopped at the limit of {MOST_STEPS} steps")
+        write!(out, "the passes were stopped at the limit of {} {}", self.limit, self.unit)
     }
 }
 
@@ -49,8 +52,8 @@ impl Pipeline {
         self.lowers
     }
 
-    /// Runs the passes without explaining anything.
-    pub fn run(&self, func: &mut Function) -> Result<(), TooManySteps> {
+    /// Runs the passes without explaining anything, and returns how many steps they took.
+    pub fn run(&self, func: &mut Function) -> Result<usize, TooManySteps> {
         self.drive(Driver::new(func, None))
     }
 
@@ -59,17 +62,22 @@ impl Pipeline {
         &self,
         func: &mut Function,
         listener: &mut dyn FnMut(&Function, Step),
-    ) -> Result<(), TooManySteps> {
+    ) -> Result<usize, TooManySteps> {
         self.drive(Driver::new(func, Some(listener)))
     }
 
-    fn drive(&self, mut driver: Driver) -> Result<(), TooManySteps> {
+    pub(crate) fn drive(&self, mut driver: Driver) -> Result<usize, TooManySteps> {
         for stage in &self.stages {
             match stage.only {
                 Some(rule) => driver.run_rule(rule, &stage.options),
                 None => driver.run_pass(stage.pass, &stage.options),
             }
         }
-        if driver.is_exhausted() { Err(TooManySteps) } else { Ok(()) }
+        let Limits { steps, edits } = driver.limits;
+        match driver.steps() {
+            made if !driver.is_exhausted() => Ok(made),
+            made if made == steps => Err(TooManySteps { limit: steps, unit: "steps" }),
+            _ => Err(TooManySteps { limit: edits, unit: "edits" }),
+        }
     }
 }

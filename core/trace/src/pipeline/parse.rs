@@ -47,6 +47,9 @@ impl Pipeline {
     /// An empty text is a pipeline that does nothing.
     pub fn parse(text: &str) -> Result<Pipeline, PipelineError> {
         let mut parser = Parser { text, at: 0 };
+        // It may have been copied from an `opt` command.
+        let flag = ["-passes=", "--passes="].into_iter().find(|it| parser.rest().starts_with(it));
+        parser.at += flag.map_or(0, str::len);
         let (mut lowers, mut stages) = (false, Vec::new());
         // `function(…)` and `module(…)` only group passes, so it is enough to count them.
         let mut open = 0;
@@ -104,12 +107,15 @@ impl<'t> Parser<'t> {
     }
 
     fn expected(&mut self, what: &str) -> PipelineError {
-        let next = self.rest().chars().next();
-        let message = match next {
-            Some(found) => format!("expected {what}, but found `{found}`"),
-            None => format!("expected {what}, but the pipeline ends"),
+        let mut span = self.word();
+        if span.is_empty() {
+            span.end += self.rest().chars().next().map_or(0, char::len_utf8);
+        }
+        let message = match &self.text[span.clone()] {
+            "" => format!("expected {what}, but the pipeline ends"),
+            found => format!("expected {what}, but found `{found}`"),
         };
-        PipelineError { message, span: self.at..self.at + next.map_or(0, char::len_utf8) }
+        PipelineError { message, span }
     }
 
     /// `None` for what `opt` needs to be told and we do not.
@@ -175,7 +181,12 @@ impl<'t> Parser<'t> {
         let known =
             knobs.iter().find(|knob| knob.id == if knob.is_switch { name } else { written });
         let Some(knob) = known else {
-            let advice = suggestion(name, knobs.iter().map(|knob| knob.id)).unwrap_or_default();
+            let ids: Vec<_> = knobs.iter().map(|knob| knob.id).collect();
+            let advice = match suggestion(name, ids.iter().copied()) {
+                Some(advice) => advice,
+                None if ids.is_empty() => "; it takes only `only=RULE` and `without=RULE`".into(),
+                None => format!("; its options are {}", ids.join(", ")),
+            };
             return Err(PipelineError {
                 message: format!("{} has no option `{written}`{advice}", pass.name),
                 span,
@@ -216,7 +227,21 @@ fn unknown_pass(name: &str) -> String {
 fn suggestion<'a>(written: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
     // No name is this long, and comparing takes time in proportion.
     let written = written.chars().take(100).collect::<String>().to_lowercase();
-    let (distance, nearest) =
-        names.map(|name| (strsim::damerau_levenshtein(&written, name), name)).min()?;
+    let distance = |name: &str| match name.starts_with(&written) && written.len() > 3 {
+        true => 1,
+        false => strsim::damerau_levenshtein(&written, name),
+    };
+    let (distance, nearest) = names.map(|name| (distance(name), name)).min()?;
     (distance <= nearest.len() / 2).then(|| format!("; did you mean `{nearest}`?"))
+}
+
+/// `pipeline` with `lower` at its start, or without.
+pub fn with_lowering(pipeline: &str, lowers: bool) -> String {
+    let (first, rest) = pipeline.split_once(',').unwrap_or((pipeline, ""));
+    let passes = if first.trim() == "lower" { rest } else { pipeline };
+    match passes.trim() {
+        passes if !lowers => passes.to_owned(),
+        "" => "lower".to_owned(),
+        passes => format!("lower,{passes}"),
+    }
 }

@@ -10,7 +10,7 @@ use crate::{functions, random_ir};
 
 fn ssa_functions() -> Vec<Function> {
     let mut all = functions(&random_ir::module(0..260, false));
-    all.iter_mut().for_each(|func| Pipeline::parse("mem2reg").unwrap().run(func).unwrap());
+    all.iter_mut().for_each(|func| _ = Pipeline::parse("mem2reg").unwrap().run(func).unwrap());
     all
 }
 

@@ -24,6 +24,7 @@ fn options_and_rule_ids_choose_what_runs() {
         " mem2reg , simplifycfg< bonus-inst-threshold=2 ; hoist-common-insts > ",
         "require<profile-summary>,module(function(simplifycfg<hoist-common-insts>,verify))",
         "hoist-common-code",
+        "-passes=simplifycfg<hoist-common-insts>",
     ] {
         assert_eq!(rules_fired(on), ["hoist-common-code"], "{on}");
     }
@@ -39,7 +40,7 @@ fn errors_point_at_the_fault_and_say_the_way_out() {
         ("simplifycfg<keep-loop>", "keep-loop", "did you mean `keep-loops`?"),
         ("simplifycfg<bonus-inst-threshold=many>", "many", "takes a whole number"),
         ("simplifycfg<keep-loops", "", "expected `;` or `>`, but the pipeline ends"),
-        ("mem2reg simplifycfg", "s", "expected `,`"),
+        ("mem2reg simplifycfg", "simplifycfg", "expected `,`"),
         ("mem2reg,,simplifycfg", ",", "expected the name of a pass"),
         ("function(mem2reg", "", "expected `)`"),
     ] {

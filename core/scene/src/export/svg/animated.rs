@@ -1,12 +1,12 @@
 //! A whole trace as one SVG, which plays with no script.
 
-use std::rc::Rc;
+use phiscope_trace::Trace;
 
 use super::{CLOSING, preamble, write_end_tag, write_node, write_start_tag};
 use crate::animation::{Animation, Motion};
 use crate::geometry::Rect;
 use crate::picture::{self, Detail, Element, Node};
-use crate::scene::{Scene, Transition};
+use crate::stage::Stage;
 
 /// The seconds that each step plays, and that each state is then held.
 const PLAY: f64 = 1.8;
@@ -14,8 +14,10 @@ const HOLD: f64 = 1.2;
 /// The frames taken of each step. The viewer interpolates between them.
 const SAMPLES: u32 = 20;
 
-/// Plays the steps from `first` on, over and over. A viewer without animation shows `first`.
-pub fn animated_svg(first: &Rc<Scene>, steps: &[Transition]) -> String {
+/// Plays the steps over and over. A viewer without animation shows the state before them.
+pub fn animated_svg(stage: &mut Stage, trace: &mut Trace) -> String {
+    let first = &stage.scene(trace, 0);
+    let steps: Vec<_> = (1..=trace.steps().len()).map(|it| stage.transition(trace, it)).collect();
     let total = HOLD + steps.len() as f64 * (PLAY + HOLD);
     let bounds = steps.iter().map(|step| step.after.bounds).fold(first.bounds, Rect::union);
     let mut out = preamble(&first.function, bounds);
@@ -124,9 +126,8 @@ fn write_moving<'a>(out: &mut String, frames: &[&'a Element], timing: &Timing) {
 
     write_start_tag(out, first);
     for (index, (name, value)) in first.attributes.iter().enumerate() {
-        let value_in = |frame: &&'a Element| {
-            Some(&*frame.attributes.get(index).filter(|it| it.0 == *name)?.1)
-        };
+        let value_in =
+            |frame: &&'a Element| Some(&*frame.attributes.get(index).filter(|it| it.0 == *name)?.1);
         let values: Option<Vec<&str>> = frames.iter().map(value_in).collect();
         if let Some(values) = values.filter(|values| values.iter().any(|other| other != value))
             && !name.starts_with("data-")

@@ -5,7 +5,11 @@ mod text;
 use std::rc::Rc;
 
 use crate::geometry::{Point, Rect, corners};
-use crate::metrics::{BASELINE, CHARACTER, LINE, PADDING, block_title, fitted};
+use crate::metrics::{
+    BASELINE, CHARACTER, CORNER_RADIUS, INSIDE_ARROWHEAD, LINE, NAME_BASELINE, PADDING,
+    block_title, fitted,
+};
+use crate::picture::entry_colour;
 use crate::scene::{BlockBox, Edge, Row, Scene, Token, TokenKind};
 use text::escaped;
 
@@ -145,7 +149,11 @@ impl Picture {
         ];
         let styles: String = styles.iter().filter(|style| style.1).map(|style| style.0).collect();
         self.add(format!(r"\path[frame{styles}] {body};"));
-        self.node("code", block.rect.corner() + Point::new(PADDING, 17.0), &bold(&escaped(&title)));
+        self.node(
+            "code",
+            block.rect.corner() + Point::new(PADDING, NAME_BASELINE),
+            &bold(&escaped(&title)),
+        );
         block.placed_rows().for_each(|(row, rect)| self.row(row, rect));
     }
 
@@ -156,6 +164,9 @@ impl Picture {
             self.fill("changed", Rect { width: 4.0, ..band });
         } else if row.is_phi {
             self.fill("phi-wash", band);
+        }
+        if row.follows_gap {
+            self.fill("doomed", Rect { y: band.y - 1.0, height: 2.0, ..band });
         }
         if row.is_phi {
             let centre = self.point(rect.corner() + Point::new(0.0, LINE / 2.0));
@@ -177,14 +188,13 @@ impl Picture {
 
     fn edge(&mut self, edge: &Edge) {
         let (mut route, tip) = (edge.route, edge.route[5]);
-        // The line stops inside the arrowhead, which would otherwise be blunt.
-        route[5].y -= 6.0;
+        route[5].y -= INSIDE_ARROWHEAD;
         let corners = corners(&route);
         let mut path = self.point(route[0]);
         let mut rounding = 0.0;
         for around in corners.windows(3) {
             let room = around[1].distance(around[0]).min(around[1].distance(around[2]));
-            let radius = (room / 2.0).min(9.0);
+            let radius = (room / 2.0).min(CORNER_RADIUS);
             if std::mem::replace(&mut rounding, radius) != radius {
                 path += &format!(r" [rounded corners={radius}\px]");
             }
@@ -239,8 +249,4 @@ fn word(token: &Token) -> String {
 
 fn bold(text: &str) -> String {
     format!(r"\bold {text}\plain{{}}")
-}
-
-fn entry_colour(number: u32) -> String {
-    format!("entry{}", (number - 1) % 6)
 }

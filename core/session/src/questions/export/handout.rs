@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_scene::export::{self, escaped_markup as escaped};
-use phiscope_scene::{Rect, Scene, View};
+use phiscope_scene::{Rect, Scene, View, visible};
 
 use super::step_count;
 use crate::protocol::{Card, Frame, Piece, StepEntry};
@@ -26,7 +26,7 @@ const SHEET_HEIGHT: f64 = 1400.0;
 pub(super) fn handout(stepper: &mut Stepper) -> Result<String, String> {
     let last = step_count(stepper)?;
     let outline = stepper.outline.clone();
-    let function = escaped(&outline.function);
+    let function = escaped(&visible(&outline.function));
     let pipeline = match stepper.pipeline.to_string() {
         text if text.is_empty() => "No passes".to_owned(),
         text => format!("Pipeline <code>{}</code>", escaped(&text)),

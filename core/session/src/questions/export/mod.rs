@@ -40,11 +40,12 @@ impl Export {
             Export::Svg => export::svg(&stage.scene(trace, step)),
             Export::Dot => export::dot(&stage.scene(trace, step)),
             Export::Tikz => export::tikz(&[stage.scene(trace, step)]),
-            Export::Module => {
-                (home.module.print_with(home.index, trace.function())).map_err(|error| {
-                    format!("On line {} of the module, {}.", error.line, error.message)
-                })?
-            }
+            Export::Module => (home.module.print_with(home.index, trace.function())).map_err(
+                |error| match error.line {
+                    0 => format!("In the module, {}.", error.message),
+                    line => format!("On line {line} of the module, {}.", error.message),
+                },
+            )?,
             Export::AnimatedSvg => animation(stepper)?,
             Export::Handout => handout::handout(stepper)?,
         };
@@ -79,21 +80,9 @@ fn step_count(Stepper { trace, .. }: &Stepper) -> Result<usize, String> {
 }
 
 fn animation(stepper: &mut Stepper) -> Result<String, String> {
-    let last = step_count(stepper)?;
+    step_count(stepper)?;
     let Stepper { trace, stage, .. } = stepper;
-    let first = stage.scene(trace, 0);
-    let (mut steps, mut rows) = (Vec::new(), 0);
-    for step in 1..=last {
-        let transition = stage.transition(trace, step);
-        rows += transition.after.placed_rows().count();
-        if rows > MOST_ANIMATED_ROWS {
-            return Err(format!(
-                "Its {last} steps would draw more than {MOST_ANIMATED_ROWS} instructions in all. \
-                 Take some passes out of the pipeline, or use phiscope draw --step all, \
-                 which has no limit."
-            ));
-        }
-        steps.push(transition);
-    }
-    Ok(export::animated_svg(&first, &steps))
+    export::refuse_long(trace, MOST_ANIMATED_ROWS)
+        .map_err(|why| format!("This trace is too long: {why}."))?;
+    Ok(export::animated_svg(stage, trace))
 }
