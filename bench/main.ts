@@ -2,15 +2,16 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import { pathToFileURL } from "node:url";
 
 import { chromium } from "@playwright/test";
 
+import { EXCESSES } from "./excesses";
 import { type Timed, bestOf } from "./measure";
 import type * as InPage from "./page";
-import { type Cost, running } from "./processes";
+import { type Cost, refusing, running } from "./processes";
 import { SHAPES } from "./shapes";
 
 declare const inPage: typeof InPage;
@@ -121,10 +122,21 @@ async function scaling(): Promise<void> {
   }
 }
 
+async function refusals(): Promise<void> {
+  table("Limit", "Input", "Refused after", "Memory");
+  for (const { limit, extension, command = ["opt"], text } of EXCESSES) {
+    const file = `${work}/excess.${extension}`;
+    writeFileSync(file, text());
+    const { cost } = await bestOf({ cost: refusing(phiscope, ...command, file) });
+    row(limit, memory({ megabytes: statSync(file).size / 1e6 }), time(cost), memory(cost));
+    rmSync(file);
+  }
+}
+
 const load = (): string => rounded(os.loadavg()[0] ?? 0);
 
 console.log(`${os.cpus().length} cores of ${os.cpus()[0]?.model ?? "an unknown processor"}, with a load of ${load()}.`);
-for (const [name, part] of Object.entries({ commands, wasm, scaling })) {
+for (const [name, part] of Object.entries({ commands, wasm, scaling, refusals })) {
   if (only === undefined || only === name) await part();
 }
 console.log(`\nThe load at the end was ${load()}.`);

@@ -2,8 +2,9 @@
 //! which the caller sees that both did the same work.
 
 use phiscope_llvm::Module;
-use phiscope_scene::Stage;
 use phiscope_scene::layout::{Graph, Order, lay_out};
+use phiscope_scene::{Stage, View};
+use phiscope_session::{Query, Request, Session, encode};
 use phiscope_trace::{Pipeline, Trace};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -14,8 +15,8 @@ const STEPS_SHOWN: usize = 10;
 pub struct Probe {
     module: Module,
     pipeline: Pipeline,
-    /// Of the chosen function.
-    trace: Trace,
+    /// With the chosen function open.
+    session: Session,
     /// That function before any step.
     graph: Graph,
 }
@@ -30,7 +31,11 @@ impl Probe {
         let func = module.function(index).expect("the function is valid");
         let mut trace = Trace::record(func, &pipeline);
         let graph = Stage::new(&mut trace).scene(&mut trace, 0).graph();
-        Probe { module, pipeline, trace, graph }
+        let mut session = Session::default();
+        session.set_text(module.text().to_owned());
+        let (function, passes) = (Some(function.to_owned()), passes.to_owned());
+        session.answer(Request::Open(Query { function, pipeline: passes, ..Query::default() }));
+        Probe { module, pipeline, session, graph }
     }
 
     /// The graph for other layout engines, as JSON.
@@ -56,11 +61,12 @@ impl Probe {
         (0..module.functions().len()).map(reasons).sum()
     }
 
-    /// Draws the first steps of the function and encodes them for the page, and counts the bytes.
+    /// Answers the page's requests for some steps of the function, and counts the bytes.
     pub fn step(&mut self) -> usize {
-        let mut stage = Stage::new(&mut self.trace);
-        let encoded = |step| postcard::to_allocvec(&stage.transition(&mut self.trace, step));
-        (1..=STEPS_SHOWN).map(encoded).map(|bytes| bytes.expect("a step is plain data").len()).sum()
+        // More than the session keeps, so no run finds a scene from the run before.
+        let frame =
+            |step| encode(&self.session.answer(Request::Frame(step, View::default()))).len();
+        (1..=STEPS_SHOWN).map(frame).sum()
     }
 }
 

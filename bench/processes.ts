@@ -1,6 +1,7 @@
 // Measures whole programs, from their start to their exit.
 
-import { execFileSync } from "node:child_process";
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 
 import type { Timed } from "./measure";
@@ -16,10 +17,23 @@ interface Report {
 
 const [TIMES, MEMORY] = ["target/bench/times.json", "target/bench/memory.txt"];
 
-/** A job that runs a command once. GNU time knows its memory, but only hyperfine's clock is fine enough. */
+/** A job that runs a command once. */
 export function running(...command: string[]): () => Cost {
+  return timed(command, []);
+}
+
+/** The same for a command that must refuse its input for a limit, with at most 2 GB of memory. */
+export function refusing(...command: string[]): () => Cost {
+  const capped = ["--as=2000000000", ...command];
+  const { status, stderr } = spawnSync("prlimit", capped, { encoding: "utf8" });
+  assert(status === 1 && stderr.includes("limit"), `${command.join(" ")} did not name a limit: ${stderr}`);
+  return timed(["prlimit", ...capped], ["--ignore-failure"]);
+}
+
+/** GNU time knows the memory, but only hyperfine's clock is fine enough. */
+function timed(command: string[], options: string[]): () => Cost {
   const quoted = command.map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`).join(" ");
-  const hyperfine = ["hyperfine", "--shell=none", "--runs=1", "--style=none", `--export-json=${TIMES}`, quoted];
+  const hyperfine = ["hyperfine", "--shell=none", "--runs=1", "--style=none", `--export-json=${TIMES}`, ...options, quoted];
   return () => {
     execFileSync("time", ["--format=%M", `--output=${MEMORY}`, ...hyperfine]);
     const [{ user, system }] = (JSON.parse(readFileSync(TIMES, "utf8")) as Report).results;

@@ -1,6 +1,6 @@
 // Functions of any size for the scaling rows, written as clang writes them at -O0.
 
-const times = (count: number, piece: (index: number) => string): string =>
+export const times = (count: number, piece: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => piece(index)).join("");
 
 /** `int f(int x) { int sum = 0; BODY return sum; }` */

@@ -19,6 +19,8 @@ pub enum Part {
     Wasm,
     /// Functions of two sizes
     Scaling,
+    /// Inputs just past each limit
+    Refusals,
 }
 
 pub fn run(only: Option<Part>) -> Result<()> {
