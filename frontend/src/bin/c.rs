@@ -4,7 +4,7 @@ mod shell;
 
 use phiscope_c::Options;
 use phiscope_session::encode;
-use shell::{Serve, main};
+use shell::Serve;
 
 #[derive(Default)]
 struct Served;
@@ -14,4 +14,8 @@ impl Serve for Served {
     fn serve(&mut self, _request: &[u8], text: Option<String>) -> Option<Vec<u8>> {
         Some(encode(&phiscope_c::lower(&text?, &Options { steps: true, ..Options::default() })))
     }
+}
+
+fn main() {
+    shell::report_panics();
 }

@@ -4,7 +4,7 @@ mod shell;
 
 use js_sys::Uint8Array;
 use phiscope_session::{Query, Request, Response, Session, decode, encode};
-use shell::{Serve, main};
+use shell::Serve;
 use wasm_bindgen::prelude::*;
 
 type Served = Session;
@@ -29,4 +29,8 @@ pub fn record(source: String, lowered: Vec<u8>, pipeline: String) -> Vec<Uint8Ar
     let frames = frames.take_while(|frame| matches!(frame, Response::Frame(Some(_))));
     messages.extend(frames.map(|frame| encode(&frame)));
     messages.iter().map(|bytes| bytes.as_slice().into()).collect()
+}
+
+fn main() {
+    shell::report_panics();
 }

@@ -4,7 +4,7 @@ mod shell;
 
 use phiscope_lab::Lab;
 use phiscope_session::{decode, encode};
-use shell::{Serve, main};
+use shell::Serve;
 
 type Served = Lab;
 
@@ -15,4 +15,8 @@ impl Serve for Lab {
         }
         Some(encode(&self.answer(decode(request)?)))
     }
+}
+
+fn main() {
+    shell::report_panics();
 }

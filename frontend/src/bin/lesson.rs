@@ -2,7 +2,7 @@
 
 mod shell;
 
-use shell::{Serve, main};
+use shell::Serve;
 
 #[derive(Default)]
 struct Served;
@@ -12,4 +12,8 @@ impl Serve for Served {
     fn serve(&mut self, _request: &[u8], text: Option<String>) -> Option<Vec<u8>> {
         Some(serde_json::to_vec(&phiscope_lesson::read(&text?)).expect("a lesson is plain data"))
     }
+}
+
+fn main() {
+    shell::report_panics();
 }

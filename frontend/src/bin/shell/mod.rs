@@ -1,4 +1,4 @@
-//! What every worker's module has in common: the `Core` that frontend/ts/worker.ts calls, and `main`.
+//! What every worker's module has in common: the `Core` that frontend/ts/worker.ts calls, and panics.
 //!
 //! A module includes this, names its state `Served`, and implements [`Serve`] for that.
 
@@ -25,7 +25,7 @@ impl Core {
     }
 }
 
-pub fn main() {
-    // Without this, all that the page would learn of a panic is "unreachable".
+/// Without this, all that the page would learn of a panic is "unreachable".
+pub fn report_panics() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
