@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Subcommand;
-use phiscope_lab::course::{pose, review, strangers};
+use phiscope_lab::course::{doubt, pose, review, strangers};
 use phiscope_lesson::{Lesson, LessonError, spell_step};
 use phiscope_link::{HandIn, LessonFile, Link, OpenLesson};
 use phiscope_session::wording::plain;
@@ -61,10 +61,11 @@ fn lesson(path: &Path, output: &mut Output, notes: &mut Vec<String>) -> Result<(
         if let Ok(posed) = pose(&lesson, page, None) {
             output.write(&format!("   {}\n", plain(&posed.question.prompt)))?;
         }
-        notes.extend(strangers(&lesson, page).into_iter().map(|name| {
-            let message = format!("this page mentions {name}, which is not in its graph");
-            located(path, LessonError { line: page.line, message })
-        }));
+        let strangers = strangers(&lesson, page).into_iter();
+        let strangers =
+            strangers.map(|name| format!("this page mentions {name}, which is not in its graph"));
+        let doubts = strangers.chain(doubt(&lesson, page));
+        notes.extend(doubts.map(|message| located(path, LessonError { line: page.line, message })));
     }
     Ok(())
 }

@@ -151,6 +151,9 @@ impl Document {
 
     pub async fn file(file: File) -> Result<Document, String> {
         let name = file.name();
+        if file.size() == 0.0 {
+            return Err(format!("{name} is empty."));
+        }
         let unreadable = |_| format!("{name} could not be read.");
         let start = file.slice_with_i32_and_i32(0, MAGIC_BYTES).map_err(unreadable)?;
         let start = JsFuture::from(start.array_buffer()).await.map_err(unreadable)?;

@@ -149,10 +149,14 @@ impl Engine {
 
     /// What the worker is doing, for one who has to wait for it.
     pub fn work_in_hand(&self) -> Option<String> {
-        let worker = self.worker.as_ref().filter(|worker| !worker.timed_download)?;
+        if self.waiting.as_ref().is_some_and(|(input, _)| !input.is_ready()) {
+            return Some("Reading the C".into());
+        }
+        let worker = self.worker.as_ref()?;
         Some(match &worker.job.as_ref()?.0 {
+            _ if worker.timed_download => "Downloading the engine".into(),
             Job::Open(Input { function: Some(name), .. }) => format!("Tracing @{name}"),
-            Job::Open(_) => "Reading the text".into(),
+            Job::Open(_) => "Reading the text, and tracing its first function".into(),
             Job::Restore => "Tracing the function again".into(),
             Job::Frame(step, _) => format!("Laying out step {step}"),
         })

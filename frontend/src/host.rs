@@ -11,7 +11,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(
         parent: &Element,
-        on_edit: &Closure<dyn Fn(JsString)>,
+        on_edit: &Closure<dyn Fn(JsString, bool)>,
         on_run_out: &Closure<dyn Fn()>,
         on_point: &Closure<dyn Fn(Option<u32>)>,
     ) -> Editor;

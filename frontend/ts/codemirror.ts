@@ -66,7 +66,7 @@ export class CodeMirror {
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
         this.text = update.state.doc.toString();
-        onEdit(this.text);
+        onEdit(this.text, update.transactions.some((it) => it.isUserEvent("input.paste")));
       }),
     ];
     this.view = new EditorView({ parent, extensions: [this.extensions, this.languageSlot.of([])] });

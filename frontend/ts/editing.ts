@@ -1,7 +1,7 @@
 // What CodeMirror and the text area that stands in for it have in common.
 
 export interface Events {
-  onEdit: (text: string) => void;
+  onEdit: (text: string, isPaste: boolean) => void;
   /**
    * → was pressed at the very end of the text. That is where a paste leaves the cursor, so
    * "paste, then press →" steps without a click in between.

@@ -2,7 +2,7 @@
 // stands in until it has arrived, and then hands over the text, the cursor and the focus.
 
 import type { CodeMirror } from "./codemirror";
-import { editorModule } from "./downloads";
+import { editorModule } from "./loading";
 import type { Events } from "./editing";
 import { StandIn } from "./stand-in";
 
@@ -19,10 +19,10 @@ export class Editor {
     const events = { onEdit, onRunOut, onPoint };
     const standIn = new StandIn(parent, {
       ...events,
-      onEdit: (text): void => {
+      onEdit: (text, isPaste): void => {
         // The page's own `show` may come only after the handover.
         this.show(text);
-        onEdit(text);
+        onEdit(text, isPaste);
       },
     });
     this.current = standIn;

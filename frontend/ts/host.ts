@@ -1,9 +1,9 @@
 // The parts of the page that wrap JavaScript libraries and the browser. frontend/src/host.rs is their Rust side.
 
-export { afterEngine, awaitsEngine, fetchText, startWorker } from "./downloads";
+export { afterEngine, awaitsEngine, fetchText, startWorker } from "./loading";
 export { deleteDraft, listDrafts, loadDraft, saveDraft } from "./drafts";
 export { Editor } from "./editor";
-export * from "./files";
+export * from "./saving";
 export { loweredExample, recordedAnswer } from "./prepared";
 
 /**

@@ -17,9 +17,9 @@ export class StandIn {
     element.className = "stand-in";
     numbers.ariaHidden = "true";
     Object.assign(area, { wrap: "off", spellcheck: false, autocapitalize: "off" });
-    area.addEventListener("input", () => {
+    area.addEventListener("input", (event) => {
       this.numberLines();
-      onEdit(area.value);
+      onEdit(area.value, event.inputType === "insertFromPaste");
     });
     area.addEventListener("keydown", ({ key, shiftKey, isComposing }) => {
       const runsOut = key === "ArrowRight" && !shiftKey && area.selectionStart === area.value.length;

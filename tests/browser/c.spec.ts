@@ -142,6 +142,11 @@ test("the switch changes the example, and reads the visitor's own text anew", as
   await expect(app.picker).toHaveValue("count");
   await app.button("LLVM IR").click();
   await expect(app.alert).toContainText("Line 1");
+  await app.editor.click();
+  await app.press("ControlOrMeta+End");
+  await app.page.keyboard.insertText("\nint more;");
+  await expect(app.editor).toContainText("int more");
+  await expect(app.button("LLVM IR")).toHaveAttribute("aria-pressed", "true");
   await app.button("C").click();
   await expect(app.alert).toHaveCount(0);
   await expect(app.editor).toContainText("int count");

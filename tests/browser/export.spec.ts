@@ -158,7 +158,9 @@ test("a slow export says that it is working, and can be given up", async ({ app,
   await choose(app, "DOT");
   await expect(page.getByText("Exporting DOT…")).toBeVisible();
   await expectAccessible(page);
+  await expect.poll(async () => (await app.workers("engine")).length).toBe(2);
   await app.button("Cancel").press("Enter");
+  await expect.poll(async () => (await app.workers("engine")).length).toBe(1);
   await expect(app.button("Export")).toBeFocused();
   await expect(page.getByText("Exporting DOT…")).toHaveCount(0);
 });

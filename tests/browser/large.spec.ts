@@ -178,6 +178,31 @@ test("many functions are searched by name, with their sizes and step counts, on 
   await expect.poll(async () => (await app.workers("engine")).length).toBe(1);
 });
 
+test("on a phone the Steps tab brings up the list and its filters, and the next step its card", async ({ app, page }) => {
+  await open(app, chain("long", 70));
+  await page.setViewportSize({ width: 390, height: 844 });
+  await app.button("Source").click();
+  await page.getByRole("slider", { name: "Step" }).fill("40");
+  await app.expectStep(40);
+  await app.tab("Steps").click();
+  await expect(app.panel.locator("[aria-current]")).toBeInViewport();
+  await expect(page.getByRole("combobox", { name: "Rule" })).toBeInViewport();
+  await app.button("Next step").click();
+  await expect(app.card.getByRole("heading")).toBeInViewport();
+});
+
+test("the view comes back to the step from a near miss that is far off", async ({ app, page }) => {
+  await open(app, chain("long", 70).replace("entry:\n", "entry:\n  %lent = alloca i32\n  call void @keep(ptr %lent)\n"));
+  await app.press("End");
+  await app.expectStep(await app.lastStep());
+  const changed = page.locator(".graph-canvas .row .changed").first();
+  await expect(changed).toBeInViewport();
+  await app.tab("Why not").click();
+  await expect(changed).not.toBeInViewport();
+  await app.tab("Steps").click();
+  await expect(changed).toBeInViewport();
+});
+
 test("counting can be stopped and resumed, and goes on past a function with an error", async ({ app, page }) => {
   test.slow();
   const broken = "define void @broken() {\n  br label %nowhere\n}\n";

@@ -80,12 +80,35 @@ test("a dropped file that is not a program is named, and the open text stays", a
     ["a.o", Buffer.from("\x7FELF\x02\x01"), "object file"],
     ["A.CPP", Buffer.from(c("plain")), "clang++"],
     ["a.ll", Buffer.from(ir("unmarked"), "utf16le"), "no byte-order mark"],
+    ["a.ll.gz", Buffer.from([0x1f, 0x8b, 8, 0]), "compressed"],
+    ["empty.c", Buffer.from([]), "empty.c is empty"],
   ];
   for (const [name, bytes, words] of files) {
     await drop(app, name, bytes);
     await expect(app.alert).toContainText(words);
     await app.expectFunction("distance");
   }
+});
+
+test("a file past the limit on size is refused unread, with the way out", async ({ app, page }) => {
+  await app.open();
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(2 ** 27 + 1).fill(32)], "huge.ll"));
+    return transfer;
+  });
+  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(app.alert).toContainText(/limit of 128 MiB.*llvm-extract/);
+  await app.expectFunction("distance");
+});
+
+test("a trace past the limit on steps opens as far as that, and says so", async ({ app, page }) => {
+  test.slow();
+  await app.open();
+  const buffer = Buffer.from(`define void @many() {\nentry:\n${lines(200_001, (n) => `%${n} = alloca i8`)}ret void\n}\n`);
+  await page.locator(".source input[type=file]").setInputFiles({ name: "many.ll", mimeType: "text/plain", buffer });
+  await expect(app.card).toContainText("stopped at the limit of 200000 steps", { timeout: 60_000 });
+  expect(await app.lastStep()).toBe(200_000);
 });
 
 test("C++ and an undecodable byte in a C file are located", async ({ app }) => {

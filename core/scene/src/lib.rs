@@ -6,6 +6,7 @@
 //!
 //! Scenes and transitions are plain data, which the worker sends to the page.
 
+mod action;
 pub mod animation;
 mod annotation;
 mod camera;
@@ -20,6 +21,7 @@ mod stage;
 pub mod tour;
 mod tree;
 
+pub use action::Action;
 pub use annotation::{Annotation, Part, Selection, Tone};
 pub use camera::{Camera, Viewport};
 pub use geometry::{Point, Rect, Route};

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use phiscope_ir::{Block, Value};
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use crate::action::Action;
 use crate::geometry::{Point, Rect, Route};
 use crate::metrics::{self, CHARACTER, HEADER, LINE, PADDING};
 use crate::rows::Rows;
@@ -304,38 +304,12 @@ pub struct Transition {
     pub merges: Vec<(BlockId, BlockId)>,
     /// A new block, and the block that it sits beside.
     pub origins: Vec<(BlockId, BlockId)>,
-    /// Where the action is, in the scene before.
-    pub opening_focus: Option<Rect>,
-    /// How far the blocks around that place move. In a big graph it can be several screens.
-    pub drift: Point,
+    pub action: Action,
 }
 
 impl Transition {
     /// A step in which nothing happens.
     pub fn still(scene: &Rc<Scene>) -> Self {
         Transition { before: scene.clone(), after: scene.clone(), ..Transition::default() }
-    }
-
-    /// Where to look as the move ends: at the result, unless that is far from what is moving.
-    pub fn closing_focus(&self) -> Option<Rect> {
-        let opening = self.opening_focus.map(|focus| focus.moved(self.drift));
-        let is_apart = |opening: &Rect| self.after.focus.is_some_and(|it| !it.is_near(*opening));
-        opening.filter(is_apart).or(self.after.focus)
-    }
-
-    /// Where a block that is deleted has got to at the end of the move.
-    pub(crate) fn last_place(&self, block: &BlockBox) -> Rect {
-        if self.before.is_big { block.rect.moved(self.drift) } else { block.rect }
-    }
-
-    /// How far the block that is nearest to `place` moves, of those that stay.
-    pub(crate) fn drift_at(&self, place: Rect) -> Option<Point> {
-        let ends: FxHashMap<BlockId, Rect> =
-            self.after.blocks.iter().map(|block| (block.id, block.rect)).collect();
-        let journeys =
-            self.before.blocks.iter().filter_map(|it| Some((it.rect, *ends.get(&it.id)?)));
-        let (start, end) =
-            journeys.min_by_key(|(start, _)| start.distance_to(place.centre()) as u64)?;
-        Some(end.corner() - start.corner())
     }
 }

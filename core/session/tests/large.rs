@@ -231,7 +231,7 @@ fn the_view_stays_by_a_skipped_block_when_the_phi_that_it_fed_is_far_off() {
     assert_eq!(page.outline.steps[0].place, "%hit0");
     let step = page.step(1, &View::default());
     assert!(step.after.focus.unwrap().touches(step.after.blocks[0].rect));
-    assert_eq!(step.closing_focus(), step.after.focus);
+    assert_eq!(step.action.shot(0.0), step.action.shot(1.0));
     // It fades beside its predecessor, and does not fly to the block that it led to.
     let animation = Animation::new(&step);
     let frame = animation.frame(0.6, Motion::Full, Some(step.after.blocks[0].rect.grown(400.0)));
@@ -242,7 +242,7 @@ fn the_view_stays_by_a_skipped_block_when_the_phi_that_it_fed_is_far_off() {
 }
 
 #[test]
-fn the_view_waits_where_a_step_began_when_its_result_is_far_off() {
+fn the_view_cuts_from_where_a_step_began_to_a_result_that_is_far_off() {
     // A loop's exits are drawn below all of it, so this one is far from the block that leads to it.
     let link =
         |n: usize| format!("b{n}: call void @g() br i1 %c, label %b{}, label %head\n", n + 1);
@@ -257,8 +257,8 @@ fn the_view_waits_where_a_step_began_when_its_result_is_far_off() {
     let number = 1 + page.outline.steps.iter().position(|it| it.place == "%exit").unwrap();
     let step = page.step(number, &View::default());
     let place = |name: &str| step.after.blocks.iter().find(|it| it.name == name).unwrap().rect;
-    assert!(step.after.focus.unwrap().touches(place("head")));
-    assert!(step.closing_focus().unwrap().y > place("b29").y);
+    assert!(step.action.shot(0.1).iter().all(|it| it.unwrap().y > place("b29").y));
+    assert!(step.action.shot(0.9).iter().all(|it| it.unwrap().touches(place("head"))));
 }
 
 #[test]
@@ -274,7 +274,7 @@ fn the_place_of_a_deleted_row_stays_open_and_is_marked() {
     let step = Page::open(text).step(1, &View::default());
     let rows = step.after.blocks[0].rows.iter().filter(|row| !row.is_fold());
     let seen: Vec<_> = rows.map(|row| (&*row.tokens[0].text, row.follows_gap)).collect();
-    assert_eq!(seen, [("%v199", false), ("%v200", true), ("%v201", false), ("ret", false)]);
+    assert_eq!(seen, [("%v199", false), ("%v200", true), ("ret", false)]);
 }
 
 #[test]

@@ -112,13 +112,12 @@ impl App {
         self.save();
     }
 
-    pub(super) fn edit(&mut self, text: JsString) {
+    pub(super) fn edit(&mut self, text: JsString, is_paste: bool) {
         let Some(document) = &self.document else { return };
         let old = &document.input;
         let mut input = Input { text: text.clone(), by_hand: Script::default(), ..old.clone() };
-        // A key that leaves the guess as it was does not overrule the switch.
-        let is_key = text.length().abs_diff(old.text.length()) == 1;
-        let guess = language_of(&text).filter(|&it| !is_key || language_of(&old.text) != Some(it));
+        // Typing that leaves the guess as it was does not overrule the switch.
+        let guess = language_of(&text).filter(|&it| is_paste || language_of(&old.text) != Some(it));
         input.set_language(guess.unwrap_or(old.language));
         if matches!(document.origin, Origin::OwnDraft(_)) {
             self.address = Address::Plain;

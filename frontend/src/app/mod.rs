@@ -130,7 +130,10 @@ pub enum Msg {
     Visited(u32, Result<Visit, String>),
     Choose(Choice),
     Loaded(u32, Result<Document, String>),
-    Edit(JsString),
+    Edit {
+        text: JsString,
+        is_paste: bool,
+    },
     SetLanguage(Language),
     SetPipeline(String),
     /// Changes the pipeline, and stays at the step on show or the one most like it.
@@ -238,7 +241,7 @@ impl Component for App {
                 Err(why) => self.notice = Some(why),
             },
             Msg::Visited(..) | Msg::Loaded(..) => {}
-            Msg::Edit(text) => self.edit(text),
+            Msg::Edit { text, is_paste } => self.edit(text, is_paste),
             Msg::SetLanguage(language) => self.set_language(language),
             Msg::SetPipeline(pipeline) => {
                 self.notice = None;

@@ -140,7 +140,7 @@ impl App {
                 on_point={self.link.callback(|offset: Option<u32>| Msg::Point(offset.map(Pointer::Text)))}
                 {error}
                 function={chosen.cloned()}
-                on_edit={self.link.callback(Msg::Edit)}
+                on_edit={self.link.callback(|(text, is_paste)| Msg::Edit { text, is_paste })}
                 on_run_out={self.command(Command::Go(Move::Next))}
                 on_choose={self.link.callback(Msg::Choose)}
             />
@@ -193,7 +193,7 @@ impl App {
                 }
                 <Notices
                     problem={self.problem.clone().filter(|_| !is_blank)}
-                    has_graph={self.player.is_some()}
+                    has_stale_graph={self.player.is_some() && !self.is_current}
                     {status}
                     work={self.engine.work_in_hand()}
                     notice={self.notice.clone()}

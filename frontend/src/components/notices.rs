@@ -9,7 +9,8 @@ use crate::engine::Status;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub problem: Option<Problem>,
-    pub has_graph: bool,
+    /// The graph on show is not that of the text as it is now.
+    pub has_stale_graph: bool,
     pub status: Status,
     /// What the worker is doing.
     pub work: Option<String>,
@@ -35,7 +36,7 @@ pub fn Notices(props: &Props) -> Html {
         },
         Status::Cancelled => html! {
             <div class="notice" role="status">
-                <p>{ "Cancelled. Your text is as you left it." }</p>
+                <p>{ "Cancelled. Your text is as you left it." }{ stale_graph(props) }</p>
                 { retry }
             </div>
         },
@@ -53,7 +54,7 @@ pub fn Notices(props: &Props) -> Html {
         <div class="notices">
             if let Some(notice) = &props.notice {
                 <div class="notice" role="alert">
-                    <p>{ notice }</p>
+                    <p>{ with_quotes(notice) }</p>
                     <IconButton icon={Icon::Close} label="Dismiss" onclick={&props.on_dismiss} />
                 </div>
             }
@@ -63,6 +64,26 @@ pub fn Notices(props: &Props) -> Html {
             { status }
         </div>
     }
+}
+
+fn stale_graph(props: &Props) -> Html {
+    html! {
+        if props.has_stale_graph {
+            <small>{ "The graph is the last one that could be drawn." }</small>
+        }
+    }
+}
+
+/// What a message has in backquotes is code, and one click selects all of it.
+fn with_quotes(message: &str) -> Html {
+    if message.matches('`').count() % 2 == 1 {
+        return message.into();
+    }
+    let part = |(index, text): (usize, &str)| match index % 2 {
+        0 => html! { { text } },
+        _ => html! { <code class="quoted">{ text }</code> },
+    };
+    message.split('`').enumerate().map(part).collect()
 }
 
 fn problem_notice(problem: &Problem, props: &Props) -> Html {
@@ -77,13 +98,11 @@ fn problem_notice(problem: &Problem, props: &Props) -> Html {
                 if let Some(Location { line, start, .. }) = at {
                     <strong>{ format!("Line {line}, column {}: ", start + 1) }</strong>
                 }
-                { message }
+                { with_quotes(message) }
                 if let Some(at) = at {
                     <code>{ at.line_text.trim() }</code>
                 }
-                if props.has_graph {
-                    <small>{ "The graph is the last one that could be drawn." }</small>
-                }
+                { stale_graph(props) }
             </p>
             if let Some(onclick) = at.and(props.on_show_problem.as_ref()) {
                 <button {onclick}>{ "Show" }</button>

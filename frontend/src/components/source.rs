@@ -49,7 +49,8 @@ pub struct Props {
     pub error: Option<Location>,
     /// The function to bring into view.
     pub function: Option<FunctionEntry>,
-    pub on_edit: Callback<JsString>,
+    /// Called with the new text, and whether it was pasted.
+    pub on_edit: Callback<(JsString, bool)>,
     pub on_language: Callback<Language>,
     /// Called with the offset of the character of C that is pointed at.
     pub on_point: Callback<Option<u32>>,
@@ -60,7 +61,7 @@ pub struct Props {
 pub struct Source {
     parent: NodeRef,
     editor: Option<Editor>,
-    on_edit: Closure<dyn Fn(JsString)>,
+    on_edit: Closure<dyn Fn(JsString, bool)>,
     on_run_out: Closure<dyn Fn()>,
     on_point: Closure<dyn Fn(Option<u32>)>,
     /// What the editor was last told.
@@ -82,7 +83,7 @@ impl Component for Source {
         Source {
             parent: NodeRef::default(),
             editor: None,
-            on_edit: Closure::new(move |text| on_edit.emit(text)),
+            on_edit: Closure::new(move |text, is_paste| on_edit.emit((text, is_paste))),
             on_run_out: Closure::new(move || on_run_out.emit(())),
             on_point: Closure::new(move |offset| on_point.emit(offset)),
             language: None,

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::app::Msg;
+use crate::asker::Asker;
 use crate::components::focus::focus;
 use crate::host;
 use crate::panels::Bench;
@@ -38,7 +39,15 @@ pub struct Exports {
 struct Job {
     number: u32,
     format: &'static Format,
+    /// A worker of its own, so that no panel waits for it and cancelling can end it.
+    writer: Asker,
     _task: Task,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.writer.stop();
+    }
 }
 
 impl Exports {
@@ -53,7 +62,8 @@ impl Exports {
 
     fn start(&mut self, format: &'static Format, bench: Bench) {
         self.started += 1;
-        let number = self.started;
+        let (number, writer) = (self.started, Asker::of("engine"));
+        let bench = Bench { asker: writer.clone(), ..bench };
         let _task = Task::start(Box::pin(async move {
             if let Err(why) = save(format, &bench).await {
                 let notice = format!("{} could not be exported. {why}", format.label);
@@ -61,7 +71,7 @@ impl Exports {
             }
             bench.send.emit(Msg::Export(ExportMsg::End(number)));
         }));
-        self.jobs.push(Job { number, format, _task });
+        self.jobs.push(Job { number, format, writer, _task });
     }
 
     pub fn notices(&self, send: &Callback<Msg>) -> Html {

@@ -122,9 +122,9 @@ impl Playback {
     pub fn camera(&self, frame: impl Fn(&Scene, Option<Rect>) -> Camera) -> Camera {
         match &self.show {
             Show::Forward(step) | Show::Backward(step) if self.is_moving => {
-                let opening = frame(&step.before, step.opening_focus.or(step.after.focus));
-                let closing = frame(&step.after, step.closing_focus());
-                opening.towards(closing, travelled(self.moment.time, self.moment.motion))
+                let travel = travelled(self.moment.time, self.moment.motion);
+                let [start, end] = step.action.shot(travel);
+                frame(&step.before, start).towards(frame(&step.after, end), travel)
             }
             _ => frame(self.scene(), self.scene().focus),
         }

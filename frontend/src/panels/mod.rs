@@ -9,9 +9,11 @@ mod steps;
 mod walkthrough;
 mod why_not;
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use crate::app::Msg;
+use crate::components::centre_current;
 use crate::components::focus::{ACROSS, rove};
 use crate::lab;
 pub use bench::{Answered, Bench, Overlay, PanelProps, use_answer, use_overlay};
@@ -39,6 +41,11 @@ pub const WHY_NOT: &str = "Why not";
 pub const BY_HAND: &str = "By hand";
 pub const RULES: &str = "Rules";
 
+/// The card and the tabs, which on a small screen scroll as one.
+fn column_of(tabs: &NodeRef) -> Option<Element> {
+    tabs.cast::<Element>()?.parent_element()
+}
+
 #[component]
 pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {
     // A panel is made when it is first opened, and then only hidden, so that it keeps its state.
@@ -55,13 +62,32 @@ pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {
             }
         }
     };
+    // On a small screen the step list is below the card, so asking for it must bring it up.
+    let (steps_asked, root) = (use_state(|| 0), use_node_ref());
+    use_effect_with((*steps_asked, root.clone()), |(asked, root)| {
+        column_of(root).filter(|_| *asked > 0).inspect(centre_current);
+    });
+    // The next step brings its card back.
+    use_effect_with((bench.step, root.clone()), {
+        let shows_card = bench.tab == STEPS;
+        move |(_, root)| {
+            column_of(root).filter(|_| shows_card).inspect(|column| column.set_scroll_top(0));
+        }
+    });
     let button = |&Tab { label, .. }: &Tab| {
+        let steps_asked = steps_asked.clone();
+        let onclick = bench.send.reform(move |_| {
+            if label == STEPS {
+                steps_asked.set(*steps_asked + 1);
+            }
+            Msg::ShowTab(label)
+        });
         html! {
             <button
                 role="tab"
                 tabindex={if label == bench.tab { "0" } else { "-1" }}
                 aria-selected={(label == bench.tab).to_string()}
-                onclick={bench.send.reform(move |_| Msg::ShowTab(label))}
+                {onclick}
             >
                 { label }
             </button>
@@ -78,7 +104,7 @@ pub fn Tabs(PanelProps { bench }: &PanelProps) -> Html {
         }
     };
     html! {
-        <div class="tabs">
+        <div class="tabs" ref={root}>
             <div role="tablist" aria-label="Tools" ref={list} {onkeydown}>{ for TABS.iter().map(button) }</div>
             { for TABS.iter().map(panel) }
         </div>

@@ -82,7 +82,11 @@ pub fn cast(
             None => into.rect,
         });
         let fate = if dock.is_some() { Fate::Merges } else { Fate::Dies };
-        actors.push(actor([old; 2], [old.rect, dock.unwrap_or(step.last_place(old))], fate));
+        actors.push(actor(
+            [old; 2],
+            [old.rect, dock.unwrap_or(step.action.last_place(old.rect, &step.before))],
+            fate,
+        ));
     }
     for new in &step.after.blocks {
         let origin = origins.get(&new.id).and_then(|origin| before.get(origin));

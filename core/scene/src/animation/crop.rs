@@ -42,8 +42,9 @@ impl Transition {
             let start = starts.remove(&block.id).unwrap_or(block).rect;
             near.extend(start.towards(block.rect, travel).touches(area).then_some(block.id));
         }
-        let is_seen =
-            |gone: &&BlockBox| gone.rect.towards(self.last_place(gone), travel).touches(area);
+        let is_seen = |gone: &&BlockBox| {
+            gone.rect.towards(self.action.last_place(gone.rect, &self.before), travel).touches(area)
+        };
         near.extend(starts.into_values().filter(is_seen).map(|gone| gone.id));
         // These slide into or out of another, so they may be in view wherever that one is.
         for &(block, other) in self.merges.iter().chain(&self.origins) {

@@ -42,14 +42,8 @@ impl Animation {
         Animation { blocks, edges, loose_rows: cast.loose }
     }
 
-    /// Tells `transition` where its action is.
-    pub(crate) fn focused(transition: Transition) -> Transition {
-        let opening_focus = Self::opening_focus(&transition);
-        let drift = opening_focus.and_then(|focus| transition.drift_at(focus)).unwrap_or_default();
-        Transition { opening_focus, drift, ..transition }
-    }
-
-    fn opening_focus(transition: &Transition) -> Option<Rect> {
+    /// Where the action is, in the scene before.
+    pub(crate) fn opening_focus(transition: &Transition) -> Option<Rect> {
         let cast = rows::cast(transition);
         let blocks = blocks::cast(transition, cast.in_blocks, &cast.busy_blocks, &cast.landings);
         let rows = cast.loose.iter().filter_map(|row| row.opening_rect());

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use phiscope_trace::Trace;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{SCENES_KEPT, Stage, arrange, changes, describe, folds, neighbourhood};
@@ -83,11 +83,11 @@ impl Abridger {
         if let Some((_, scene)) = self.recent.iter().find(|(kept, _)| *kept == key) {
             return scene.clone();
         }
-        let (mut kept, mut last_step) = (FxHashSet::default(), None);
+        let (mut kept, mut last_step) = (folds::Kept::default(), None);
         for number in state.max(1)..=trace.steps().len().min(state + 1) {
             let [before, after] = [number - 1, number].map(|it| self.listing(stage, trace, it));
             let step = describe(&trace.steps()[number - 1], before);
-            kept.extend(folds::involved(&step, &after));
+            kept.add(&step, &after);
             if number == state {
                 last_step = Some(step);
             }

@@ -15,39 +15,51 @@ const FEWEST_HIDDEN: usize = 4;
 /// A fold's id is this plus that of its first row, far from both instructions and phi sources.
 const FOLD_IDS: RowId = 1 << 31;
 
-/// The rows that a step matches, makes, moves, rewrites or deletes, and those that take over from
-/// them. `step.before` and `after` are not folded.
-pub fn involved(step: &Transition, after: &Scene) -> FxHashSet<RowId> {
-    let heirs = step.replacements.iter().filter_map(|(_, new)| match new {
-        Some(Name::Inst(new)) => Some(new),
-        _ => None,
-    });
-    let originals = step.copies.iter().map(|(_, original)| original);
-    let named = step.spotlit_rows.iter().chain(&step.moves).chain(heirs).chain(originals);
-    let mut involved: FxHashSet<RowId> = named.copied().collect();
-
-    let mut old_blocks: FxHashMap<_, _> =
-        step.before.blocks.iter().map(|block| (block.id, &block.rows)).collect();
-    for block in &after.blocks {
-        let old_rows = old_blocks.remove(&block.id);
-        if old_rows == Some(&block.rows) {
-            continue;
-        }
-        let mut old_texts: FxHashMap<RowId, &String> =
-            old_rows.into_iter().flatten().map(|row| (row.id, &row.full_text)).collect();
-        let new = block.rows.iter().filter(|row| old_texts.remove(&row.id) != Some(&row.full_text));
-        involved.extend(new.map(|row| row.id));
-        // The row below a deleted one keeps its place in view afterwards.
-        let pairs = old_rows.into_iter().flat_map(|rows| rows.windows(2));
-        involved.extend(pairs.filter(|it| old_texts.contains_key(&it[0].id)).map(|it| it[1].id));
-        involved.extend(old_texts.into_keys());
-    }
-    involved.extend(old_blocks.into_values().flat_map(Rows::ids));
-    involved
+/// The rows that must stay in view for some steps.
+#[derive(Default)]
+pub struct Kept {
+    /// Those that a step matches, makes, moves, rewrites or deletes, and those that take over.
+    involved: FxHashSet<RowId>,
+    /// Those next to a deleted row, which show its place afterwards.
+    beside_deleted: FxHashSet<RowId>,
 }
 
-/// Phis and the terminator always stay, and so does a row on either side of one that is `kept`.
-pub fn fold(rows: &Rows, kept: &FxHashSet<RowId>) -> Rows {
+impl Kept {
+    /// `step.before` and `after` are not folded.
+    pub fn add(&mut self, step: &Transition, after: &Scene) {
+        let heirs = step.replacements.iter().filter_map(|(_, new)| match new {
+            Some(Name::Inst(new)) => Some(new),
+            _ => None,
+        });
+        let originals = step.copies.iter().map(|(_, original)| original);
+        let named = step.spotlit_rows.iter().chain(&step.moves).chain(heirs).chain(originals);
+        self.involved.extend(named);
+
+        let mut old_blocks: FxHashMap<_, _> =
+            step.before.blocks.iter().map(|block| (block.id, &block.rows)).collect();
+        for block in &after.blocks {
+            match old_blocks.remove(&block.id) {
+                Some(old) if *old == block.rows => {}
+                Some(old) => self.add_differences(old, &block.rows),
+                None => self.involved.extend(block.rows.ids()),
+            }
+        }
+        self.involved.extend(old_blocks.into_values().flat_map(Rows::ids));
+    }
+
+    fn add_differences(&mut self, old: &Rows, new: &Rows) {
+        let mut old_texts: FxHashMap<RowId, &String> =
+            old.iter().map(|row| (row.id, &row.full_text)).collect();
+        let changed = new.iter().filter(|row| old_texts.remove(&row.id) != Some(&row.full_text));
+        self.involved.extend(changed.map(|row| row.id));
+        let has_deleted = |pair: &&[RowId]| pair.iter().any(|id| old_texts.contains_key(id));
+        self.beside_deleted.extend(old.ids().windows(2).filter(has_deleted).flatten());
+        self.involved.extend(old_texts.into_keys());
+    }
+}
+
+/// Phis and the terminator always stay, and so does a row on either side of one that is involved.
+pub fn fold(rows: &Rows, kept: &Kept) -> Rows {
     if rows.len() <= LONG {
         return rows.clone();
     }
@@ -55,7 +67,8 @@ pub fn fold(rows: &Rows, kept: &FxHashSet<RowId>) -> Rows {
         let around = &rows[index.saturating_sub(1)..rows.len().min(index + 2)];
         index + 1 == rows.len()
             || rows[index].is_phi
-            || around.iter().any(|it| kept.contains(&it.id))
+            || kept.beside_deleted.contains(&rows[index].id)
+            || around.iter().any(|it| kept.involved.contains(&it.id))
     };
     let mut folded = Vec::new();
     let mut start = 0;

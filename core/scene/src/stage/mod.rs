@@ -20,6 +20,7 @@ use rustc_hash::FxHashMap;
 
 pub use abridger::{Abridger, View};
 
+use crate::action::Action;
 use crate::animation::Animation;
 use crate::layout::Order;
 use crate::scene::{Name, Scene, Transition};
@@ -102,7 +103,8 @@ impl Stage {
         if let Some(sources) = &self.phi_sources {
             sources.follow_merges(&mut transition);
         }
-        Animation::focused(transition)
+        let action = Action::new(&transition, Animation::opening_focus(&transition));
+        Transition { action, ..transition }
     }
 
     fn kept(&self, state: usize) -> Option<Rc<Scene>> {

@@ -98,7 +98,7 @@ fn marks(all: &[Opportunity], func: &Function) -> Vec<Annotation> {
         if here.len() > MOST_NUMBERS {
             words.push(format!("+{}", here.len() - MOST_NUMBERS));
         }
-        here[0].0.labelled(Tone::Info, words.join(" "))
+        here[0].0.labelled(Tone::Info, words.join(", "))
     };
     numbered.chunk_by(|a, b| a.0 == b.0).map(mark).collect()
 }

@@ -6,13 +6,12 @@ use phiscope_scene::export;
 use serde::{Deserialize, Serialize};
 
 use crate::stepper::Stepper;
+use crate::wording::file_stem;
 
 /// A file of the whole trace is refused past this many steps.
 const MOST_STEPS: usize = 200;
 /// An animation holds every state in full, and is refused past this many instructions in all.
 const MOST_ANIMATED_ROWS: usize = 15_000;
-/// How much of a function's name goes into a file's.
-const MOST_NAME_CHARACTERS: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Export {
@@ -60,12 +59,6 @@ impl Export {
         let name = format!("{}-{ending}", file_stem(&stepper.outline.function));
         Ok(File { name, media_type: media_type.into(), content })
     }
-}
-
-/// Safe on any file system, and in a shell or `\input` without quotes.
-fn file_stem(function: &str) -> String {
-    let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
-    function.chars().take(MOST_NAME_CHARACTERS).map(safe).collect()
 }
 
 /// How many steps the trace has, if one file can hold them all.

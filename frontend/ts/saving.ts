@@ -20,15 +20,17 @@ const MOST_SIDE = 16_384;
 const MOST_PIXELS = 4096 * 4096;
 
 export async function downloadPng(name: string, svg: string): Promise<void> {
-  const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-  await image.decode();
-  const { naturalWidth: width, naturalHeight: height } = image;
+  // Decoding a graph that is then refused would hold up the page for seconds.
+  const side = (name: string): number => Number(new RegExp(` ${name}="(\\d+)"`).exec(svg)?.[1]);
+  const [width, height] = [side("width"), side("height")];
   const scale = Math.min(BEST_SCALE, MOST_SIDE / Math.max(width, height), Math.sqrt(MOST_PIXELS / (width * height)));
   if (scale < LEAST_SCALE) {
     const size = `${String(width)} by ${String(height)} pixels`;
     throw new Error(`At ${size}, this graph is too large for an image that can be read. SVG has no such limit.`);
   }
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
   const canvas = new OffscreenCanvas(Math.floor(width * scale), Math.floor(height * scale));
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   download(name, "image/png", await canvas.convertToBlob());
