@@ -7,6 +7,8 @@ import { type Phiscope, expect, test } from "../browser/site";
 
 const FUNCTION = "sqlite3VdbeExec";
 const LIMIT_MS = 50;
+/** Each in a new page. */
+const RUNS = 5;
 
 /** Times are in microseconds. `tdur` counts only the time that the thread had a CPU. */
 interface TraceEvent {
@@ -21,6 +23,7 @@ interface TraceEvent {
 
 const PARTS: Record<string, string[]> = {
   script: ["FunctionCall", "RunMicrotasks"],
+  collecting: ["MajorGC", "MinorGC"],
   style: ["UpdateLayoutTree"],
   layout: ["Layout"],
   paint: ["PrePaint", "Paint", "Layerize", "Commit"],
@@ -56,7 +59,19 @@ async function measure(browser: Browser, app: Phiscope, action: () => Promise<vo
   };
 }
 
-test(`main-thread tasks in ${FUNCTION}`, async ({ app, page, browser }) => {
+/** The longest task of each action, run by run. */
+const longestTasks: Record<string, number[]> = {};
+
+test.afterAll(() => {
+  const summary = (runs: number[]) => {
+    const sorted = runs.toSorted((a, b) => a - b);
+    return { best: sorted[0], median: sorted[sorted.length >> 1], worst: sorted.at(-1) };
+  };
+  console.table(Object.fromEntries(Object.entries(longestTasks).map(([action, runs]) => [action, summary(runs)])));
+});
+
+async function run(app: Phiscope, browser: Browser) {
+  const { page } = app;
   const file = process.env.SQLITE;
   if (!file) throw new Error("Set SQLITE to the sqlite.ll that tools/real-ir makes.");
   // Playwright's searches by role would be the longest tasks, so what is measured uses none.
@@ -88,7 +103,10 @@ test(`main-thread tasks in ${FUNCTION}`, async ({ app, page, browser }) => {
   };
 
   await app.open();
+  const chosenAt = Date.now();
   await page.locator(".source input[type=file]").setInputFiles(file);
+  await page.waitForFunction(() => document.querySelector(".function.many"), null, { polling: 10 });
+  console.log(`The functions were listed ${Date.now() - chosenAt} ms after the file was chosen.`);
   await page.locator("input[role=combobox]").fill(FUNCTION);
   await app.press("Enter");
   await expect(app.card).toContainText(`@${FUNCTION}`);
@@ -126,6 +144,23 @@ test(`main-thread tasks in ${FUNCTION}`, async ({ app, page, browser }) => {
     await app.press("0");
     await page.waitForTimeout(1500);
   });
+  // The same few milliseconds of work in each frame, beside a busy worker. Any long task here is
+  // the machine's doing.
+  figures["control"] = await measure(browser, app, () =>
+    page.evaluate(async () => {
+      const worker = new Worker(URL.createObjectURL(new Blob(["for (;;);"])));
+      for (let frame = 0; frame < 700; frame++) {
+        Array.from({ length: 100_000 }, (_, index) => index * frame).join();
+        await new Promise(requestAnimationFrame);
+      }
+      worker.terminate();
+    }),
+  );
+  for (const action in figures) (longestTasks[action] ??= []).push(figures[action]["longest ms"]);
   console.log(`${FUNCTION}, ${last} steps, in Chromium ${browser.version()}. The last columns are parts of the longest task.`);
   console.table(figures);
-});
+}
+
+for (let number = 1; number <= RUNS; number++) {
+  test(`main-thread tasks in ${FUNCTION}, run ${number}`, ({ app, browser }) => run(app, browser));
+}

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::{Point, Rect};
 use crate::scene::{BlockId, Scene, Transition};
 
-/// What is deleted has faded once things have come this far on their way.
-const FADED: f64 = 0.4;
+/// What is deleted has all but faded once things have come this far on their way.
+const FADED: f64 = 0.25;
 
 /// A place in the scene before a step, and one in the scene after it.
 pub type Shot = [Option<Rect>; 2];

@@ -91,10 +91,10 @@ impl Rect {
         })
     }
 
-    /// Whether a view that is centred on one also shows the middle of the other.
+    /// Whether one view can show the middles of both.
     pub fn is_near(self, other: Self) -> bool {
         let Point { x, y } = self.centre() - other.centre();
-        x.abs() <= SCREEN.x / 2.0 && y.abs() <= SCREEN.y / 2.0
+        x.abs() <= SCREEN.x && y.abs() <= SCREEN.y
     }
 
     /// Zero for a point inside it.

@@ -1,5 +1,7 @@
 //! The text diff on a step's card.
 
+mod long_lines;
+
 use similar::{Algorithm, ChangeTag, capture_diff, group_diff_ops};
 
 use crate::protocol::DiffLine;
@@ -49,7 +51,7 @@ pub(crate) fn diff(before: &str, after: &str) -> Vec<DiffLine> {
         let more = shown.drain(MAX_LINES..).count();
         shown.push(DiffLine::More(more));
     }
-    shown
+    long_lines::shorten(&shown)
 }
 
 /// The labels and instructions. A `; preds` comment would only repeat what the branches say.
