@@ -11,7 +11,7 @@ import { chromium } from "@playwright/test";
 import { EXCESSES } from "./excesses";
 import { type Timed, bestOf } from "./measure";
 import type * as InPage from "./page";
-import { type Cost, refusing, running } from "./processes";
+import { type Cost, namesLimit, refusing, running } from "./processes";
 import { SHAPES } from "./shapes";
 
 declare const inPage: typeof InPage;
@@ -113,6 +113,10 @@ async function scaling(): Promise<void> {
       for (const size of SIZES) writeFileSync(`${work}/${size}.ll`, write(size));
       for (const command of ["opt", "steps", "draw"]) {
         const on = (size: number): (() => Cost) => running(phiscope, command, `${work}/${size}.ll`, "-p", passes);
+        if (namesLimit(phiscope, command, `${work}/${SIZES[1]}.ll`, "-p", passes)) {
+          row(shape, `\`${command}\``, time(on(SIZES[0])()), "past a limit", "**missed**", "**missed**");
+          continue;
+        }
         const { small, large } = await bestOf({ small: on(SIZES[0]), large: on(SIZES[1]) });
         const [slower] = atMost(large.seconds / small.seconds, 15);
         const [larger] = atMost(large.megabytes / small.megabytes, 12);

@@ -15,6 +15,7 @@ interface Report {
   results: [{ user: number; system: number }];
 }
 
+const MEMORY_CAP = "--as=2000000000";
 const [TIMES, MEMORY] = ["target/bench/times.json", "target/bench/memory.txt"];
 
 /** A job that runs a command once. */
@@ -24,10 +25,13 @@ export function running(...command: string[]): () => Cost {
 
 /** The same for a command that must refuse its input for a limit, with at most 2 GB of memory. */
 export function refusing(...command: string[]): () => Cost {
-  const capped = ["--as=2000000000", ...command];
-  const { status, stderr } = spawnSync("prlimit", capped, { encoding: "utf8" });
-  assert(status === 1 && stderr.includes("limit"), `${command.join(" ")} did not name a limit: ${stderr}`);
-  return timed(["prlimit", ...capped], ["--ignore-failure"]);
+  assert(namesLimit(...command), `${command.join(" ")} did not fail at a limit`);
+  return timed(["prlimit", MEMORY_CAP, ...command], ["--ignore-failure"]);
+}
+
+export function namesLimit(...command: string[]): boolean {
+  const { status, stderr } = spawnSync("prlimit", [MEMORY_CAP, ...command], { encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] });
+  return status === 1 && stderr.includes("limit");
 }
 
 /** GNU time knows the memory, but only hyperfine's clock is fine enough. */
@@ -35,7 +39,7 @@ function timed(command: string[], options: string[]): () => Cost {
   const quoted = command.map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`).join(" ");
   const hyperfine = ["hyperfine", "--shell=none", "--runs=1", "--style=none", `--export-json=${TIMES}`, ...options, quoted];
   return () => {
-    execFileSync("time", ["--format=%M", `--output=${MEMORY}`, ...hyperfine]);
+    execFileSync("time", ["--format=%M", `--output=${MEMORY}`, ...hyperfine], { stdio: "pipe" });
     const [{ user, system }] = (JSON.parse(readFileSync(TIMES, "utf8")) as Report).results;
     return { seconds: user + system, megabytes: (Number(readFileSync(MEMORY, "utf8")) * 1024) / 1e6 };
   };

@@ -77,9 +77,15 @@ fn places(scene: &Scene) -> impl Iterator<Item = Place<'_>> {
     scene.blocks.iter().flat_map(in_block)
 }
 
+fn places_by_id(scene: &Scene) -> Places<'_> {
+    let mut by_id = Places::default();
+    by_id.reserve(scene.blocks.iter().map(|block| block.rows.len()).sum());
+    by_id.extend(places(scene).map(|at| (at.row.id, at)));
+    by_id
+}
+
 pub fn cast(step: &Transition) -> Cast {
-    let before: Places = places(&step.before).map(|at| (at.row.id, at)).collect();
-    let after: Places = places(&step.after).map(|at| (at.row.id, at)).collect();
+    let (before, after) = (places_by_id(&step.before), places_by_id(&step.after));
     let mut originals: FxHashMap<RowId, RowId> = step.copies.iter().copied().collect();
     let replacements: FxHashMap<RowId, Option<Name>> = step.replacements.iter().copied().collect();
     let spotlit: FxHashSet<RowId> = step.spotlit_rows.iter().chain(&step.moves).copied().collect();

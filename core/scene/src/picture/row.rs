@@ -86,7 +86,7 @@ pub fn row_text(row: &Row) -> Element {
         let is_one_style = !is_badge(token) && !is_badge(next) && style(token) == style(next);
         is_one_style && matches!(token.gap_to(next), Some(0 | 1))
     });
-    let (mut spans, mut rest) = (Vec::new(), &row.tokens[..]);
+    let (mut spans, mut rest) = (Vec::with_capacity(row.tokens.len()), &row.tokens[..]);
     let mut line = None;
     for run in runs {
         rest = &rest[run.len()..];

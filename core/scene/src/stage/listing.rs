@@ -31,6 +31,9 @@ impl Lister {
     pub fn list(&mut self, func: &Function, order: &Order) -> Scene {
         let numbers = number_entries(func, order);
         let mut scene = without_rows(func, &numbers);
+        if self.rows.is_empty() {
+            self.rows.reserve(func.blocks().flat_map(|block| func.insts(block)).count());
+        }
         for (block_box, block) in scene.blocks.iter_mut().zip(func.blocks()) {
             block_box.rows = func.insts(block).map(|inst| self.row(func, inst, &numbers)).collect();
         }
