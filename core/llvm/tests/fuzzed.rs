@@ -17,3 +17,14 @@ fn a_missing_struct_whose_uses_disagree_is_not_exported() {
     let text = "define %S @f() { ret %S { i8 1 } } define %S @g() { ret %S { i64 1 } }";
     assert!(reprint(text).unwrap_err().contains("add its `type` line"));
 }
+
+#[test]
+fn an_unclosed_metadata_node_does_not_swallow_what_follows() {
+    for text in [
+        "!0 = !DIFile(filename: \"a\" \ndefine void @f() { ret void } )",
+        "define void @f() { ret void, !a !DIExpression({) } }",
+        "define void @f() { ret void, !a !DIExpression(}) }",
+    ] {
+        assert!(reprint(text).unwrap_err().starts_with("expected `"), "{text}");
+    }
+}

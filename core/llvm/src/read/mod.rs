@@ -231,13 +231,17 @@ impl<'a> Parser<'a> {
     /// Skips from `(` to its `)`, noting the metadata that is mentioned between them.
     fn skip_parentheses(&mut self) -> Parsed<()> {
         self.expect("(")?;
-        let mut depth = 1usize;
-        while depth > 0 {
+        // Braces must pair up too, since a function's end was found by counting them.
+        let mut closers = vec![")"];
+        while let Some(&closer) = closers.last() {
             match (self.token.kind, self.token.text) {
-                (Kind::End | Kind::Unclosed, _) => return Err(self.expected("`)`")),
+                (_, text) if text == closer => _ = closers.pop(),
+                (Kind::End | Kind::Unclosed, _) | (_, ")" | "}" | "define") => {
+                    return Err(self.expected(&quote(closer)));
+                }
                 (Kind::MetadataNumber, _) => self.found.metadata.push(number_in(self.token)?),
-                (_, "(") => depth += 1,
-                (_, ")") => depth -= 1,
+                (_, "(") => closers.push(")"),
+                (_, "{") => closers.push("}"),
                 _ => {}
             }
             self.advance();
