@@ -63,10 +63,14 @@ async function loadedReleases({ page }: Phiscope) {
   return releasesIn(await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name)));
 }
 
+let pastes = 0;
+
 /** Needs every module, and the gallery's files. Returns what the gallery shows. */
 async function useEverything(app: Phiscope) {
-  await app.paste("int sign(int n) { int s = 1; if (n < 0) s = -1; return s; }");
-  await expect(app.picker).toHaveValue("sign");
+  // A new tab opens the last draft, so only a new name shows that this paste has been traced.
+  const name = `sign${++pastes}`;
+  await app.paste(`int ${name}(int n) { int s = 1; if (n < 0) s = -1; return s; }`);
+  await expect(app.picker).toHaveValue(name);
   await app.press("Escape", "End");
   await expect(app.card.locator("[data-verdict]")).toHaveAttribute("data-verdict", "proved");
   await app.choose(/^Rule gallery/);
