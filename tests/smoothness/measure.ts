@@ -9,6 +9,7 @@ const FUNCTION = "sqlite3VdbeExec";
 const LIMIT_MS = 50;
 /** Each in a new page. */
 const RUNS = 5;
+const CONTROL_MS = 12_000;
 
 /** Times are in microseconds. `tdur` counts only the time that the thread had a CPU. */
 interface TraceEvent {
@@ -146,16 +147,21 @@ async function run(app: Phiscope, browser: Browser) {
   });
   // The same few milliseconds of work in each frame, beside a busy worker. Any long task here is
   // the machine's doing.
-  figures["control"] = await measure(browser, app, () =>
-    page.evaluate(async () => {
-      const worker = new Worker(URL.createObjectURL(new Blob(["for (;;);"])));
-      for (let frame = 0; frame < 700; frame++) {
-        Array.from({ length: 100_000 }, (_, index) => index * frame).join();
-        await new Promise(requestAnimationFrame);
-      }
-      worker.terminate();
-    }),
-  );
+  const [worker] = await app.workers("engine");
+  figures["control"] = await measure(browser, app, async () => {
+    const deadline = Date.now() + CONTROL_MS;
+    await Promise.all([
+      worker.evaluate((deadline) => {
+        while (Date.now() < deadline);
+      }, deadline),
+      page.evaluate(async (deadline) => {
+        while (Date.now() < deadline) {
+          Array.from({ length: 100_000 }, (_, index) => index).join();
+          await new Promise(requestAnimationFrame);
+        }
+      }, deadline),
+    ]);
+  });
   for (const action in figures) (longestTasks[action] ??= []).push(figures[action]["longest ms"]);
   console.log(`${FUNCTION}, ${last} steps, in Chromium ${browser.version()}. The last columns are parts of the longest task.`);
   console.table(figures);
