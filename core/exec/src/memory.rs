@@ -116,7 +116,7 @@ pub(crate) struct Allocation {
     pub kind: Kind,
     pub state: State,
     pub is_constant: bool,
-    /// Its type has a packed struct in it.
+    /// Its type has a packed struct in it, or a union that may.
     pub is_packed: bool,
     /// It is only declared here, so it may be larger than its type.
     pub is_open_ended: bool,

@@ -1,6 +1,6 @@
 //! How a type falls into lanes, and where each lane lies in memory.
 
-use phiscope_ir::{CompoundType, Context, Type};
+use phiscope_ir::{CompoundType, Context, Name, Type};
 
 use crate::memory::{Cell, Origin};
 use crate::outcome::{Run, unmodelled};
@@ -151,12 +151,18 @@ pub(crate) fn has_packed_struct(context: &Context, ty: Type) -> bool {
     let mut pending = vec![ty];
     while let Some(ty) = pending.pop() {
         match context.struct_body(ty) {
-            Some(body) if body.packed => return true,
+            Some(body) if body.packed || may_hide_packed_struct(context, ty) => return true,
             Some(body) => pending.extend(&body.fields),
             None => pending.extend(context.member_type(ty, 0)),
         }
     }
     false
+}
+
+/// clang's type for a union shows one member, so any struct of the module may be another.
+fn may_hide_packed_struct(context: &Context, ty: Type) -> bool {
+    let Some(&CompoundType::Named(Name::Text(name))) = context.compound(ty) else { return false };
+    context[name].starts_with("union.") && context.named_structs.values().any(|body| body.packed)
 }
 
 /// `None` for a number or pointer.

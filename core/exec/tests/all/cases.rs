@@ -65,7 +65,10 @@ fn the_library_prints_sorts_and_exits() {
 fn only_a_whole_program_gets_past_a_misaligned_member_of_a_packed_struct() {
     let ending = |ty: &str, is_program: bool| {
         let module = read(&format!(
-            "define i32 @main() {{
+            "%struct.tight = type <{{ i8, i32 }}>
+             %struct.loose = type {{ i16, [4 x i8] }}
+             %union.either = type {{ i16, [4 x i8] }}
+             define i32 @main() {{
                %s = alloca [2 x {ty}]
                %p = getelementptr i8, ptr %s, i64 1
                store i32 1, ptr %p, align 4
@@ -83,4 +86,6 @@ fn only_a_whole_program_gets_past_a_misaligned_member_of_a_packed_struct() {
     assert_eq!(ending("<{ i8, i32 }>", true), (Ending::Exited(0), true));
     assert_eq!(ending("<{ i8, i32 }>", false), stopped);
     assert_eq!(ending("{ i8, i32 }", true), stopped);
+    assert_eq!(ending("%union.either", true), (Ending::Exited(0), true));
+    assert_eq!(ending("%struct.loose", true), stopped);
 }
