@@ -226,6 +226,18 @@ impl Trace {
         self.seek(position);
     }
 
+    /// A copy of the function in the current state, with the names of the Simple notation.
+    pub fn named_function(&mut self) -> Function {
+        if self.func.source_names.is_some() {
+            return self.func.clone();
+        }
+        self.name_variables();
+        let source_names = self.func.source_names.take();
+        let mut func = self.func.clone();
+        func.source_names = source_names;
+        func
+    }
+
     /// The `A` of the function in the current state.
     pub fn analysis<A: Analysis>(&self) -> Rc<A> {
         self.analyses.get(&self.func)

@@ -120,6 +120,10 @@ impl<'f> Folder<'f> {
             || !has_spelling(func, inst)
     }
 
+    pub fn is_private(&self, slot: Inst) -> bool {
+        self.private.contains(&slot)
+    }
+
     pub fn folds_into_phis(&self, load: Inst) -> bool {
         self.into_phis.contains(&load)
     }

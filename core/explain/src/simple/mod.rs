@@ -21,8 +21,10 @@ use phiscope_llvm::{Class, Token, bare_name, inst_tokens, print_block, print_val
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use expression::Expression;
-use folding::{Folder, variable_read_by, variable_written_by};
+use folding::Folder;
+pub use folding::{is_variable, variable_read_by, variable_written_by};
 pub use literals::case_label;
+pub use spelling::is_shift_mask;
 
 /// In columns. A wider statement has its widest operands taken out into rows of their own.
 const MAX_STATEMENT_WIDTH: usize = 48;
@@ -85,6 +87,16 @@ struct Folded {
 impl<'f> Simple<'f> {
     pub fn new(func: &'f Function, unfolded: &'f FxHashSet<Inst>) -> Self {
         Simple { func, unfolded, folder: Folder::new(func, unfolded) }
+    }
+
+    /// The instructions of `block` that are written inside their users, if the row has room.
+    pub fn folded_in(&self, block: Block) -> FxHashSet<Inst> {
+        self.folder.folds_in(block)
+    }
+
+    /// Whether only its own assignments can change the variable of `slot`.
+    pub fn is_private(&self, slot: Inst) -> bool {
+        self.folder.is_private(slot)
     }
 
     /// Jumps, slots and the like have no statement.
@@ -154,11 +166,7 @@ impl<'f> Simple<'f> {
         match data.op {
             Op::Jump => true,
             Op::Alloca { .. } => folding::is_variable(func, inst) && !is_unused_slot(),
-            // `n = n` only gives a parameter its slot.
-            Op::Store(_) => variable_written_by(func, inst).is_some_and(|slot| {
-                matches!(data.operands[0], Value::Arg(_))
-                    && func.source_name(data.operands[0]) == func.source_name(slot.into())
-            }),
+            Op::Store(_) => parameter_home(func, inst).is_some(),
             _ => is_intrinsic(func, inst, "lifetime") && !self.unfolded.contains(&inst),
         }
     }
@@ -282,6 +290,21 @@ pub fn heading(func: &Function) -> Vec<Token> {
     name.called(func.args().map(|arg| spelling::name(func, arg.into()))).into_tokens()
 }
 
-pub fn reads_variable(func: &Function, inst: Inst) -> bool {
-    variable_read_by(func, inst).is_some()
+/// The slot, if `store` is the `n = n` that only gives a parameter its slot.
+pub fn parameter_home(func: &Function, store: Inst) -> Option<Inst> {
+    variable_written_by(func, store).filter(|&slot| {
+        let value = func[store].operands[0];
+        matches!(value, Value::Arg(_)) && func.source_name(value) == func.source_name(slot.into())
+    })
+}
+
+/// What `inst` computes, with the operands that are folded written out. They must be few.
+pub fn expression(func: &Function, inst: Inst, is_folded: &dyn Fn(Inst) -> bool) -> Vec<Token> {
+    fn write(func: &Function, inst: Inst, is_folded: &dyn Fn(Inst) -> bool) -> Expression {
+        spelling::spell(func, inst, true, &|value| match value {
+            Value::Inst(operand) if is_folded(operand) => write(func, operand, is_folded),
+            _ => spelling::leaf(func, value),
+        })
+    }
+    write(func, inst, is_folded).into_tokens()
 }

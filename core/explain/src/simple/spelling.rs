@@ -70,6 +70,7 @@ pub fn spell(func: &Function, inst: Inst, hides_widening: bool, operand: Operand
         Op::Phi => Expression::keyword("φ"),
         Op::Select => select(func, inst, operand),
         Op::FNeg => nth(0).prefixed("-"),
+        Op::Binary(_) if hides_widening && is_shift_mask(func, inst) => nth(0),
         Op::Binary(op) => binary(func, op, [data.operands[0], data.operands[1]], operand),
         Op::ICmp(predicate) => {
             comparison(func, predicate, [data.operands[0], data.operands[1]], operand)
@@ -123,6 +124,18 @@ pub fn spell(func: &Function, inst: Inst, hides_widening: bool, operand: Operand
             None => Expression::keyword(op.keyword()),
         },
     }
+}
+
+/// Three-address code's `a << b` uses the low six bits of `b`. This is the `b & 63` that says so.
+pub fn is_shift_mask(func: &Function, inst: Inst) -> bool {
+    let is_count_of = |shift: Inst| {
+        matches!(func[shift].op, Op::Binary(op) if op.is_shift()) && func[shift].operands[1] == inst
+    };
+    func[inst].op == Op::Binary(BinaryOp::And)
+        && func.context.as_int(func[inst].operands[1]).and_then(|mask| mask.to_u64()) == Some(63)
+        && func.version_of(inst.into()).is_none()
+        && func.only_user(inst).is_some_and(is_count_of)
+        && func.has_attribute("masked-shifts")
 }
 
 /// The cast to write for a widening that does not keep the number as its operand is read.

@@ -25,7 +25,9 @@ pub fn unfolded_for(func: &Function, steps: &[Step]) -> FxHashSet<Inst> {
         for fact in step.record.provenance() {
             match *fact {
                 // Where a variable is read, its name turns into that of the value.
-                Provenance::Replaced { old, .. } if !simple::reads_variable(func, old) => {
+                Provenance::Replaced { old, .. }
+                    if simple::variable_read_by(func, old).is_none() =>
+                {
                     unfolded.insert(old);
                 }
                 Provenance::Moved(inst) => _ = travellers.insert(inst),

@@ -123,7 +123,10 @@ impl<'a> Writer<'_, '_, 'a> {
         if matches!(opcode, "shl" | "ashr") {
             second = match right.kind {
                 ExprKind::Number(count) => (count & 63).to_string(),
-                _ => self.define(None, right.span, format!("and i64 {second}, 63")),
+                _ => {
+                    self.has_masked_shift = true;
+                    self.define(None, right.span, format!("and i64 {second}, 63"))
+                }
             };
         }
         format!("{opcode} i64 {first}, {second}")

@@ -26,6 +26,7 @@ pub struct Writer<'w, 'm, 'a> {
     lowering: Lowering,
     /// The step of lowering at which the next instruction is born.
     step: u32,
+    pub has_masked_shift: bool,
 }
 
 #[derive(Clone)]
@@ -54,6 +55,7 @@ pub(super) fn write<'a>(
         text: String::new(),
         lowering: Lowering { span: function.span, steps, ..Lowering::default() },
         step: 0,
+        has_masked_shift: false,
     };
     let parameters = writer.name_variables(index);
     writer.name_phi_loads();
@@ -69,7 +71,10 @@ pub(super) fn write<'a>(
     let name = function.header.name.text;
     let parameters: Vec<&str> = parameters.iter().map(|(_, typed)| &**typed).collect();
     let (result, parameters) = (writer.module.result_type(name), parameters.join(", "));
-    let text = format!("define {result} {}({parameters}) {{{}}}\n", spell('@', name), writer.text);
+    // This tells the Simple notation that the user did not write the `& 63`.
+    let attribute = if writer.has_masked_shift { " \"masked-shifts\"" } else { "" };
+    let (name, body) = (spell('@', name), writer.text);
+    let text = format!("define {result} {name}({parameters}){attribute} {{{body}}}\n");
     (text, writer.lowering)
 }
 

@@ -1,0 +1,181 @@
+//! The iterative algorithm (Kildall, 1973; Kam and Ullman, 1976).
+//!
+//! Every block starts at ⊤. A *visit* takes the meet of the facts that arrive at a block, and
+//! applies its transfer function. Rounds of visits go on until nothing changes.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use phiscope_ir::{Block, SecondaryMap};
+
+use crate::{Facts, Flow, Order, Side};
+
+/// The facts at the start and the end of each block.
+#[derive(Clone, PartialEq)]
+pub struct Solution(SecondaryMap<Block, [Facts; 2]>);
+
+impl Solution {
+    pub fn at(&self, block: Block, side: Side) -> &Facts {
+        &self.0[block][side as usize]
+    }
+}
+
+/// Something that the solver has just done to a block.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Visit,
+    Revision(Revision),
+}
+
+/// A loop header's facts were widened or narrowed. The next visit to it shows the result.
+#[derive(Clone, Debug)]
+pub struct Revision {
+    pub is_widening: bool,
+    /// What the back edges bring.
+    pub returning: Facts,
+    /// The header's new facts.
+    pub result: Facts,
+}
+
+/// Takes the place of the back edges, so that a loop need not be followed one turn at a time.
+pub trait Accelerator {
+    fn replaces(&self, from: Block, to: Block) -> bool;
+
+    /// The facts on entry to `block`, given those that its other edges bring.
+    fn complete(&self, block: Block, entering: Facts) -> Facts;
+
+    /// Compares what the back edges bring with what was assumed. It is asked only when no visit
+    /// would change anything, which is why the order of the visits does not matter.
+    fn revise(&mut self, header: Block, entering: &Facts, returning: Facts) -> Option<Revision>;
+}
+
+/// Told of each event, with its round, its block, and the facts so far. It may stop the solver.
+pub(crate) type Observer<'a> = dyn FnMut(usize, Block, Event, &Solution) -> ControlFlow<()> + 'a;
+
+struct Solver<'a> {
+    flow: &'a Flow,
+    solution: Solution,
+    accelerator: Option<Box<dyn Accelerator + 'a>>,
+    /// The blocks of a round, and the place of each among them.
+    blocks: Vec<Block>,
+    places: SecondaryMap<Block, usize>,
+    /// The places of the blocks whose inputs have changed since their last visit.
+    waiting: BTreeSet<usize>,
+    /// The same since the last revision.
+    unrevised: BTreeSet<usize>,
+}
+
+impl Flow {
+    pub fn solve(&self) -> Solution {
+        self.solve_in(Order::Worklist)
+    }
+
+    pub fn solve_in(&self, order: Order) -> Solution {
+        self.solve_observed(order, &mut |_, _, _, _| ControlFlow::Continue(())).0
+    }
+
+    /// Also says whether the observer stopped it.
+    pub(crate) fn solve_observed(
+        &self,
+        order: Order,
+        observer: &mut Observer,
+    ) -> (Solution, ControlFlow<()>) {
+        let (blocks, top) = (order.blocks(self), self.equations().top());
+        let mut solver = Solver {
+            flow: self,
+            solution: Solution(SecondaryMap::with_default([top.clone(), top])),
+            accelerator: self.equations().accelerator(),
+            places: blocks.iter().copied().zip(0..).collect(),
+            waiting: (0..blocks.len()).collect(),
+            unrevised: BTreeSet::new(),
+            blocks,
+        };
+        let ending = solver.run(order, observer);
+        (solver.solution, ending)
+    }
+}
+
+impl Solver<'_> {
+    fn run(&mut self, order: Order, observer: &mut Observer) -> ControlFlow<()> {
+        for round in 1.. {
+            let (mut has_changed, mut start) = (false, 0);
+            while let Some(place) = self.next_place(order, start) {
+                has_changed |= self.visit(place);
+                observer(round, self.blocks[place], Event::Visit, &self.solution)?;
+                start = place + 1;
+            }
+            if self.waiting.is_empty() {
+                for (header, revision) in self.revise() {
+                    observer(round, header, Event::Revision(revision), &self.solution)?;
+                }
+            }
+            // Without a worklist, only a whole round with no change shows that we are done.
+            if self.waiting.is_empty() && (order == Order::Worklist || !has_changed) {
+                break;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn next_place(&self, order: Order, start: usize) -> Option<usize> {
+        match order {
+            Order::Worklist => self.waiting.range(start..).next().copied(),
+            _ => (start < self.blocks.len()).then_some(start),
+        }
+    }
+
+    /// Returns whether the facts that leave the block have changed.
+    fn visit(&mut self, place: usize) -> bool {
+        let (flow, block) = (self.flow, self.blocks[place]);
+        let mut arriving = self.meet_of_edges(block, false);
+        if let Some(accelerator) = &self.accelerator {
+            arriving = accelerator.complete(block, arriving);
+            self.unrevised.extend(self.waiting.get(&place));
+        }
+        self.waiting.remove(&place);
+        let leaving = flow.equations().transfer(block, &arriving);
+
+        let [near, far] = flow.direction().sides();
+        self.solution.0[block][near as usize] = arriving;
+        let has_changed = leaving != *self.solution.at(block, far);
+        if has_changed {
+            self.solution.0[block][far as usize] = leaving;
+            let dependents = flow.procedure.neighbours(block, flow.direction());
+            self.waiting.extend(dependents.iter().map(|&dependent| self.places[dependent]));
+        }
+        has_changed
+    }
+
+    /// The meet over the edges that the accelerator replaces, or else over all the others.
+    fn meet_of_edges(&self, block: Block, is_replaced: bool) -> Facts {
+        let (flow, equations) = (self.flow, self.flow.equations());
+        if flow.is_boundary(block) && !is_replaced {
+            return Facts::none();
+        }
+        let [_, far] = flow.direction().sides();
+        let brought = flow.sources(block).iter().filter_map(|&source| {
+            let (from, to) = flow.direction().edge(source, block);
+            let replaces = |accelerator: &dyn Accelerator| accelerator.replaces(from, to);
+            (self.accelerator.as_deref().is_some_and(replaces) == is_replaced)
+                .then(|| equations.along(from, to, self.solution.at(source, far)))
+        });
+        let meet = brought.reduce(|first, second| equations.meet(&first, &second));
+        meet.unwrap_or_else(|| equations.top())
+    }
+
+    fn revise(&mut self) -> Vec<(Block, Revision)> {
+        let mut revisions = Vec::new();
+        for place in std::mem::take(&mut self.unrevised) {
+            let header = self.blocks[place];
+            let returning = self.meet_of_edges(header, true);
+            let entering = self.meet_of_edges(header, false);
+            if let Some(accelerator) = &mut self.accelerator
+                && let Some(revision) = accelerator.revise(header, &entering, returning)
+            {
+                self.waiting.insert(place);
+                revisions.push((header, revision));
+            }
+        }
+        revisions
+    }
+}
