@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand, ValueEnum};
+use phiscope_dataflow::{ANALYSES, Analysis, Order};
 use phiscope_exec::Limits;
 use phiscope_link::{Notation, Place};
 
@@ -66,6 +67,13 @@ pub enum Command {
         #[command(flatten)]
         drawing: Drawing,
     },
+    /// Print the facts that a dataflow analysis finds at the start and the end of each block
+    Flow {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        flow: FlowArgs,
+    },
     /// Print a link that opens a step in the page
     Link {
         #[command(flatten)]
@@ -121,6 +129,46 @@ pub struct Common {
 }
 
 #[derive(Args)]
+pub struct FlowArgs {
+    #[arg(short, long, value_name = "ANALYSIS", value_parser = analysis())]
+    pub analysis: &'static Analysis,
+    /// The order of the visits [default: postorder if the analysis goes backward, or else reverse-postorder]
+    #[arg(long, value_parser = order())]
+    pub order: Option<Order>,
+    /// Print every visit before the solution
+    #[arg(long)]
+    pub steps: bool,
+    /// Print one JSON object for each block, and with --steps for each visit
+    #[arg(long)]
+    pub json: bool,
+    /// Print one function's table of rounds as a document, for an exam
+    #[arg(long, value_name = "FORMAT", conflicts_with_all = ["steps", "json"])]
+    pub table: Option<TableFormat>,
+    /// Leave that table for a student to fill in
+    #[arg(long, requires = "table")]
+    pub empty: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum TableFormat {
+    #[value(alias = "tex")]
+    Latex,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+fn analysis() -> impl TypedValueParser<Value = &'static Analysis> {
+    PossibleValuesParser::new(ANALYSES.iter().map(|analysis| analysis.id))
+        .map(|id| Analysis::named(&id).expect("clap has checked the word"))
+}
+
+fn order() -> impl TypedValueParser<Value = Order> {
+    let short = |order| if order == Order::ReversePostorder { Some("rpo") } else { None };
+    PossibleValuesParser::new(Order::ALL.map(|it| PossibleValue::new(it.word()).aliases(short(it))))
+        .map(|word| Order::named(&word).unwrap_or(Order::ReversePostorder))
+}
+
+#[derive(Args)]
 pub struct Drawing {
     /// The state after this many steps, or every state [default: the last]
     #[arg(long, value_name = "N|all", value_parser = states)]
@@ -143,9 +191,12 @@ pub struct OverlayArgs {
     /// For an analysis: show what it says about this block
     #[arg(long, value_name = "NAME", requires = "overlay")]
     pub block: Option<String>,
-    /// For the walkthrough: the state after this many moves, or every state [default: the last]
+    /// For the walkthrough, or that of a dataflow analysis: the state after this many moves, or every state
     #[arg(long = "move", value_name = "N|all", value_parser = states, requires = "overlay")]
     pub moves: Option<States>,
+    /// For the walkthrough of a dataflow analysis: the order of the visits
+    #[arg(long, value_parser = order(), requires = "moves")]
+    pub order: Option<Order>,
 }
 
 fn overlays() -> PossibleValuesParser {
@@ -205,6 +256,7 @@ impl Command {
         | Command::Why { common, .. }
         | Command::Check { common, .. }
         | Command::Draw { common, .. }
+        | Command::Flow { common, .. }
         | Command::Run { common, .. }
         | Command::Link { common, .. }) = self;
         common

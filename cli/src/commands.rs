@@ -1,12 +1,15 @@
 //! What each command does.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
+use phiscope_dataflow::Order;
 use phiscope_ir::Function;
-use phiscope_link::{Language, Link, Notation, Place, Program, Recipe, Settings, StepName};
+use phiscope_link::{
+    Language, Link, Notation, Place, Program, Recipe, Settings, StepName, WalkthroughPlace,
+};
 use phiscope_llvm::{bare_name, print_block};
 use phiscope_scene::{Stage, export};
-use phiscope_session::questions::{Figures, Overlay};
+use phiscope_session::questions::{Figures, Overlay, WalkthroughAt};
 use phiscope_session::walkthroughs::Walkthrough;
 use phiscope_trace::{Knob, PASSES, Step, Trace, place_name, why_not};
 use serde::Serialize;
@@ -222,27 +225,36 @@ pub fn draw(
 
 /// The overlay, and which of its figures to draw. `trace` is at the step that `states` names.
 fn chosen_overlay(
-    OverlayArgs { overlay, block, moves }: &OverlayArgs,
+    OverlayArgs { overlay, block, moves, order }: &OverlayArgs,
     states: States,
     trace: &mut Trace,
 ) -> Result<(Option<Overlay>, Option<States>)> {
     let Some(id) = overlay.clone() else { return Ok((None, Some(states))) };
-    if id != Place::WALKTHROUGH {
-        ensure!(moves.is_none(), "--move needs --overlay walkthrough");
+    if id != Place::WALKTHROUGH && moves.is_none() {
         let block = block.as_ref().map(|name| name.trim_start_matches('%').to_owned());
         if let (Some(name), States::After(step)) = (&block, states) {
             let func = trace.function();
             let is_named = |block| bare_name(&func.context, func.block_name(block)) == **name;
             ensure!(func.blocks().any(is_named), "there is no block %{name} at step {step}");
         }
-        return Ok((Some(Overlay::Analysis { id, block, phi: None }), Some(states)));
+        return Ok((Some(Overlay::Analysis { id, block, phi: None, why: None }), Some(states)));
     }
-    ensure!(block.is_none(), "--block needs an analysis, and the walkthrough is not one");
+    ensure!(block.is_none(), "--block needs an analysis, and a walkthrough is not one");
     let States::After(step) = states else {
         bail!("a walkthrough belongs to one step. Give --step N, and --move all for every move")
     };
-    if let Some(walkthrough) = Walkthrough::offered(trace) {
-        return Ok((Some(Overlay::Walkthrough(walkthrough.start())), *moves));
+    let walkthrough = match &*id {
+        Place::WALKTHROUGH => Walkthrough::offered(trace),
+        _ => Some(
+            Walkthrough::named(&id)
+                .context("--move needs --overlay walkthrough, or a dataflow analysis")?,
+        ),
+    };
+    if let Some(walkthrough) = walkthrough {
+        let variant = order.map_or("", Order::word);
+        ensure!(walkthrough.knows(variant), "--order needs a dataflow analysis");
+        let place = WalkthroughPlace { variant: variant.into(), ..walkthrough.start() };
+        return Ok((Some(Overlay::Walkthrough(WalkthroughAt { place, why: None })), *moves));
     }
     let first = (0..=trace.steps().len()).find(|&step| {
         trace.seek(step);

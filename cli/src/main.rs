@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod course;
 mod files;
+mod flow;
 mod history;
 mod imported;
 mod imported_link;
@@ -113,6 +114,7 @@ fn run(command: &Command, notes: &mut Vec<String>) -> Result<ExitCode> {
         Command::Steps { json, .. } => commands::steps(&mut input, *json, &mut output),
         Command::Why { json, .. } => commands::why(&mut input, *json, &mut output),
         Command::Check { json, .. } => check::check(&mut input, *json, &mut output),
+        Command::Flow { flow, .. } => flow::flow(&mut input, flow, &mut output),
         Command::Diff { .. } => unreachable!("it always has a later file"),
         Command::Draw { drawing, .. } => input.trace().and_then(|trace| {
             commands::draw(trace, input.language, input.is_bare_graph(), drawing, &mut output)

@@ -2,8 +2,20 @@
 
 use std::rc::Rc;
 
-use phiscope_analysis::{Analyses, Liveness};
+use phiscope_analysis::{Analyses, Analysis, DependsOn};
 use phiscope_ir::{DominatorTree, Editor, Function};
+
+struct InstructionCount(usize);
+
+impl Analysis for InstructionCount {
+    fn compute(func: &Function, _: &Analyses) -> InstructionCount {
+        InstructionCount(func.blocks().flat_map(|block| func.insts(block)).count())
+    }
+
+    fn depends_on(&self) -> DependsOn {
+        DependsOn::Instructions
+    }
+}
 
 fn sample() -> Function {
     let text = "
@@ -22,12 +34,12 @@ fn a_change_of_instructions_outdates_liveness_but_not_dominators() {
     let (mut func, mut analyses) = (sample(), Analyses::default());
     let next = func.succs(func.entry())[0];
     let tree = analyses.get::<DominatorTree>(&func);
-    assert_eq!(analyses.get::<Liveness>(&func).live_in(next).len(), 1);
+    assert_eq!(analyses.get::<InstructionCount>(&func).0, 3);
 
     let mut step = analyses.edit(&mut func, |edit| edit.remove(edit.first_non_phi(next)));
-    assert_eq!(analyses.get::<Liveness>(&func).live_in(next).len(), 0);
+    assert_eq!(analyses.get::<InstructionCount>(&func).0, 2);
     step.undo(&mut func);
-    assert_eq!(analyses.get::<Liveness>(&func).live_in(next).len(), 1);
+    assert_eq!(analyses.get::<InstructionCount>(&func).0, 3);
     assert!(Rc::ptr_eq(&tree, &analyses.get(&func)));
 }
 

@@ -1,5 +1,6 @@
 //! Is all that a lesson's page points to really in the trace?
 
+use phiscope_dataflow::Analysis;
 use phiscope_ir::{Function, Value};
 use phiscope_judge::RunOn;
 use phiscope_lesson::{Exercise, Page, Prose, Style};
@@ -7,6 +8,7 @@ use phiscope_link::{Place, StepName, WalkthroughPlace};
 use phiscope_llvm::{bare_name, print_block, print_value};
 use phiscope_session::Subject;
 use phiscope_session::checking::snapshot;
+use phiscope_session::dataflow::{Why, flow_of};
 use phiscope_session::walkthroughs::Walkthrough;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +23,8 @@ pub struct Review {
     linked_steps: Vec<Option<StepName>>,
     block: Option<String>,
     phi: Option<String>,
+    /// With the id of the analysis that it is about.
+    why: Option<(String, String)>,
     walkthrough: Option<WalkthroughPlace>,
     run: Option<RunOn>,
     exercise: Option<Exercise>,
@@ -28,7 +32,8 @@ pub struct Review {
 
 impl Review {
     pub fn of(page: &Page) -> Review {
-        let Place { step, block, phi, walkthrough, trial, .. } = page.place.clone();
+        let Place { step, analysis, block, phi, why, walkthrough, trial, .. } = page.place.clone();
+        let analysis = walkthrough.as_ref().map(|place| place.id.clone()).or(analysis);
         let run = (!trial.arguments.is_empty()).then_some(RunOn::Typed {
             arguments: trial.arguments,
             standard_input: trial.input,
@@ -40,6 +45,7 @@ impl Review {
             linked_steps: linked_steps(page).cloned().collect(),
             block,
             phi,
+            why: why.map(|why| (analysis.unwrap_or_default(), why)),
             walkthrough,
             run: trial.replay.then_some(RunOn::Counterexample { rewrite: None }).or(run),
             exercise: page.exercise.clone(),
@@ -77,16 +83,24 @@ impl Review {
         if let Some(name) = self.phi.as_ref().filter(|name| !names(func).contains(name)) {
             return Err(format!("there is no phi {name} at this step"));
         }
+        if let Some((id, why)) = &self.why {
+            let analysis = Analysis::named(id).ok_or("`why` needs a dataflow analysis")?;
+            if Why::read(&flow_of(analysis, &mut subject.trace.clone()), why).is_none() {
+                return Err(format!(
+                    "`{why}` names nothing at this step. Write it like `in B2: x`"
+                ));
+            }
+        }
         let Some(WalkthroughPlace { ref id, ref variant, frame }) = self.walkthrough else {
             return Ok(());
         };
         let walkthrough =
             Walkthrough::named(id).ok_or(format!("there is no walkthrough `{id}`"))?;
-        if !variant.is_empty() && walkthrough.variant(variant) != variant {
+        if !walkthrough.knows(variant) {
             return Err(format!("`form` must be one of {}", walkthrough.variants.join(", ")));
         }
         let frames = walkthrough.open(&mut subject.trace.clone(), variant);
-        match frames.map(|frames| frames.moves.steps().len()) {
+        match frames.map(|frames| frames.last) {
             None => Err("this step has no walkthrough".into()),
             Some(last) if last < frame => Err(format!("this walkthrough has only {last} moves")),
             Some(_) => Ok(()),

@@ -6,5 +6,5 @@ mod sentence;
 pub mod simple;
 mod words;
 
-pub use piece::Piece;
+pub use piece::{Change, Piece};
 pub use sentence::{Entity, Explanation, Mention, Sentence, Slots};

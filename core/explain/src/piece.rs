@@ -8,6 +8,17 @@ pub enum Piece<Link> {
     Text(String),
     /// Something from the program, in the font of code.
     Code(String, Option<Link>),
+    /// A dataflow fact, with the question that a click on it asks.
+    Fact(String, Change, Option<String>),
+}
+
+/// What has just happened to a fact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Unchanged,
+    Added,
+    /// It is shown struck out, after its set.
+    Removed,
 }
 
 impl<Link> Piece<Link> {
@@ -24,9 +35,15 @@ impl<Link> Piece<Link> {
         text.split('`').enumerate().filter(|(_, run)| !run.is_empty()).map(piece).collect()
     }
 
-    /// The text of `pieces`, without its fonts and links.
+    /// Its text without its font and its link. A fact that is struck out has none.
+    pub fn text(&self) -> &str {
+        match self {
+            Piece::Fact(_, Change::Removed, _) => "",
+            Piece::Text(text) | Piece::Code(text, _) | Piece::Fact(text, ..) => text,
+        }
+    }
+
     pub fn plain(pieces: &[Piece<Link>]) -> String {
-        let runs = pieces.iter().map(|(Piece::Text(text) | Piece::Code(text, _))| text.as_str());
-        Vec::from_iter(runs).concat()
+        Vec::from_iter(pieces.iter().map(Piece::text)).concat()
     }
 }

@@ -133,7 +133,7 @@ fn array(texts: &[String]) -> String {
 }
 
 fn show(Recipe { pipeline, function, by_hand }: &Recipe, place: &Place) -> Keys {
-    let Place { step, tab, block, phi, walkthrough, trial, settings, .. } = place;
+    let Place { step, tab, block, phi, why, walkthrough, trial, settings, .. } = place;
     let mut keys = Keys::default();
     keys.text("passes", pipeline);
     keys.set("function", function.as_deref().map(quoted));
@@ -144,6 +144,7 @@ fn show(Recipe { pipeline, function, by_hand }: &Recipe, place: &Place) -> Keys 
         keys.text("overlay", overlay);
         keys.set("block", block.as_deref().map(quoted));
         keys.set("phi", phi.as_deref().map(quoted));
+        keys.set("why", why.as_deref().map(quoted));
         if let Some(WalkthroughPlace { id, variant, frame }) = walkthrough {
             keys.set("walkthrough", (id != WalkthroughPlace::DEFAULT_ID).then(|| quoted(id)));
             keys.set("form", (!variant.is_empty()).then(|| quoted(variant)));

@@ -3,7 +3,7 @@
 //! A [`Program`] and a [`Recipe`] decide a trace, and a [`Place`] says what is on show in it.
 //! Links, lessons, drafts and the workers' requests are all made of these three.
 //!
-//! A URL's fragment is one of `v1.` to `v5.` followed by a [`Link`] as JSON, compressed with zlib
+//! A URL's fragment is one of `v1.` to `v6.` followed by a [`Link`] as JSON, compressed with zlib
 //! and written in URL-safe Base64. Browsers never send a fragment to a server.
 //!
 //! Links must open in every later release. A new way to draw a trace is a field of [`Settings`].
@@ -39,7 +39,7 @@ use stored::StoredLink;
 pub use trial::{SetAside, Trial};
 
 /// The newest format. This release reads every format up to it.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 /// The most that a link may hold once inflated, in bytes.
 pub const MAX_CONTENT: usize = 16 << 20;

@@ -17,6 +17,8 @@ pub struct Place {
     pub block: Option<String>,
     /// The selected phi, as the IR spells it.
     pub phi: Option<String>,
+    /// The dataflow fact or the statement that was clicked, such as `in B2: x`.
+    pub why: Option<String>,
     /// It covers the tab while it is open.
     pub walkthrough: Option<WalkthroughPlace>,
     pub trial: Trial,
@@ -103,7 +105,7 @@ pub enum Tab {
     Rules,
 }
 
-/// A frame of a walkthrough of the step on show.
+/// A frame of a walkthrough of the step on show, or of an analysis of the state after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WalkthroughPlace {
     pub id: String,
@@ -139,8 +141,20 @@ impl SsaForm {
 
 /// Links and lessons have one word, the overlay, for a tab, an analysis or a walkthrough.
 impl Place {
-    pub const ANALYSES: [&str; 5] =
-        ["dominators", "post-dominators", "loops", "critical-edges", "liveness"];
+    pub const ANALYSES: [&str; 12] = [
+        "dominators",
+        "post-dominators",
+        "control-dependence",
+        "loops",
+        "critical-edges",
+        "liveness",
+        "reaching-definitions",
+        "available-expressions",
+        "very-busy-expressions",
+        "constants",
+        "signs",
+        "intervals",
+    ];
     pub const WALKTHROUGH: &str = "walkthrough";
     const TABS: [(&str, Tab); 3] =
         [("why-not", Tab::WhyNot), ("by-hand", Tab::ByHand), ("rules", Tab::Rules)];

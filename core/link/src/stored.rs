@@ -61,6 +61,8 @@ struct StoredOverlay {
     #[serde(skip_serializing_if = "is_default")]
     phi: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
+    why: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     walk: Option<StoredWalkthrough>,
 }
 
@@ -87,10 +89,22 @@ enum TrialTab {
     Check,
 }
 
+impl StoredOverlay {
+    fn is_about_dataflow(&self) -> bool {
+        let is_analysis = |id: &str| Place::ANALYSES.contains(&id);
+        self.why.is_some()
+            || is_analysis(&self.topic) && !FIRST_ANALYSES.contains(&self.topic.as_str())
+            || self.walk.as_ref().and_then(|walk| walk.id.as_deref()).is_some_and(is_analysis)
+    }
+}
+
 impl StoredLink {
     /// The oldest format that holds all of it, so that it opens on as many copies as it can.
     pub(crate) fn version(&self) -> u32 {
         let StoredPlace { step, overlay, trial, .. } = &self.place;
+        if overlay.as_ref().is_some_and(StoredOverlay::is_about_dataflow) {
+            return 6;
+        }
         if self.language.imports(&self.source.as_str()) {
             return 5;
         }
@@ -136,14 +150,14 @@ impl From<StoredLink> for Link {
 impl From<Place> for StoredPlace {
     fn from(place: Place) -> StoredPlace {
         let topic = place.overlay().unwrap_or_default().to_owned();
-        let Place { step, tab, block, phi, walkthrough, trial, settings, .. } = place;
+        let Place { step, tab, block, phi, why, walkthrough, trial, settings, .. } = place;
         let walk = walkthrough.map(|WalkthroughPlace { id, variant, frame }| StoredWalkthrough {
             id: Some(id).filter(|id| id != WalkthroughPlace::DEFAULT_ID),
             form: variant,
             moves: frame,
         });
         let overlay =
-            Some(StoredOverlay { topic, block, phi, walk }).filter(|all| !is_default(all));
+            Some(StoredOverlay { topic, block, phi, why, walk }).filter(|all| !is_default(all));
         let tab = match tab {
             Tab::Run => Some(TrialTab::Run),
             Tab::Check => Some(TrialTab::Check),
@@ -155,7 +169,7 @@ impl From<Place> for StoredPlace {
 
 impl From<StoredPlace> for Place {
     fn from(StoredPlace { step, overlay, settings, trial }: StoredPlace) -> Place {
-        let StoredOverlay { topic, block, phi, walk } = overlay.unwrap_or_default();
+        let StoredOverlay { topic, block, phi, why, walk } = overlay.unwrap_or_default();
         let Place { tab, analysis, .. } = Place::at_overlay(&topic);
         let tab = match trial.tab {
             Some(TrialTab::Run) => Tab::Run,
@@ -167,6 +181,6 @@ impl From<StoredPlace> for Place {
             variant: form,
             frame: moves,
         });
-        Place { step, tab, analysis, block, phi, walkthrough, trial: trial.trial, settings }
+        Place { step, tab, analysis, block, phi, why, walkthrough, trial: trial.trial, settings }
     }
 }

@@ -1,4 +1,5 @@
-//! Lays out a tree of blocks, such as the dominator tree, to stand beside the graph.
+//! Lays out a tree of blocks, such as the dominator tree, to stand beside the graph. A small
+//! lattice is drawn with the same parts.
 //!
 //! A tree is drawn as in a textbook. One with too many blocks to take in becomes an outline, where
 //! each block's largest subtree carries straight on below it. Only the smaller subtrees are
@@ -6,6 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::annotation::Tone;
 use crate::metrics::{CHARACTER, columns, fitted};
 use crate::scene::BlockId;
 
@@ -14,6 +16,7 @@ const MAX_COLUMNS: usize = 22;
 const PADDING: i32 = 9;
 const GAP: i32 = 10;
 const LEVEL: i32 = 48;
+const LATTICE_LEVEL: i32 = 40;
 const INDENT: i32 = 26;
 /// From a node's left side to the line that leads down from it, in an outline.
 const TRUNK: i32 = 12;
@@ -24,6 +27,8 @@ pub struct Tree {
     pub nodes: Vec<TreeNode>,
     /// All the lines, as the data of an SVG path.
     pub lines: String,
+    /// For a lattice: the node at which a value was, and the one at which it is now.
+    pub movement: Option<[usize; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,13 +60,56 @@ impl Tree {
         for (index, node) in nodes.iter().enumerate() {
             node.parent.into_iter().for_each(|parent| children[parent].push(index));
         }
-        let mut tree = Tree { title: title.into(), nodes, lines: String::new() };
+        let mut tree = Tree { title: title.into(), nodes, lines: String::new(), movement: None };
         if tree.nodes.len() <= MAX_TEXTBOOK_TREE_NODES {
             tree.spread_out(&children);
         } else {
             tree.outline(&children);
         }
         tree
+    }
+
+    /// A Hasse diagram: each element stands below those that are above it in the order, and has a
+    /// line to the nearest of them.
+    pub fn of_lattice(
+        title: &str,
+        names: &[String],
+        is_above: &dyn Fn(usize, usize) -> bool,
+        movement: [usize; 2],
+    ) -> Tree {
+        let all = 0..names.len();
+        let above = |lower| all.clone().filter(move |&upper| is_above(upper, lower));
+        let mut levels = vec![0; names.len()];
+        // No chain is longer than the lattice, so this many rounds settle every level.
+        for lower in all.clone().cycle().take(names.len().pow(2)) {
+            levels[lower] = above(lower).map(|upper| levels[upper] + 1).max().unwrap_or(0);
+        }
+        let mut nodes = Vec::from_iter(names.iter().map(|name| TreeNode::new(None, name, None)));
+        let mut widths = vec![0; names.len()];
+        for (node, &level) in nodes.iter_mut().zip(&levels) {
+            (node.x, node.y) = (widths[level], level as i32 * LATTICE_LEVEL);
+            widths[level] += node.width + GAP;
+        }
+        let widest = widths.iter().copied().max().unwrap_or(0);
+        nodes
+            .iter_mut()
+            .zip(&levels)
+            .for_each(|(node, &level)| node.x += (widest - widths[level]) / 2);
+        let mut lines = String::new();
+        for lower in all.clone() {
+            for upper in above(lower).filter(|&upper| !above(lower).any(|it| is_above(upper, it))) {
+                let [from, to] = [&nodes[upper], &nodes[lower]];
+                let [start, end] = [from, to].map(|node| node.x + node.width / 2);
+                lines += &format!("M{start} {}L{end} {}", from.y + TreeNode::HEIGHT, to.y);
+            }
+        }
+        Tree { title: title.into(), nodes, lines, movement: Some(movement) }
+    }
+
+    /// The tone of a node of a lattice.
+    pub fn tone_at(&self, index: usize) -> Option<Tone> {
+        let [before, now] = self.movement?;
+        (index == now).then_some(Tone::Attention).or((index == before).then_some(Tone::Phi))
     }
 
     /// Its width and height.

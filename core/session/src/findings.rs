@@ -6,7 +6,7 @@ use std::rc::Rc;
 use phiscope_explain::{Mention, Sentence, say};
 use phiscope_ir::{Block, DominatorTree, Function};
 use phiscope_llvm::bare_name;
-use phiscope_scene::{Annotation, Part, Tone, Tree, TreeNode};
+use phiscope_scene::{Annotation, Part, RowId, Tone, Tree, TreeNode};
 use phiscope_trace::Flaw;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,23 @@ pub struct Findings {
     pub tree: Option<Rc<Tree>>,
     pub facts: Vec<Fact>,
     pub tables: Vec<Table>,
+    /// A table that is too large for the legend's column, and stands beside the graph.
+    pub sheet: Option<Rc<Table>>,
+    pub switches: Vec<Switch>,
+    /// What a click on each of these instructions asks.
+    pub questions: Vec<(RowId, String)>,
+    /// To be brought into view.
+    pub focus: Option<Part>,
+}
+
+/// A button that leads to a frame of a variant of the walkthrough.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Switch {
+    pub label: String,
+    /// `None` unless it turns something on and off.
+    pub is_on: Option<bool>,
+    pub variant: String,
+    pub frame: usize,
 }
 
 impl Findings {
@@ -58,8 +75,11 @@ pub struct Table {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TableRow {
+    /// A row with none continues the row above.
     pub name: Vec<Piece>,
     pub cells: Vec<Vec<Piece>>,
+    /// The cell that is being filled in.
+    pub current: Option<usize>,
     /// The variant of the walkthrough that a click on the name chooses.
     pub variant: Option<String>,
 }

@@ -2,8 +2,10 @@
 //! page's requests. The worker is a thin shell around a [`Session`].
 
 pub mod checking;
+pub mod dataflow;
 mod diff;
 mod findings;
+mod graph_overlays;
 mod imported;
 mod language;
 mod protocol;
@@ -24,6 +26,7 @@ use phiscope_trace::{Pipeline, Trace};
 use serde::de::DeserializeOwned;
 
 pub use language::{FileKind, TELLING, guess_language, kind_of_file, no_function};
+pub use phiscope_explain::Change;
 pub use phiscope_trace::with_lowering;
 pub use protocol::{
     Card, DiffLine, Frame, FunctionEntry, ImportOutline, Location, Opened, Outline, Printed,

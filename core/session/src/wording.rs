@@ -16,6 +16,7 @@ pub fn pieces(sentence: &Sentence, func: &Function) -> Vec<Piece> {
     let piece = |piece: phiscope_explain::Piece<Entity>| match piece {
         phiscope_explain::Piece::Text(text) => Piece::Text(text),
         phiscope_explain::Piece::Code(code, entity) => Piece::Code(code, entity.and_then(name_of)),
+        phiscope_explain::Piece::Fact(text, change, why) => Piece::Fact(text, change, why),
     };
     sentence.pieces(func).into_iter().map(piece).collect()
 }

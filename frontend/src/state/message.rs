@@ -2,7 +2,6 @@
 
 use phiscope_link::{Language, Notation, Settings, Tab, Trial};
 use phiscope_scene::{Name, Selection, View};
-use phiscope_session::questions::Topic;
 use phiscope_session::{Frame, Opened};
 
 use super::Input;
@@ -59,7 +58,10 @@ pub enum Msg {
     ShowTab(Tab),
     /// From the panel of this tab, or else from the walkthrough.
     Overlay(Option<Tab>, Overlay),
-    SetTopic(Topic),
+    /// The id of an analysis.
+    SetTopic(String),
+    /// Asks about a dataflow fact or a statement, or stops asking.
+    AskWhy(Option<String>),
     Walkthrough(WalkthroughMsg),
     AskWhyNot(Option<String>),
     Search(SearchMsg),

@@ -113,6 +113,7 @@ impl State {
             Msg::ShowTab(tab) => self.show_tab(tab),
             Msg::Overlay(tab, overlay) => self.set_overlay(tab, overlay),
             Msg::SetTopic(topic) => self.tools.set_topic(topic),
+            Msg::AskWhy(why) => self.tools.why = why,
             Msg::Walkthrough(message) => self.update_walkthrough(message),
             Msg::AskWhyNot(rule) => self.ask_why_not(rule),
             Msg::Search(message) => self.update_search(message),

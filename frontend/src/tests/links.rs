@@ -86,12 +86,15 @@ fn a_link_restores_each_analysis_with_the_selected_block_or_phi() {
     let mut visitor = Visitor::at_example("ssa/swap");
     visitor.send(Msg::ShowTab(Tab::Explore));
     let mut phis = 0;
-    for (topic, moves) in Topic::ALL.into_iter().zip(1..) {
-        visitor.send(Msg::SetTopic(topic));
+    for (topic, moves) in Topic::all().zip(1..) {
+        visitor.send(Msg::SetTopic(topic.id.into()));
         visitor.send(Msg::Command(Command::Deselect));
         (0..moves).for_each(|_| visitor.send(Msg::Command(Command::SelectNext(1))));
         let friend = Visitor::at_link(visitor.share());
-        assert_eq!((friend.state.tools.topic, selection(&friend)), (topic, selection(&visitor)));
+        assert_eq!(
+            (friend.state.tools.topic(), selection(&friend)),
+            (topic.id, selection(&visitor))
+        );
         phis += usize::from(selection(&friend).unwrap().phi.is_some());
     }
     assert!(phis > 0);
@@ -124,7 +127,7 @@ fn a_walkthrough_takes_the_moves_and_gives_back_the_step_the_tab_and_the_source(
 #[test]
 fn a_link_restores_the_frame_of_a_walkthrough() {
     let mut visitor = in_walkthrough();
-    visitor.send(Msg::Walkthrough(WalkthroughMsg::SetVariant("minimal".into())));
+    visitor.send(Msg::Walkthrough(WalkthroughMsg::SetVariant("minimal".into(), None)));
     visitor.go(Move::To(3));
     let friend = Visitor::at_link(visitor.share());
     let place = friend.state.tools.walkthrough.unwrap().place;

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use phiscope_exercises::course::pose;
 use phiscope_lesson::Exercise;
 use phiscope_link::{Language, LessonFile, Link, Place, StepName, Tab};
-use phiscope_session::questions::Topic;
 use phiscope_test_files::files;
 
 use super::visitor::{Visitor, chain};
@@ -68,7 +67,7 @@ fn an_entry_of_the_history_opens_whole() {
     let mut visitor = Visitor::in_mode(PageMode::Full, document, Address::Plain);
     assert_eq!((visitor.step(), visitor.steps_by_hand()), (1, vec!["%c"]));
     assert_eq!(
-        (visitor.state.tools.shown_tab(), visitor.state.tools.topic.id()),
+        (visitor.state.tools.shown_tab(), visitor.state.tools.topic()),
         (Some(Tab::Explore), "loops")
     );
     let Place { block, trial, settings, .. } = visitor.share().place;
@@ -99,7 +98,7 @@ fn a_lesson_file_opens_whole() {
     assert_eq!((&*lesson.title, lesson.pages.len()), ("My lesson", 5));
     let place = |visitor: &Visitor| visitor.document().place.clone();
 
-    assert_eq!((visitor.rule(), visitor.state.tools.topic), ("place-phis", Topic::Liveness));
+    assert_eq!((visitor.rule(), visitor.state.tools.topic()), ("place-phis", "liveness"));
     assert_eq!(place(&visitor).phi.as_deref(), Some("%m.0"));
     assert!(place(&visitor).settings.phi_sources);
 

@@ -115,3 +115,13 @@ pub fn unclaimed(event: &KeyboardEvent) -> Option<String> {
     let is_owned = target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_))));
     (!is_owned).then_some(key)
 }
+
+/// Makes an element that is not a button answer to Enter and Space as one does.
+pub fn on_press(press: yew::Callback<()>) -> yew::Callback<KeyboardEvent> {
+    yew::Callback::from(move |event: KeyboardEvent| {
+        if matches!(plain(&event).as_deref(), Some("Enter" | " ")) {
+            event.prevent_default();
+            press.emit(());
+        }
+    })
+}

@@ -23,6 +23,15 @@ impl Procedure {
         self.numbered_definitions().at(statement)
     }
 
+    /// The statement of each definition.
+    pub fn spell_definitions(&self) -> Vec<String> {
+        let rows = self.spell_rows(&self.blocks);
+        self.definitions()
+            .iter()
+            .map(|it| rows.get(&it.inst).cloned().unwrap_or_default())
+            .collect()
+    }
+
     fn numbered_definitions(&self) -> &Numbered<Definition> {
         self.definitions.get_or_init(|| {
             let assignments = self.all_statements().filter(|statement| statement.assigns.is_some());

@@ -171,10 +171,19 @@ impl Procedure {
 
     /// As the Simple notation writes it. `None` if it has no row there.
     pub fn spell(&self, statement: &Statement) -> Option<String> {
+        self.spell_rows(&[statement.block]).remove(&statement.inst)
+    }
+
+    /// The text of each row of `blocks`, by its last instruction.
+    fn spell_rows(&self, blocks: &[Block]) -> FxHashMap<Inst, String> {
         let nothing_unfolded = FxHashSet::default();
-        let rows = Simple::new(&self.func, &nothing_unfolded).statements(statement.block);
-        let row = rows.into_iter().find(|row| row.insts.contains(&statement.inst))?;
-        Some(self.text_of(row.tokens) + if statement.is_phi { "(…)" } else { "" })
+        let mut simple = Simple::new(&self.func, &nothing_unfolded);
+        let rows = blocks.iter().flat_map(|&block| simple.statements(block));
+        let inputs = |subject| if self.func[subject].op == Op::Phi { "(…)" } else { "" };
+        rows.map(|row| {
+            (row.insts[row.insts.len() - 1], self.text_of(row.tokens) + inputs(row.subject))
+        })
+        .collect()
     }
 
     fn text_of(&self, tokens: Vec<Token>) -> String {

@@ -22,6 +22,7 @@ pub(super) struct Show {
     overlay: Option<Topic>,
     block: Option<String>,
     phi: Option<String>,
+    why: Option<String>,
     walkthrough: Option<String>,
     form: Option<String>,
     #[serde(default)]
@@ -82,6 +83,8 @@ impl Show {
     pub fn checked(self) -> Result<Show, &'static str> {
         if self.overlay.is_none() && (self.block.is_some() || self.phi.is_some()) {
             Err("`block` and `phi` need an `overlay`")
+        } else if self.overlay.is_none() && self.why.is_some() {
+            Err("`why` needs an `overlay`")
         } else if !self.is_walkthrough()
             && (self.moves > 0 || self.form.is_some() || self.walkthrough.is_some())
         {
@@ -119,6 +122,7 @@ impl Show {
             tab: runs.or(self.rewrite.as_ref().map(|_| Tab::Check)).unwrap_or(overlay.tab),
             block: self.block.map(bare),
             phi: self.phi.map(|phi| format!("%{}", bare(phi))),
+            why: self.why,
             walkthrough,
             trial: Trial {
                 arguments: self.run.into_iter().flatten().map(Argument::text).collect(),

@@ -126,10 +126,11 @@ impl Figure {
     }
 
     fn draw_tree(&self, tree: &Tree) -> (Element, Rect) {
-        let node = |node: &TreeNode| {
+        let node = |(index, node): (usize, &TreeNode)| {
             let part = node.block.map(Part::Block);
             let mark = self.marks.iter().find(|mark| Some(mark.part) == part);
-            let tone = tone_class(mark.map_or(Tone::Plain, |mark| mark.tone));
+            let tone = mark.map(|mark| mark.tone).or(tree.tone_at(index));
+            let tone = tone_class(tone.unwrap_or(Tone::Plain));
             let [x, y, width, height] =
                 [node.x, node.y, node.width, TreeNode::HEIGHT].map(f64::from);
             Element::new("g", &format!("tree-node {tone}")).moved(Point::new(x, y)).children([
@@ -143,7 +144,7 @@ impl Figure {
         let body = Element::new("g", "").moved(below_title).child(branches);
         let drawing = Element::new("g", "").children([
             text("heading", &tree.title, Point::default()),
-            body.children(tree.nodes.iter().map(node)),
+            body.children(tree.nodes.iter().enumerate().map(node)),
         ]);
         let width = f64::from(width).max(text_width(&tree.title));
         (drawing, Rect::new(0.0, 0.0, width, below_title.y + f64::from(height)))

@@ -15,7 +15,7 @@ pub use json::json;
 pub use svg::{
     Shot, animated_figures, animated_svg, escaped_markup, inline_svg, svg, svg_stylesheet,
 };
-pub use tikz::tikz;
+pub use tikz::{TEX_FONTS, escaped_tex, tikz};
 
 /// A file of all of a trace's states holds each in full. The error is a message.
 pub fn refuse_long(trace: &mut Trace, most_instructions: usize) -> Result<(), String> {

@@ -22,14 +22,14 @@ use crate::checking::{Prepare, Prepared};
 use crate::protocol::Frame;
 use crate::stepper::Stepper;
 
-pub use crate::findings::{Fact, Findings, Table, TableRow};
+pub use crate::findings::{Fact, Findings, Switch, Table, TableRow};
 pub use by_hand::{Offer, Offers, Preview, WhatApplies};
 pub use export::{
     BindPages, Export, ExportOf, Figures, File, Layers, Overlay, PrintPage, PrintedQuestion,
 };
 pub use gallery::{AllRules, ConditionEntry, Exhibit, ExhibitOf, RuleEntry, Spot};
 pub use listing::{Excerpt, Listing};
-pub use overlays::{Explore, Topic};
+pub use overlays::{Explore, Explored, Topic};
 pub use search::{Hit, Hits, Search, StepsTouching, Touching};
 pub use settings::{
     Change, PassSettings, PresetEntry, Setting, SettingKind, Settings, WithChanges,
@@ -88,7 +88,7 @@ question_table! {
     WithChanges => Settings,
     AllRules => Vec<RuleEntry>,
     ExhibitOf => Option<Exhibit>,
-    Explore => Findings,
+    Explore => Explored,
     WhyHere => Findings,
     WalkthroughAt => Option<WalkthroughFrame>,
     WholePass => BeforeAndAfter,

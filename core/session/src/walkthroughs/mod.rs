@@ -1,68 +1,117 @@
 //! Walkthroughs: an algorithm shown one move at a time, as a course teaches it.
 //!
-//! A walkthrough is a module here and a line in [`WALKTHROUGHS`]. Every frame has the same form: a
-//! sentence, perhaps some edits, and [`Findings`]. So the page, links and lessons show any of them.
+//! A walkthrough hangs on a step, and is then a module here and a line in [`OF_STEPS`]. Or it hangs
+//! on a state, as each dataflow analysis does. Every frame has the same form: a sentence, perhaps
+//! some edits, and [`Findings`]. So the page, links and lessons show any of them.
 
+pub(crate) mod dataflow;
 mod moves;
 pub mod ssa_construction;
 
+use phiscope_dataflow::Analysis;
 use phiscope_explain::Sentence;
 use phiscope_ir::Function;
 use phiscope_link::WalkthroughPlace;
 use phiscope_trace::Trace;
 
-use crate::findings::Findings;
+use crate::findings::{Annotator, Findings};
 
-pub static WALKTHROUGHS: &[&Walkthrough] = &[&ssa_construction::WALKTHROUGH, &moves::WALKTHROUGH];
+static OF_STEPS: [Walkthrough; 2] = [ssa_construction::WALKTHROUGH, moves::WALKTHROUGH];
 
+#[derive(Clone, Copy)]
 pub struct Walkthrough {
     /// Links hold this, so it never changes.
     pub id: &'static str,
     /// The ways in which it can run. The first is the default. Links hold these too.
     pub variants: &'static [&'static str],
+    /// Words that can be added to a variant, as in `worklist+bits`.
+    pub switches: &'static [&'static str],
     /// Whether it can be opened from the trace's current state, or from the step that led there.
     pub is_offered: fn(&Trace) -> bool,
     /// Runs the algorithm in one of its variants. It may leave the trace at any state.
-    pub run: fn(&mut Trace, variant: &'static str) -> Option<Frames>,
+    pub run: fn(&mut Trace, id: &str, variant: &str) -> Option<Frames>,
 }
 
 /// Frame 0 introduces the algorithm, and frame `n` shows its move `n`.
 pub struct Frames {
     /// What the algorithm is run on, as the IR spells it.
     pub subject: String,
-    pub title: &'static str,
-    pub introduction: Sentence,
-    /// Each move is a [narrated](Trace::narrate) step, which need not edit anything.
-    pub moves: Trace,
-    pub findings: FindingsAt,
+    pub last: usize,
+    /// A [narrated](Trace::narrate) step for each move, if the algorithm edits the function.
+    /// Otherwise every frame shows the state that the walkthrough was opened from.
+    pub edits: Option<Trace>,
+    pub tell: Tell,
 }
 
-/// What the algorithm knows in a frame. Only the frame on show is asked for, so a long walkthrough
-/// opens at once.
-pub type FindingsAt = Box<dyn Fn(&Function, usize) -> Findings>;
+/// Given the trace at a frame, the frame's number, and any fact that was clicked to ask why. Only
+/// the frame on show is asked for, so a long walkthrough opens at once.
+pub type Tell = Box<dyn Fn(&Trace, usize, Option<&str>) -> Telling>;
+
+pub struct Telling {
+    pub title: String,
+    pub concept: Option<String>,
+    pub reason: Sentence,
+    pub findings: Findings,
+}
+
+impl Telling {
+    fn new(title: impl Into<String>, reason: Sentence, annotator: Annotator) -> Telling {
+        Telling { title: title.into(), concept: None, reason, findings: annotator.found }
+    }
+}
+
+impl Frames {
+    /// For an algorithm whose moves are the steps of `edits`.
+    fn of_edits(
+        subject: String,
+        (title, introduction): (&'static str, Sentence),
+        edits: Trace,
+        findings: impl Fn(&Function, usize) -> Findings + 'static,
+    ) -> Frames {
+        let tell = move |edits: &Trace, frame, _: Option<&str>| {
+            let step = edits.last_step();
+            Telling {
+                title: step.map_or(title, |step| step.heading().title).into(),
+                concept: step.map(|step| step.heading().concept.into()),
+                reason: step.map_or(&introduction, |step| &step.reason).clone(),
+                findings: findings(edits.function(), frame),
+            }
+        };
+        Frames { subject, last: edits.steps().len(), edits: Some(edits), tell: Box::new(tell) }
+    }
+}
 
 impl Walkthrough {
-    /// The first that is offered at the trace's current state.
-    pub fn offered(trace: &Trace) -> Option<&'static Walkthrough> {
-        WALKTHROUGHS.iter().copied().find(|walkthrough| (walkthrough.is_offered)(trace))
+    /// That of the step which led to the trace's current state.
+    pub fn offered(trace: &Trace) -> Option<Walkthrough> {
+        OF_STEPS.into_iter().find(|walkthrough| (walkthrough.is_offered)(trace))
     }
 
-    pub fn named(id: &str) -> Option<&'static Walkthrough> {
-        WALKTHROUGHS.iter().copied().find(|walkthrough| walkthrough.id == id)
+    pub fn named(id: &str) -> Option<Walkthrough> {
+        let of_step = OF_STEPS.into_iter().find(|walkthrough| walkthrough.id == id);
+        of_step.or_else(|| Analysis::named(id).map(dataflow::walkthrough))
     }
 
-    pub fn start(&self) -> WalkthroughPlace {
-        WalkthroughPlace { id: self.id.into(), variant: self.variant("").into(), frame: 0 }
+    pub fn start(self) -> WalkthroughPlace {
+        WalkthroughPlace { id: self.id.into(), variant: self.variant(""), frame: 0 }
     }
 
-    /// The variant of this name, or else the default.
-    pub fn variant(&self, name: &str) -> &'static str {
-        let named = self.variants.iter().find(|&&variant| variant == name);
-        named.or(self.variants.first()).unwrap_or(&"")
+    /// The variant that `text` names, or else the default, with the switches that it names.
+    pub fn variant(&self, text: &str) -> String {
+        let is_named = |word: &&&str| text.split('+').any(|part| part == **word);
+        let variant = self.variants.iter().find(is_named).or(self.variants.first());
+        Vec::from_iter(variant.into_iter().chain(self.switches.iter().filter(is_named)).copied())
+            .join("+")
+    }
+
+    /// Whether every word of `text` is a variant or a switch.
+    pub fn knows(&self, text: &str) -> bool {
+        text.split_terminator('+')
+            .all(|word| self.variants.contains(&word) || self.switches.contains(&word))
     }
 
     /// `None` if it cannot be opened from the trace's current state.
     pub fn open(&self, trace: &mut Trace, variant: &str) -> Option<Frames> {
-        (self.is_offered)(trace).then(|| (self.run)(trace, self.variant(variant)))?
+        (self.is_offered)(trace).then(|| (self.run)(trace, self.id, &self.variant(variant)))?
     }
 }

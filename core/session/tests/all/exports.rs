@@ -2,7 +2,7 @@
 
 use phiscope_link::{Recipe, WalkthroughPlace};
 use phiscope_scene::tour::{Move, Tour};
-use phiscope_session::questions::{Export, ExportOf, File, Layers, Overlay};
+use phiscope_session::questions::{Export, ExportOf, File, Layers, Overlay, WalkthroughAt};
 use phiscope_session::{Query, Request, Response, Session, decode, encode};
 
 const DIAMOND: &str = include_str!("../../../../examples/if-to-select.ll");
@@ -135,7 +135,7 @@ fn content(session: &mut Session, step: usize, format: Export, layers: &Layers) 
 fn every_picture_has_the_marks_the_tree_and_the_legend_of_an_analysis() {
     let (session, _) = &mut open(DIAMOND, "distance", "mem2reg");
     let block = Some("entry".into());
-    let layers = with(Overlay::Analysis { id: "dominators".into(), block, phi: None });
+    let layers = with(Overlay::Analysis { id: "dominators".into(), block, phi: None, why: None });
     for format in PICTURES {
         let text = content(session, 0, format, &layers);
         assert!(text.matches("dominated").count() > 2, "{format:?}");
@@ -150,7 +150,7 @@ fn every_picture_has_the_marks_the_tree_and_the_legend_of_an_analysis() {
 fn a_walkthrough_is_exported_at_its_move_or_with_all_its_moves() {
     let (session, last) = &mut open(DIAMOND, "distance", "mem2reg");
     let place = WalkthroughPlace { id: "mem2reg".into(), variant: String::new(), frame: 2 };
-    let layers = with(Overlay::Walkthrough(place));
+    let layers = with(Overlay::Walkthrough(WalkthroughAt { place, why: None }));
     let has_one = |&step: &usize| ask(session, step, ExportOf(Export::Dot, layers.clone())).is_ok();
     let step = (0..=*last).find(has_one).unwrap();
     assert!(step > 0, "the start has no walkthrough");

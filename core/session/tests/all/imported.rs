@@ -138,8 +138,14 @@ fn an_invalid_result_is_drawn_and_every_tool_answers_there() {
             assert_eq!(edges.filter(|mark| mark.part.rect(&scene).is_some()).count(), red_edges);
             assert_eq!(outline.pins_at(0).count(), 0);
 
-            for topic in Topic::ALL {
-                assert!(!workers.ask_engine(1, Explore { topic, block: None }).facts.is_empty());
+            for topic in Topic::all() {
+                assert!(
+                    !workers
+                        .ask_engine(1, Explore { topic: topic.id.into(), block: None, why: None })
+                        .findings
+                        .facts
+                        .is_empty()
+                );
             }
             assert_eq!(workers.ask_engine(1, WhyNot { about: None, rule: None }).nearest, []);
             workers.ask_engine(1, WhatApplies { about: None });
@@ -319,9 +325,11 @@ fn random_faults_get_the_verdict_of_their_files_and_part_where_the_runs_differ()
             for (row, _) in scene.placed_rows().filter(|(row, _)| row.is_phi) {
                 workers.ask_engine(1, WhyHere { phi: row.id });
             }
-            Topic::ALL
-                .into_iter()
-                .for_each(|topic| _ = workers.ask_engine(1, Explore { topic, block: None }));
+            Topic::all().for_each(|topic| {
+                _ = workers
+                    .ask_engine(1, Explore { topic: topic.id.into(), block: None, why: None })
+                    .findings
+            });
             invalid += outline.pins_at(1).count();
             if !judgement.can_replay {
                 continue;

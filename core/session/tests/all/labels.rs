@@ -109,8 +109,14 @@ fn no_label_of_an_overlay_or_a_walkthrough_covers_anything() {
         };
         let scene = frame.scene();
         for block in scene.blocks.iter().map(|block| Some(block.id)).chain([None]) {
-            for topic in Topic::ALL {
-                check(scene, &ask(session, step, Explore { topic, block }).marks, topic.id());
+            for topic in Topic::all() {
+                check(
+                    scene,
+                    &ask(session, step, Explore { topic: topic.id.into(), block, why: None })
+                        .findings
+                        .marks,
+                    topic.id,
+                );
             }
         }
         for phi in Selection::all(scene).iter().filter_map(|selection| selection.phi) {
@@ -119,8 +125,9 @@ fn no_label_of_an_overlay_or_a_walkthrough_covers_anything() {
         check(scene, &ask(session, step, WhatApplies { about: None }).marks, "by hand");
         let mut next = frame.card().and_then(|card| card.walkthrough.clone());
         while let Some(mut place) = next {
-            let shown = ask(session, step, WalkthroughAt(place.clone())).unwrap();
-            check(shown.show.resting_scene(), &shown.findings.marks, "walkthrough");
+            let shown =
+                ask(session, step, WalkthroughAt { place: place.clone(), why: None }).unwrap();
+            check(shown.show.unwrap().resting_scene(), &shown.findings.marks, "walkthrough");
             place.frame += 1;
             next = (place.frame <= shown.last).then_some(place);
         }

@@ -75,7 +75,7 @@ impl Page {
 }
 
 fn words(pieces: &[Piece]) -> String {
-    pieces.iter().map(|(Piece::Text(text) | Piece::Code(text, _))| &**text).collect()
+    Piece::plain(pieces)
 }
 
 #[test]

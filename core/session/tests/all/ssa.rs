@@ -43,9 +43,9 @@ impl Page {
         frame.unwrap()
     }
 
-    fn explore(&mut self, topic: Topic, block: &str) -> Vec<String> {
+    fn explore(&mut self, topic: &str, block: &str) -> Vec<String> {
         let block = self.frame(0).scene().blocks.iter().find(|it| it.name == block).map(|it| it.id);
-        facts(&self.ask(0, Explore { topic, block }))
+        facts(&self.ask(0, Explore { topic: topic.into(), block, why: None }).findings)
     }
 
     fn why_here(&mut self) -> Vec<String> {
@@ -55,16 +55,13 @@ impl Page {
 }
 
 fn facts(findings: &Findings) -> Vec<String> {
-    let text = |(Piece::Text(text) | Piece::Code(text, _)): &Piece| text.clone();
-    findings.facts.iter().map(|fact| fact.text.iter().map(text).collect()).collect()
+    findings.facts.iter().map(|fact| Piece::plain(&fact.text)).collect()
 }
 
 fn frame(variant: &str, frame: usize) -> WalkthroughAt {
-    WalkthroughAt(phiscope_link::WalkthroughPlace {
-        id: "mem2reg".into(),
-        variant: variant.into(),
-        frame,
-    })
+    let place =
+        phiscope_link::WalkthroughPlace { id: "mem2reg".into(), variant: variant.into(), frame };
+    WalkthroughAt { place, why: None }
 }
 
 fn rows(scene: &Scene) -> Vec<String> {
@@ -77,10 +74,10 @@ fn a_walkthrough_leads_from_before_its_step_to_after_it() {
         let mut page = Page::open(text, "mem2reg", false);
         for step in 1..=page.outline.steps.len() {
             let Frame::Step(card, transition) = page.frame(step) else { panic!() };
-            assert_eq!(card.walkthrough, Some(frame("pruned", 0).0));
+            assert_eq!(card.walkthrough, Some(frame("pruned", 0).place));
             for (state, scene) in [(0, &transition.before), (usize::MAX, &transition.after)] {
                 let now = page.ask(step, frame("pruned", state)).unwrap();
-                assert_eq!(rows(now.show.resting_scene()), rows(scene));
+                assert_eq!(rows(now.show.unwrap().resting_scene()), rows(scene));
             }
         }
     }
@@ -101,7 +98,7 @@ fn the_function_has_the_same_phi_counts_at_each_step_and_they_add_up() {
     let mut sums = [0; 3];
     for step in 1..=3 {
         let now = page.ask(step, frame("minimal", 1)).unwrap();
-        assert!(matches!(now.show, Show::Rest(_)), "finding the stores moves nothing");
+        assert!(matches!(now.show, Some(Show::Rest(_))), "finding the stores moves nothing");
         let counts = |column: usize| -> Vec<usize> {
             let rows = now.findings.tables[0].rows.iter();
             rows.map(|row| Piece::plain(&row.cells[column]).parse().unwrap()).collect()
@@ -118,21 +115,23 @@ fn a_block_has_its_dominators_frontier_and_live_values() {
     let ends = |facts: Vec<String>| -> Vec<String> {
         facts.iter().filter_map(|it| Some(it.split_once(": ")?.1.to_owned())).collect()
     };
-    assert_eq!(ends(page.explore(Topic::Dominators, "loop")), ["%entry", "%done", "%loop"]);
-    assert_eq!(ends(page.explore(Topic::PostDominators, "loop")), ["%done", "%entry"]);
-    assert_eq!(ends(page.explore(Topic::Liveness, "loop")), ["%n", "%n, %i, %next"]);
-    assert_eq!(page.explore(Topic::CriticalEdges, "")[0], "%loop → %loop");
-    assert_eq!(page.explore(Topic::Loops, "done"), ["%done is in no loop."]);
+    assert_eq!(ends(page.explore("dominators", "loop")), ["%entry", "%done", "%loop"]);
+    assert_eq!(ends(page.explore("post-dominators", "loop")), ["%done", "%entry"]);
+    let live = page.explore("liveness", "loop");
+    let sets = live[..2].iter().map(|line| line.lines().next().unwrap());
+    assert_eq!(Vec::from_iter(sets), ["{%n}", "{%n, %i, %next}"]);
+    assert_eq!(page.explore("critical-edges", "")[0], "%loop → %loop");
+    assert_eq!(page.explore("loops", "done"), ["%done is in no loop."]);
 }
 
 #[test]
 fn awkward_graphs_are_said_to_be_so() {
     let last =
         |text, topic, block| Page::open(text, "", false).explore(topic, block).pop().unwrap();
-    assert!(last(UNREACHABLE, Topic::Dominators, "never").ends_with("reaches them: %never"));
-    assert!(last(IRREDUCIBLE, Topic::Loops, "").starts_with("It has more than one entry"));
+    assert!(last(UNREACHABLE, "dominators", "never").ends_with("reaches them: %never"));
+    assert!(last(IRREDUCIBLE, "loops", "").starts_with("It has more than one entry"));
     let endless = "define void @f() {\na:\n br label %b\nb:\n br label %b\n}";
-    assert!(last(endless, Topic::PostDominators, "b").ends_with("cannot reach an exit: %a, %b"));
+    assert!(last(endless, "post-dominators", "b").ends_with("cannot reach an exit: %a, %b"));
 }
 
 #[test]
@@ -179,9 +178,15 @@ fn every_mark_is_on_something_that_is_drawn() {
             for Selection { block, phi } in Selection::all(&scene) {
                 let all = match phi {
                     Some(phi) => vec![page.ask(step, WhyHere { phi })],
-                    None => Topic::ALL
-                        .map(|topic| page.ask(step, Explore { topic, block: Some(block) }))
-                        .into(),
+                    None => Topic::all()
+                        .map(|topic| {
+                            page.ask(
+                                step,
+                                Explore { topic: topic.id.into(), block: Some(block), why: None },
+                            )
+                            .findings
+                        })
+                        .collect(),
                 };
                 for found in all {
                     assert!(!found.facts.is_empty());

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use phiscope_analysis::{
-    Analyses, Frontiers, Liveness, PostDominators, is_variable_slot, two_arrivals,
-};
-use phiscope_ir::{Block, DominatorTree, Function, Op, Value};
+use phiscope_analysis::{Analyses, ControlDependence, Frontiers, PostDominators, two_arrivals};
+use phiscope_ir::{Block, DominatorTree, Function};
 use phiscope_trace::Pipeline;
 
 use crate::{functions, random_ir};
@@ -60,75 +58,26 @@ fn a_post_dominator_is_on_every_way_out() {
 }
 
 #[test]
-fn a_value_is_live_where_a_use_can_be_reached_before_its_definition() {
+fn a_block_depends_on_an_edge_that_must_lead_to_it_from_a_block_that_need_not() {
+    let mut dependences = 0;
     for func in ssa_functions() {
-        let liveness = Analyses::default().get::<Liveness>(&func);
-        let insts = || func.blocks().flat_map(|block| func.insts(block));
-        let values = insts().filter(|&inst| !is_variable_slot(&func, inst)).map(Value::Inst);
-        for value in func.args().map(Value::Arg).chain(values) {
-            let home = value.as_inst().map(|inst| func.block_of(inst));
-            let leaves = |block| {
-                insts().any(|it| {
-                    func[it].op == Op::Phi
-                        && func[it].entries().any(|entry| entry == (value, block))
-                })
+        let control = Analyses::default().get::<ControlDependence>(&func);
+        let can_end = |from, avoided| {
+            reach(&func, &[from], avoided).iter().any(|&it| func.succs(it).is_empty())
+        };
+        for block in func.blocks() {
+            let must_reach = |from| can_end(from, None) && !can_end(from, Some(block));
+            let edges =
+                func.blocks().flat_map(|from| func.succs(from).iter().map(move |&to| (from, to)));
+            let decides = |&(from, to): &(Block, Block)| {
+                must_reach(to) && (from == block || !must_reach(from))
             };
-            let used: Vec<Block> = func
-                .blocks()
-                .filter(|&block| {
-                    leaves(block)
-                        || func
-                            .insts(block)
-                            .any(|it| func[it].op != Op::Phi && func[it].operands.contains(&value))
-                })
-                .collect();
-            let is_needed_from =
-                |starts: &[Block]| reach(&func, starts, home).iter().any(|it| used.contains(it));
-            for block in func.blocks() {
-                assert_eq!(liveness.live_in(block).contains(&value), is_needed_from(&[block]));
-                assert_eq!(
-                    liveness.live_out(block).contains(&value),
-                    leaves(block) || is_needed_from(func.succs(block))
-                );
-            }
+            let expected: BTreeSet<_> = edges.filter(decides).collect();
+            assert_eq!(control.of(block).iter().copied().collect::<BTreeSet<_>>(), expected);
+            dependences += expected.len();
         }
     }
-}
-
-#[test]
-fn a_variable_is_live_where_a_load_can_be_reached_before_a_store() {
-    let mut answers = [0; 2];
-    for func in functions(&random_ir::module(0..120, false)) {
-        let liveness = Analyses::default().get::<Liveness>(&func);
-        for slot in func.insts(func.entry()).filter(|&inst| is_variable_slot(&func, inst)) {
-            let is_read_from = |starts: &[Block]| {
-                let (mut seen, mut waiting) = (BTreeSet::new(), starts.to_vec());
-                while let Some(block) = waiting.pop() {
-                    let mut accesses = func.insts(block).filter_map(|it| match func[it].op {
-                        Op::Load(_) if func[it].operands[0] == slot => Some(true),
-                        Op::Store(_) if func[it].operands[1] == slot => Some(false),
-                        _ => None,
-                    });
-                    match accesses.next() {
-                        Some(true) => return true,
-                        None if seen.insert(block) => waiting.extend(func.succs(block)),
-                        _ => {}
-                    }
-                }
-                false
-            };
-            for block in func.blocks() {
-                let is_live = liveness.live_in(block).contains(&slot.into());
-                assert_eq!(is_live, is_read_from(&[block]));
-                assert_eq!(
-                    liveness.live_out(block).contains(&slot.into()),
-                    is_read_from(func.succs(block))
-                );
-                answers[usize::from(is_live)] += 1;
-            }
-        }
-    }
-    assert!(answers.iter().all(|&count| count > 100), "{answers:?}");
+    assert!(dependences > 500, "only {dependences} dependences");
 }
 
 #[test]

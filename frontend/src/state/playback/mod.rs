@@ -136,6 +136,7 @@ impl State {
         self.tools.highlight = None;
         if let Some(walkthrough) = &mut self.tools.walkthrough {
             walkthrough.go(movement);
+            self.tools.why = None;
             playback.is_playing &= !walkthrough.is_at_end();
             return;
         }

@@ -11,9 +11,9 @@ use std::rc::Rc;
 
 use phiscope_link::{Place, Tab};
 use phiscope_scene::tour::Tour;
-use phiscope_scene::{Annotation, Name, Part, Selection, Show, Tree};
+use phiscope_scene::{Annotation, Name, Part, RowId, Selection, Show, Tree};
 use phiscope_session::Piece;
-use phiscope_session::questions::Topic;
+use phiscope_session::questions::{Findings, Table};
 
 use super::State;
 use super::playback::Player;
@@ -29,8 +29,10 @@ pub struct Tools {
     /// It covers the tab while it is open.
     pub walkthrough: Option<OpenWalkthrough>,
     pub overlay: Overlay,
-    /// The analysis that Analyse shows.
-    pub topic: Topic,
+    /// The id of the analysis that Analyse shows, once one has been chosen.
+    topic: Option<String>,
+    /// The dataflow fact or the statement that was clicked.
+    pub why: Option<String>,
     /// It may be missing from the step on show, and come back with another.
     pub(super) selection: Option<Selection>,
     pub highlight: Option<Name>,
@@ -59,9 +61,32 @@ pub struct Overlay {
     pub caption: Option<Rc<str>>,
     /// Drawn beside the graph.
     pub tree: Option<Rc<Tree>>,
+    pub sheet: Option<Rc<Table>>,
+    /// What a click on each of these rows asks.
+    pub questions: Rc<[(RowId, String)]>,
+    /// Whether it shows a dataflow analysis, whose table can be exported.
+    pub is_dataflow: bool,
+}
+
+impl Overlay {
+    pub fn of(findings: &Findings) -> Overlay {
+        Overlay {
+            annotations: findings.marks[..].into(),
+            focus: findings.focus,
+            tree: findings.tree.clone(),
+            sheet: findings.sheet.clone(),
+            questions: findings.questions[..].into(),
+            is_dataflow: findings.sheet.is_some(),
+            ..Overlay::default()
+        }
+    }
 }
 
 impl Tools {
+    pub fn topic(&self) -> &str {
+        self.topic.as_deref().unwrap_or(Place::ANALYSES[0])
+    }
+
     /// `None` while a walkthrough covers it.
     pub fn shown_tab(&self) -> Option<Tab> {
         self.walkthrough.is_none().then_some(self.tab)
@@ -74,7 +99,10 @@ impl Tools {
 
     /// What the card's sentence names, unless the graph shows something else than its step.
     pub fn named_by_step(&self, player: &Player) -> Vec<Name> {
-        let card = player.frame.card().filter(|_| self.overlay.show.is_none());
+        let card = player
+            .frame
+            .card()
+            .filter(|_| self.overlay.show.is_none() && self.walkthrough.is_none());
         let name = |piece: &Piece| if let Piece::Code(_, name) = piece { *name } else { None };
         card.map_or(Vec::new(), |card| card.reason.iter().filter_map(name).collect())
     }
@@ -85,14 +113,14 @@ impl Tools {
         self.selection.filter(|selection| selection.title(scene).is_some())
     }
 
-    pub(super) fn set_topic(&mut self, topic: Topic) {
-        self.topic = topic;
+    pub(super) fn set_topic(&mut self, topic: String) {
+        (self.topic, self.why) = (Some(topic), None);
         self.selection = self.selection.map(|selection| Selection { phi: None, ..selection });
     }
 
     /// Forgets what belonged to the panel that was on show until now.
     fn change_panel(&mut self) {
-        (self.asked_rule, self.overlay) = (None, Overlay::default());
+        (self.asked_rule, self.why, self.overlay) = (None, None, Overlay::default());
     }
 }
 
@@ -112,7 +140,7 @@ impl State {
     }
 
     pub(super) fn select(&mut self, selection: Option<Selection>) {
-        (self.tools.selection, self.tools.asked_rule) = (selection, None);
+        (self.tools.selection, self.tools.asked_rule, self.tools.why) = (selection, None, None);
     }
 
     pub(super) fn select_next(&mut self, by: isize) {
@@ -127,7 +155,9 @@ impl State {
         if from != self.tools.shown_tab() {
             return;
         }
-        if let Some(player) = self.playback.player.as_mut().filter(|_| overlay.show.is_some()) {
+        if let Some(player) =
+            self.playback.player.as_mut().filter(|_| overlay.show.is_some() || from.is_none())
+        {
             player.rest();
         }
         self.tools.overlay = overlay;

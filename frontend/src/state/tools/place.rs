@@ -3,7 +3,6 @@
 
 use phiscope_link::{Place, Tab};
 use phiscope_scene::{Scene, Selection};
-use phiscope_session::questions::Topic;
 
 use crate::state::State;
 
@@ -14,8 +13,7 @@ impl State {
             return;
         };
         self.show_tab(place.tab);
-        let is_named = |topic: &Topic| Some(topic.id()) == place.analysis.as_deref();
-        self.tools.topic = Topic::ALL.into_iter().find(is_named).unwrap_or(self.tools.topic);
+        self.tools.topic = place.analysis.clone().or(self.tools.topic.take());
         self.tools.awaited = (place.overlay().is_some() || place.block.is_some()).then_some(place);
     }
 
@@ -25,14 +23,24 @@ impl State {
         let Some(place) = self.tools.awaited.take() else { return };
         self.tools.selection = selection_at(&place, player.frame.scene());
         let offered = player.frame.card().and_then(|card| card.walkthrough.clone());
-        if let (Some(mut walkthrough), Some(offered)) = (place.walkthrough, offered)
-            && walkthrough.id == offered.id
-        {
-            if walkthrough.variant.is_empty() {
-                walkthrough.variant = offered.variant;
+        match place.walkthrough {
+            // An analysis can be walked through at any step, and leaving it shows its solution.
+            Some(walkthrough) if Place::ANALYSES.contains(&&*walkthrough.id) => {
+                self.show_tab(Tab::Explore);
+                self.tools.set_topic(walkthrough.id.clone());
+                self.enter_walkthrough(walkthrough);
             }
-            self.enter_walkthrough(walkthrough);
+            Some(mut walkthrough)
+                if let Some(offered) = offered.filter(|it| it.id == walkthrough.id) =>
+            {
+                if walkthrough.variant.is_empty() {
+                    walkthrough.variant = offered.variant;
+                }
+                self.enter_walkthrough(walkthrough);
+            }
+            _ => {}
         }
+        self.tools.why = place.why;
     }
 
     /// Writes what the tools show into the document, for links and the history.
@@ -44,7 +52,8 @@ impl State {
         let tab = tools.shown_tab().unwrap_or_default();
         let mut place = Place {
             tab,
-            analysis: (tab == Tab::Explore).then(|| tools.topic.id().into()),
+            analysis: (tab == Tab::Explore).then(|| tools.topic().into()),
+            why: tools.why.clone(),
             walkthrough: tools.walkthrough.as_ref().map(|open| open.place.clone()),
             ..document.place.clone()
         };

@@ -1,4 +1,4 @@
-//! Entering a walkthrough of the step on show, moving through it, and leaving it.
+//! Entering a walkthrough of the step or the state on show, moving through it, and leaving it.
 
 use std::mem::take;
 
@@ -10,7 +10,8 @@ use crate::state::playback::Move;
 pub enum WalkthroughMsg {
     Enter(WalkthroughPlace),
     Leave,
-    SetVariant(String),
+    /// With the frame to show, if it is not the one of the same number.
+    SetVariant(String, Option<usize>),
     /// A frame is on show.
     Shown {
         last: usize,
@@ -57,7 +58,10 @@ impl State {
         match (message, &mut self.tools.walkthrough) {
             (WalkthroughMsg::Enter(place), None) => self.enter_walkthrough(place),
             (WalkthroughMsg::Leave, _) => self.leave_walkthrough(),
-            (WalkthroughMsg::SetVariant(variant), Some(open)) => open.set_variant(variant),
+            (WalkthroughMsg::SetVariant(variant, frame), Some(open)) => {
+                open.set_variant(variant);
+                open.place.frame = frame.unwrap_or(open.place.frame);
+            }
             (WalkthroughMsg::Shown { last, is_moving }, Some(open)) => {
                 (open.place.frame, open.last) = (open.place.frame.min(last), Some(last));
                 if !is_moving {

@@ -92,7 +92,7 @@ fn stale_graph(props: &Props) -> Html {
 pub fn with_quotes(message: &str) -> Html {
     let piece = |piece| match piece {
         Piece::Text(text) => html! { { text } },
-        Piece::Code(code, _) => html! { <code class="quoted">{ code }</code> },
+        code => html! { <code class="quoted">{ code.text() }</code> },
     };
     Piece::split(message).into_iter().map(piece).collect()
 }

@@ -233,7 +233,7 @@ fn asides(Props { outline, step, pins, .. }: &Props) -> Html {
 }
 
 fn sentence(pieces: &[Piece], Props { highlight, on_hover, .. }: &Props) -> Html {
-    super::sentence(pieces, *highlight, on_hover)
+    super::sentence(pieces, *highlight, on_hover, &Callback::noop())
 }
 
 pub fn diff(lines: &[DiffLine]) -> Html {

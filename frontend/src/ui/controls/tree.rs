@@ -1,9 +1,10 @@
-//! A tree of blocks beside the graph, which shares the graph's marks, pointing and selection.
+//! The pane beside the graph. It has a large table, or a small lattice, or a tree of blocks that
+//! shares the graph's marks, pointing and selection.
 
 use std::rc::Rc;
 
 use phiscope_scene::picture::tone_class;
-use phiscope_scene::{Annotation, Name, Part, Selection, Tone, Tree, TreeNode};
+use phiscope_scene::{Annotation, BlockId, Name, Part, Selection, Tone, Tree, TreeNode};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -21,7 +22,8 @@ const MAX_SHALLOW_HEIGHT: i32 = 180;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub tree: Rc<Tree>,
+    pub tree: Option<Rc<Tree>>,
+    pub sheet: Option<Html>,
     /// The graph lacks width more than height.
     pub is_cramped: bool,
     pub annotations: Rc<[Annotation]>,
@@ -32,49 +34,138 @@ pub struct Props {
 }
 
 #[component]
-pub fn TreePane(props: &Props) -> Html {
-    let Props { tree, is_cramped, annotations, highlight, selection, on_hover, on_select } = props;
-    let tone_of =
-        |block| annotations.iter().find(|it| it.part == Part::Block(block)).map(|it| it.tone);
-    let selected = selection.map(|it| it.block);
+pub fn SidePane(props: &Props) -> Html {
+    let Props { tree, sheet, is_cramped, .. } = props;
+    let (tree_box, sheet_box) = (use_node_ref(), use_node_ref());
+    use_effect_with((current_block(props), tree_box.clone()), |(_, tree_box)| {
+        tree_box.cast::<Element>().inspect(centre_current);
+    });
+    // The cell that is being filled in changes the table, so only a new table is scrolled.
+    use_effect_with((props.annotations.clone(), sheet_box.clone()), |(_, sheet_box)| {
+        sheet_box.cast::<Element>().inspect(centre_current);
+    });
+    let onkeydown = {
+        let tree_box = tree_box.clone();
+        move |event| _ = move_focus(&event, &tree_box, ".node[role]", DOWN)
+    };
+    let (width, height) = tree.as_deref().map_or((0, 0), size);
+    let is_under = match sheet {
+        Some(_) => *is_cramped,
+        None => width > MAX_WIDTH_BESIDE.max(height) || *is_cramped && height <= MAX_SHALLOW_HEIGHT,
+    };
+    let title = tree.as_ref().map(|tree| html! { <h2>{ &tree.title }</h2> });
+    let label =
+        tree.as_ref().filter(|_| sheet.is_none()).map_or("Table".into(), |tree| tree.title.clone());
+    let drawing = tree.as_ref().map(|tree| drawing(tree, props));
+    html! {
+        <section class={classes!("tree-pane", is_under.then_some("under"), sheet.as_ref().map(|_| "has-sheet"))} aria-label={label}>
+            { match (sheet.is_some(), is_under) {
+                (false, true) => splitter("tree-under", "bottom", "Height of the tree"),
+                (false, false) => splitter("tree", "right", "Width of the tree"),
+                (true, true) => splitter("sheet-under", "bottom", "Height of the table"),
+                (true, false) => splitter("sheet", "right", "Width of the table"),
+            } }
+            if let Some(sheet) = sheet {
+                <div class="sheet" ref={sheet_box} tabindex="0" role="group" aria-label="Table of the analysis">{ sheet.clone() }</div>
+                if tree.is_some() {
+                    <div class="diagram" ref={tree_box} tabindex="0" role="group" aria-label="Diagram" {onkeydown}>{ title }{ drawing }</div>
+                }
+            } else {
+                { title }
+                <div ref={tree_box} {onkeydown}>{ drawing }</div>
+            }
+        </section>
+    }
+}
+
+fn size(tree: &Tree) -> (i32, i32) {
+    let (width, height) = tree.size();
+    (width + 2 * MARGIN, height + 2 * MARGIN)
+}
+
+fn current_block(Props { annotations, selection, .. }: &Props) -> Option<BlockId> {
     let current = annotations.iter().find_map(|it| match (it.part, it.tone) {
         (Part::Block(block), Tone::Attention) => Some(block),
         _ => None,
     });
-    let current = current.or(selected);
-    let pane = use_node_ref();
-    use_effect_with((current, pane.clone()), |(_, pane)| {
-        pane.cast::<Element>().inspect(centre_current);
-    });
+    current.or(selection.map(|it| it.block))
+}
 
+fn drawing(tree: &Tree, props: &Props) -> Html {
+    let (width, height) = size(tree);
+    let place = |index: usize| &tree.nodes[index].name;
+    let movement = tree
+        .movement
+        .map(|[from, to]| format!("The value was {}, and is {}", place(from), place(to)));
+    html! {
+        <svg
+            class={classes!("cfg", tree.movement.map(|_| "lattice"))}
+            role={tree.movement.map(|_| "img")}
+            aria-label={movement}
+            viewBox={format!("-{MARGIN} -{MARGIN} {width} {height}")}
+            style={format!("--width: {width}")}
+        >
+            <path d={tree.lines.clone()} />
+            if let Some([from, _]) = tree.movement {
+                { lattice_nodes(tree, &tree.nodes[from]) }
+            } else {
+                { block_nodes(tree, props) }
+            }
+        </svg>
+    }
+}
+
+fn face(TreeNode { name, width, .. }: &TreeNode) -> Html {
+    html! {
+        <g>
+            <rect width={width.to_string()} height={TreeNode::HEIGHT.to_string()} rx="7" />
+            <text x={(width / 2).to_string()} y="18">{ name }</text>
+        </g>
+    }
+}
+
+/// The key makes a new element for each move, so that its animation plays again.
+fn lattice_nodes(tree: &Tree, from: &TreeNode) -> Html {
+    let node = |(index, node @ &TreeNode { x, y, .. }): (usize, &TreeNode)| {
+        html! {
+            <g
+                key={format!("{}{}{index}", tree.title, tree.tone_at(index).map_or("", tone_class))}
+                class={classes!("node", tree.tone_at(index).map(tone_class))}
+                transform={format!("translate({x} {y})")}
+                style={format!("--from: {}px {}px", from.x - x, from.y - y)}
+            >
+                { face(node) }
+            </g>
+        }
+    };
+    tree.nodes.iter().enumerate().map(node).collect()
+}
+
+fn block_nodes(tree: &Tree, props: &Props) -> Html {
+    let Props { annotations, highlight, selection, on_hover, on_select, .. } = props;
+    let tone_of =
+        |block| annotations.iter().find(|it| it.part == Part::Block(block)).map(|it| it.tone);
+    let (selected, current) = (selection.map(|it| it.block), current_block(props));
     // The tree is one stop for Tab, and the arrows move within it.
     let stop =
         tree.nodes.iter().position(|it| current.is_some() && it.block == current).unwrap_or(0);
-    let onkeydown = {
-        let pane = pane.clone();
-        move |event| _ = move_focus(&event, &pane, ".node", DOWN)
-    };
-    let node = |(index, &TreeNode { block, ref name, parent, x, y, width }): (usize, &TreeNode)| {
+    let node = |(index, node @ &TreeNode { block, ref name, parent, x, y, .. }): (
+        usize,
+        &TreeNode,
+    )| {
         let is = |other| block.is_some() && block == other;
         let pointed = block.map(Name::Block);
         let choice = block.filter(|_| !is(selected)).map(|block| Selection { block, phi: None });
         let is_lit = pointed.is_some() && pointed == *highlight;
         let place =
             parent.map_or("the root".into(), |it| format!("child of {}", tree.nodes[it].name));
-        let select = on_select.clone();
-        let press = move |event: KeyboardEvent| {
-            if matches!(keys::plain(&event).as_deref(), Some("Enter" | " ")) {
-                event.prevent_default();
-                select.emit(choice);
-            }
-        };
         html! {
             <g
                 role="button"
                 aria-label={format!("{name}, {place}")}
                 aria-pressed={is(selected).to_string()}
                 tabindex={if index == stop { "0" } else { "-1" }}
-                onkeydown={press}
+                onkeydown={keys::on_press(on_select.reform(move |()| choice))}
                 onfocusin={on_hover.reform(move |_| pointed)}
                 onfocusout={on_hover.reform(|_| None)}
                 class={classes!("node", block.and_then(tone_of).map(tone_class), is_lit.then_some("pointed"))}
@@ -85,33 +176,9 @@ pub fn TreePane(props: &Props) -> Html {
                 onmouseleave={on_hover.reform(|_| None)}
                 onclick={on_select.reform(move |_| choice)}
             >
-                <rect width={width.to_string()} height={TreeNode::HEIGHT.to_string()} rx="7" />
-                <text x={(width / 2).to_string()} y="18">{ name }</text>
+                { face(node) }
             </g>
         }
     };
-    let (width, height) = tree.size();
-    let (width, height) = (width + 2 * MARGIN, height + 2 * MARGIN);
-    let is_under =
-        width > MAX_WIDTH_BESIDE.max(height) || *is_cramped && height <= MAX_SHALLOW_HEIGHT;
-    html! {
-        <section class={classes!("tree-pane", is_under.then_some("under"))} aria-label={tree.title.clone()}>
-            if is_under {
-                { splitter("tree-under", "bottom", "Height of the tree") }
-            } else {
-                { splitter("tree", "right", "Width of the tree") }
-            }
-            <h2>{ &tree.title }</h2>
-            <div ref={pane} {onkeydown}>
-                <svg
-                    class="cfg"
-                    viewBox={format!("-{MARGIN} -{MARGIN} {width} {height}")}
-                    style={format!("--width: {width}")}
-                >
-                    <path d={tree.lines.clone()} />
-                    { for tree.nodes.iter().enumerate().map(node) }
-                </svg>
-            </div>
-        </section>
-    }
+    tree.nodes.iter().enumerate().map(node).collect()
 }

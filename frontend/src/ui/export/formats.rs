@@ -1,5 +1,6 @@
 //! What the Export menu offers.
 
+use phiscope_session::dataflow::exam::{Exam, Markup};
 use phiscope_session::questions::Export;
 
 pub struct Format {
@@ -25,4 +26,15 @@ pub const OF_THE_STEP: &[Format] = &[
 pub const OF_THE_TRACE: &[Format] = &[
     format(Export::AnimatedSvg, "Animated SVG", "Plays by itself, with no script."),
     format(Export::Handout, "Handout", "Each step, or the open lesson, to print."),
+];
+
+const fn exam(markup: Markup, is_solved: bool) -> Export {
+    Export::Exam(Exam { markup, is_solved })
+}
+
+pub const OF_THE_ANALYSIS: &[Format] = &[
+    format(exam(Markup::Latex, false), "Empty table, LaTeX", "For an exam."),
+    format(exam(Markup::Latex, true), "Solved table, LaTeX", "With every round filled in."),
+    format(exam(Markup::Markdown, false), "Empty table, Markdown", "For an exam."),
+    format(exam(Markup::Markdown, true), "Solved table, Markdown", "With every round filled in."),
 ];

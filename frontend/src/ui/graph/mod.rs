@@ -74,6 +74,11 @@ pub struct Props {
     /// Called with what was clicked, or `None` for the background or what is selected already.
     #[prop_or_default]
     pub on_select: Callback<Option<Selection>>,
+    /// A click on one of these rows asks its question, and selects nothing.
+    #[prop_or_default]
+    pub questions: Rc<[(RowId, String)]>,
+    #[prop_or_default]
+    pub on_ask: Callback<String>,
     /// Some text beside it may point at any part of it.
     #[prop_or_default]
     pub prefers_whole: bool,
@@ -218,15 +223,18 @@ impl Component for Graph {
                 }
             }
             Msg::Gesture(Gesture::Tap(at)) => {
-                let Props { selection, on_select, on_pick, .. } = context.props();
+                let Props { selection, on_select, on_pick, questions, on_ask, .. } =
+                    context.props();
                 let point = self.camera_control.to_scene(at);
                 let tapped = point.and_then(|point| Selection::at(self.animator.scene(), point));
                 let part = point.and_then(|point| Part::at(self.animator.scene(), point));
                 let is_fold = matches!(part, Some(Part::Row(row))
                     if !self.is_overview() && self.open_fold(row, context.props()).is_some());
+                let question = questions.iter().find(|(row, _)| part == Some(Part::Row(*row)));
                 match on_pick.as_ref().zip(tapped) {
                     _ if is_fold => {}
                     Some((on_pick, tapped)) => on_pick.emit(tapped.block),
+                    None if let Some((_, why)) = question => on_ask.emit(why.clone()),
                     None => on_select.emit(tapped.filter(|_| tapped != *selection)),
                 }
             }

@@ -68,7 +68,7 @@ impl PageView<'_> {
                 </div>
                 { self.share_menu() }
                 if playback.player.is_some() {
-                    <ExportMenu send={&self.exports.send} />
+                    <ExportMenu send={&self.exports.send} shows_dataflow={self.state.tools.overlay.is_dataflow} />
                 }
                 { self.exports.notices() }
                 <IconButton icon={Icon::Present} label="Present" onclick={self.command(Command::Present(true))} />

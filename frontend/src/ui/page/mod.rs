@@ -12,14 +12,14 @@ use yew::prelude::*;
 
 use super::checking::{Blame, CheckAgain, StepVerdict, VerdictProvider};
 use super::controls::{
-    Help, NoticeArea, Source, SourceHandle, StepCard, Transport, TreePane, splitter,
+    Help, NoticeArea, SidePane, Source, SourceHandle, StepCard, Transport, splitter,
 };
 use super::export::Exports;
 use super::gallery::Gallery;
 use super::graph::Graph;
 use super::panels::{
     ExplorePanel, PanelContext, Selected, Steps, Tabs, Walkthrough, WholePassCard, legend,
-    mode_switch,
+    mode_switch, table,
 };
 use super::retry::Retry;
 use crate::state::document::{Document, HandMsg};
@@ -68,7 +68,8 @@ impl PageView<'_> {
             show: player.show.clone(),
             selection: tools.selection_in(player),
             asked_rule: tools.asked_rule.clone(),
-            topic: tools.topic,
+            topic: tools.topic().into(),
+            why: tools.why.clone(),
             highlight: tools.highlight,
             tab: tools.shown_tab(),
             is_shown: true,
@@ -189,6 +190,8 @@ impl PageView<'_> {
                         focus={tools.overlay.focus}
                         selection={tools.selection_in(player)}
                         on_select={self.send(Msg::Select)}
+                        questions={tools.overlay.questions.clone()}
+                        on_ask={self.send(|why| Msg::AskWhy(Some(why)))}
                         named={tools.named_by_step(player)}
                         prefers_whole={self.state.open_lesson().is_some() || playback.whole_pass.is_some()}
                         on_pick={course.pointing.on_pick.clone().map(|pick| Callback::from(move |block| pick(block)))}
@@ -197,9 +200,10 @@ impl PageView<'_> {
                         on_hover={self.send(Msg::Highlight)}
                         on_settled={self.send(|()| Msg::Settled)}
                     />
-                    if let Some(tree) = &tools.overlay.tree {
-                        <TreePane
-                            tree={tree.clone()}
+                    if tools.overlay.tree.is_some() || tools.overlay.sheet.is_some() {
+                        <SidePane
+                            tree={tools.overlay.tree.clone()}
+                            sheet={tools.overlay.sheet.as_ref().map(|sheet| table(sheet, "", &self.panel(player)))}
                             is_cramped={self.state.open_lesson().is_some()}
                             annotations={tools.overlay.annotations.clone()}
                             highlight={tools.highlight}

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use phiscope_link::{Tab, Trial};
 use phiscope_scene::{Name, Scene, Selection, Show};
 use phiscope_session::checking::AskChecker;
-use phiscope_session::questions::{Ask, Topic};
+use phiscope_session::questions::Ask;
 use phiscope_session::{Outline, Piece};
 use yew::prelude::*;
 
@@ -29,8 +29,10 @@ pub struct PanelContext {
     pub selection: Option<Selection>,
     /// The one rule that the user has asked "why not?" about.
     pub asked_rule: Option<String>,
-    /// The overlay that Analyse shows.
-    pub topic: Topic,
+    /// The id of the overlay that Analyse shows.
+    pub topic: String,
+    /// The dataflow fact or the statement that was clicked.
+    pub why: Option<String>,
     pub highlight: Option<Name>,
     /// The panel's tab. The walkthrough has none.
     pub tab: Option<Tab>,
@@ -55,7 +57,8 @@ impl PanelContext {
 
     /// A sentence whose names light up in the graph.
     pub fn sentence(&self, pieces: &[Piece]) -> Html {
-        sentence(pieces, self.highlight, &self.send.reform(Msg::Highlight))
+        let on_ask = self.send.reform(|why| Msg::AskWhy(Some(why)));
+        sentence(pieces, self.highlight, &self.send.reform(Msg::Highlight), &on_ask)
     }
 }
 

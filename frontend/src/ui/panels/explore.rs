@@ -1,32 +1,46 @@
 //! Analyses laid over the graph, and why the selected phi is there.
 
 use phiscope_scene::{Part, picture};
-use phiscope_session::questions::{Explore, Fact, Findings, Topic, WhyHere};
+use phiscope_session::questions::{Explore, Fact, Findings, WhyHere};
 use yew::prelude::*;
 
-use super::{PanelContext, PanelProps, use_answer, use_overlay};
+use super::{PanelContext, PanelProps, table, use_answer, use_overlay};
 use crate::state::Msg;
-use crate::state::tools::Overlay;
+use crate::state::tools::{Overlay, WalkthroughMsg};
 
 #[component]
 pub fn ExplorePanel(PanelProps { panel }: &PanelProps) -> Html {
     let (block, phi) = (panel.selection.map(|it| it.block), panel.selection.and_then(|it| it.phi));
-    let explored = use_answer(panel, Some(Explore { topic: panel.topic, block }));
+    let question = Explore { topic: panel.topic.clone(), block, why: panel.why.clone() };
+    let explored = use_answer(panel, Some(question));
+    let says_why = explored.latest.as_ref().is_some_and(|it| it.says_why);
+    let phi = phi.filter(|_| !says_why);
     let why_here = use_answer(panel, phi.map(|phi| WhyHere { phi }));
-    let answer = if phi.is_some() { &why_here } else { &explored };
-    let annotations = answer.fresh().map(|it| it.marks.clone()).unwrap_or_default().into();
+    let findings = if phi.is_some() {
+        why_here.fresh().map(|it| &**it)
+    } else {
+        explored.fresh().map(|it| &it.findings)
+    };
     // The tree stays while a phi is asked about, so that a click does not shift the graph.
-    let tree = explored.latest.as_ref().and_then(|it| it.tree.clone());
-    let focus = explored.latest.as_ref().and(block).map(Part::Block);
-    use_overlay(panel, Overlay { annotations, tree, focus, ..Overlay::default() });
+    let latest = explored.latest.as_deref();
+    let (tree, walkthrough) = (
+        latest.and_then(|it| it.findings.tree.clone()),
+        latest.and_then(|it| it.walkthrough.clone()),
+    );
+    let (focus, is_dataflow) = (latest.and(block).map(Part::Block), walkthrough.is_some());
+    use_overlay(
+        panel,
+        Overlay { tree, focus, is_dataflow, ..findings.map(Overlay::of).unwrap_or_default() },
+    );
 
-    let choice = |topic: Topic| {
+    let choice = |(id, title): &(String, String)| {
+        let topic = id.clone();
         html! {
             <button
-                aria-pressed={(topic == panel.topic && phi.is_none()).to_string()}
-                onclick={panel.send.reform(move |_| Msg::SetTopic(topic))}
+                aria-pressed={(*id == panel.topic && phi.is_none()).to_string()}
+                onclick={panel.send.reform(move |_| Msg::SetTopic(topic.clone()))}
             >
-                { topic.title() }
+                { title }
             </button>
         }
     };
@@ -36,14 +50,31 @@ pub fn ExplorePanel(PanelProps { panel }: &PanelProps) -> Html {
     let toggle = panel.send.reform(move |_| Msg::SetSettings(toggled));
     html! {
         <div class="tool explore">
-            <div class="topics" role="group" aria-label="Overlay">{ for Topic::ALL.map(choice) }</div>
+            for (topics, label) in latest.iter().flat_map(|it| it.topics.iter().zip(["Overlay", "Dataflow analysis"])) {
+                <div class="topics" role="group" aria-label={label}>{ for topics.iter().map(choice) }</div>
+            }
             if let Some(name) = phi_name {
                 <h3>{ "Why is " }<code>{ name }</code>{ " here?" }</h3>
+                { why_here.view(|findings| legend(findings, panel)) }
             } else {
-                <p class="definition">{ panel.topic.definition() }</p>
+                if !says_why {
+                    <p class="definition">{ for latest.map(|it| &it.definition) }</p>
+                    if let Some(place) = walkthrough {
+                        <button class="action" onclick={panel.send.reform(move |_| Msg::Walkthrough(WalkthroughMsg::Enter(place.clone())))}>
+                            { "Compute it step by step" }
+                        </button>
+                    }
+                }
+                { explored.view(|explored| html! {
+                    <>
+                        { legend(&explored.findings, panel) }
+                        { for explored.findings.tables.iter().map(|shown| table(shown, "", panel)) }
+                    </>
+                }) }
             }
-            { answer.view(|findings| legend(findings, panel)) }
-            if block.is_some() {
+            if says_why {
+                <button class="link" onclick={panel.send.reform(|_| Msg::AskWhy(None))}>{ "Back to the solution" }</button>
+            } else if block.is_some() {
                 <button class="link" onclick={panel.send.reform(|_| Msg::Select(None))}>
                     { "Whole function" }
                 </button>

@@ -24,6 +24,7 @@ pub use context::{Answered, PanelContext, PanelProps, use_answer, use_checker, u
 pub use explore::{ExplorePanel, legend};
 pub use selected::Selected;
 pub use steps::Steps;
+pub use table::table;
 pub use walkthrough::Walkthrough;
 pub use whole_pass::WholePassCard;
 

@@ -1,48 +1,55 @@
-//! A table of a walkthrough's frame.
+//! A table of an analysis, or of a walkthrough's frame.
 
 use phiscope_session::questions::{Table, TableRow};
 use yew::prelude::*;
 
 use super::PanelContext;
+use crate::state::Msg;
+use crate::state::tools::WalkthroughMsg;
 
 /// Further items of a list are only counted.
 const MAX_LIST_ITEMS: usize = 6;
 
 /// `variant` is the variant of the walkthrough that is on show.
-pub fn table(
-    table: &Table,
-    variant: &str,
-    on_variant: &Callback<String>,
-    panel: &PanelContext,
-) -> Html {
+pub fn table(table: &Table, variant: &str, panel: &PanelContext) -> Html {
     if table.columns.is_empty() {
         return list(table, panel);
     }
     let name = |row: &TableRow| match row.variant.clone() {
         Some(own) => html! {
-            <button aria-pressed={(own == variant).to_string()} onclick={on_variant.reform(move |_| own.clone())}>
+            <button aria-pressed={(own == variant).to_string()} onclick={panel.send.reform(move |_| Msg::Walkthrough(WalkthroughMsg::SetVariant(own.clone(), None)))}>
                 { panel.sentence(&row.name) }
             </button>
         },
         None => panel.sentence(&row.name),
     };
+    let lines_of = |index: usize| {
+        1 + table.rows[index + 1..].iter().take_while(|row| row.name.is_empty()).count()
+    };
+    let has_sets = table.rows.iter().all(|row| row.variant.is_none());
     html! {
-        <div class="frame-table">
+        <div class={classes!("frame-table", has_sets.then_some("sets"))}>
             <table>
                 <thead>
                     <tr>
                         <th scope="col">{ &table.title }</th>
                         for column in &table.columns {
-                            <th scope="col">{ panel.sentence(column) }</th>
+                            if column.is_empty() {
+                                <td />
+                            } else {
+                                <th scope="col">{ panel.sentence(column) }</th>
+                            }
                         }
                     </tr>
                 </thead>
                 <tbody>
-                    for row in &table.rows {
-                        <tr>
-                            <th scope="row">{ name(row) }</th>
-                            for cell in &row.cells {
-                                <td>{ panel.sentence(cell) }</td>
+                    for (index, row) in table.rows.iter().enumerate() {
+                        <tr class={classes!(row.name.is_empty().then_some("continued"), row.current.map(|_| "current"))}>
+                            if !row.name.is_empty() {
+                                <th scope="row" rowspan={lines_of(index).to_string()}>{ name(row) }</th>
+                            }
+                            for (column, cell) in row.cells.iter().enumerate() {
+                                <td aria-current={(row.current == Some(column)).then_some("true")}>{ panel.sentence(cell) }</td>
                             }
                         </tr>
                     }

@@ -1,12 +1,10 @@
 //! A frame of a walkthrough, which takes the place of the step card and the tabs.
 
-use std::rc::Rc;
-
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::utils::window;
 use phiscope_link::WalkthroughPlace;
 use phiscope_scene::Show;
-use phiscope_session::questions::{WalkthroughAt, WalkthroughFrame};
+use phiscope_session::questions::{Switch, WalkthroughAt, WalkthroughFrame};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
@@ -27,7 +25,8 @@ pub struct Props {
 
 #[component]
 pub fn Walkthrough(Props { panel, place }: &Props) -> Html {
-    let answer = use_answer(panel, Some(WalkthroughAt(place.clone())));
+    let answer =
+        use_answer(panel, Some(WalkthroughAt { place: place.clone(), why: panel.why.clone() }));
     let shown = use_mut_ref(|| None::<(WalkthroughFrame, Overlay)>);
     let fresh = answer.fresh().and_then(|it| Option::as_ref(it));
     let mut arrival = None;
@@ -35,10 +34,12 @@ pub fn Walkthrough(Props { panel, place }: &Props) -> Html {
         let mut shown = shown.borrow_mut();
         let before =
             shown.as_ref().map(|(before, _)| before).filter(|before| before.variant == now.variant);
-        if before.is_none_or(|before| before.frame != now.frame) {
+        if before.is_none_or(|before| before.frame != now.frame || before.findings != now.findings)
+        {
             *shown = Some((now.clone(), overlay(before, now)));
         }
-        let is_at_rest = |(_, overlay): &(_, Overlay)| matches!(overlay.show, Some(Show::Rest(_)));
+        let is_at_rest =
+            |(_, overlay): &(_, Overlay)| matches!(overlay.show, None | Some(Show::Rest(_)));
         arrival = Some((now.frame, now.last, !shown.as_ref().is_some_and(is_at_rest)));
     }
     use_overlay(
@@ -91,27 +92,24 @@ fn on_escape(leave: Callback<()>) -> EventListener {
 fn overlay(before: Option<&WalkthroughFrame>, now: &WalkthroughFrame) -> Overlay {
     let show = match before {
         Some(before) if before.frame + 1 == now.frame => now.show.clone(),
-        Some(WalkthroughFrame { frame, show: Show::Forward(from), .. })
+        Some(WalkthroughFrame { frame, show: Some(Show::Forward(from)), .. })
             if *frame == now.frame + 1 =>
         {
-            Show::Backward(from.clone())
+            Some(Show::Backward(from.clone()))
         }
-        _ => Show::Rest(now.show.resting_scene().clone()),
+        _ => now.show.as_ref().map(|show| Show::Rest(show.resting_scene().clone())),
     };
-    Overlay {
-        annotations: Rc::from(&now.findings.marks[..]),
-        focus: None,
-        show: Some(show),
-        caption: Some(format!("Walkthrough of {}", now.subject).into()),
-        tour: None,
-        tree: now.findings.tree.clone(),
-    }
+    let caption = Some(format!("Walkthrough of {}", now.subject).into());
+    Overlay { show, caption, ..Overlay::of(&now.findings) }
 }
 
 fn frame_card(now: &WalkthroughFrame, panel: &PanelContext) -> Html {
     let WalkthroughFrame { subject, variant, frame, last, title, reason, findings, .. } = now;
-    let on_variant =
-        panel.send.reform(|variant| Msg::Walkthrough(WalkthroughMsg::SetVariant(variant)));
+    let switch = |Switch { label, is_on, variant, frame }: Switch| {
+        let choose =
+            move |_| Msg::Walkthrough(WalkthroughMsg::SetVariant(variant.clone(), Some(frame)));
+        html! { <button key={&*label} aria-pressed={is_on.map(|is_on| is_on.to_string())} onclick={panel.send.reform(choose)}>{ &label }</button> }
+    };
     html! {
         <div data-move={frame.to_string()}>
             <div class="telling" aria-live="polite" aria-atomic="true">
@@ -123,9 +121,15 @@ fn frame_card(now: &WalkthroughFrame, panel: &PanelContext) -> Html {
                 <p class="reason">{ "Press " }<kbd>{ "→" }</kbd>{ " to begin, or " }<kbd>{ "Esc" }</kbd>{ " to go back." }</p>
             }
             { legend(findings, panel) }
+            if panel.why.is_some() {
+                <button class="link" onclick={panel.send.reform(|_| Msg::AskWhy(None))}>{ "Back to the move" }</button>
+            }
+            if !findings.switches.is_empty() {
+                <div class="topics">{ for findings.switches.iter().cloned().map(switch) }</div>
+            }
             for shown in &findings.tables {
                 // The key keeps the focus on a button when another table comes or goes.
-                <div key={&*shown.title}>{ table(shown, variant, &on_variant, panel) }</div>
+                <div key={&*shown.title}>{ table(shown, variant, panel) }</div>
             }
         </div>
     }

@@ -13,7 +13,10 @@ use crate::picture::entry_colour;
 use crate::scene::{BlockBox, Edge, Row, Token, TokenKind};
 use phiscope_link::Notation;
 use text::escaped;
+pub use text::escaped as escaped_tex;
 
+/// What [`escaped_tex`] needs. The sizes are in units of `\px`.
+pub const TEX_FONTS: &str = include_str!("fonts.tex");
 const STYLES: &str = include_str!("styles.tex");
 /// The advance of TeX's typewriter font at its design size, in points.
 const CHARACTER_POINTS: f64 = 5.25;
@@ -65,7 +68,9 @@ fn picture(figure: &Figure) -> String {
     format!(
         "\\begin{{tikzpicture}}[x={unit:.5}pt, y=-{unit:.5}pt]\n  \
          \\ifdefined\\phiscopepixel\\else\\newdimen\\phiscopepixel\\fi\n  \
-         \\let\\px\\phiscopepixel \\px={:.5}pt\n{STYLES}  \\useasboundingbox {};\n{}\\end{{tikzpicture}}\n",
+         \\let\\px\\phiscopepixel \\px={:.5}pt\n  \
+         % The fonts, colours and styles are local to this picture, so it needs only \\usepackage{{tikz}}.\n\
+         {TEX_FONTS}{STYLES}  \\useasboundingbox {};\n{}\\end{{tikzpicture}}\n",
         unit * shrink,
         picture.rectangle(bounds),
         within_memory(

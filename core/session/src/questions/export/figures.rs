@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_ir::{Function, Op};
-use phiscope_link::{Place, WalkthroughPlace};
+use phiscope_link::Place;
 use phiscope_llvm::{bare_name, print_value};
 use phiscope_scene::export::{self, Figure, LegendLine, Shot};
 use phiscope_scene::{BlockId, RowId, Scene, Selection, Show, Stage};
@@ -11,41 +11,49 @@ use phiscope_trace::Trace;
 use serde::{Deserialize, Serialize};
 
 use crate::findings::{Findings, Table};
-use crate::questions::{CachedWalkthrough, Explore, Topic, WalkthroughFrame, WhyHere};
+use crate::questions::{
+    CachedWalkthrough, Explore, Explored, Topic, WalkthroughAt, WalkthroughFrame, WhyHere,
+};
 use crate::walkthroughs::Walkthrough;
 use crate::wording::Piece;
 
 /// It names things as a link does, so it means the same at every step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Overlay {
-    Analysis { id: String, block: Option<String>, phi: Option<String> },
-    Walkthrough(WalkthroughPlace),
+    Analysis { id: String, block: Option<String>, phi: Option<String>, why: Option<String> },
+    Walkthrough(WalkthroughAt),
 }
 
 impl Overlay {
     pub fn at(place: &Place) -> Option<Overlay> {
-        let (block, phi) = (place.block.clone(), place.phi.clone());
-        let analysis = place.analysis.clone().map(|id| Overlay::Analysis { id, block, phi });
-        place.walkthrough.clone().map(Overlay::Walkthrough).or(analysis)
+        let Place { analysis, block, phi, why, walkthrough, .. } = place.clone();
+        match walkthrough {
+            Some(place) => Some(Overlay::Walkthrough(WalkthroughAt { place, why })),
+            None => analysis.map(|id| Overlay::Analysis { id, block, phi, why }),
+        }
     }
 }
 
 /// A picture for each state of a trace, or for each frame of the walkthrough of its current step.
 pub struct Figures<'a> {
+    stage: &'a mut Stage,
+    trace: &'a mut Trace,
     series: Series<'a>,
     /// The number of the one that is on show.
     pub current: usize,
 }
 
 enum Series<'a> {
-    States { stage: &'a mut Stage, trace: &'a mut Trace, analysis: Option<Analysis<'a>> },
-    Frames(Box<CachedWalkthrough>),
+    States(Option<Analysis<'a>>),
+    /// With the question that is asked in the current frame.
+    Frames(Box<CachedWalkthrough>, Option<&'a str>),
 }
 
 struct Analysis<'a> {
     topic: Topic,
     block: Option<&'a str>,
     phi: Option<&'a str>,
+    why: Option<&'a str>,
 }
 
 impl<'a> Figures<'a> {
@@ -55,38 +63,44 @@ impl<'a> Figures<'a> {
         trace: &'a mut Trace,
         overlay: Option<&'a Overlay>,
     ) -> Result<Figures<'a>, String> {
-        let analysis = match overlay {
-            None => None,
-            Some(Overlay::Analysis { id, block, phi }) => {
-                let topic = Topic::ALL.into_iter().find(|topic| topic.id() == id);
-                let topic = topic.ok_or(format!("there is no overlay `{id}`"))?;
-                Some(Analysis { topic, block: block.as_deref(), phi: phi.as_deref() })
+        let (series, current) = match overlay {
+            None => (Series::States(None), trace.position()),
+            Some(Overlay::Analysis { id, block, phi, why }) => {
+                let topic = Topic::named(id).ok_or(format!("there is no overlay `{id}`"))?;
+                let [block, phi, why] = [block, phi, why].map(Option::as_deref);
+                (Series::States(Some(Analysis { topic, block, phi, why })), trace.position())
             }
-            Some(Overlay::Walkthrough(WalkthroughPlace { id, variant, frame })) => {
-                let open = Walkthrough::named(id)
-                    .and_then(|walkthrough| {
-                        CachedWalkthrough::open(walkthrough, variant, stage, trace)
-                    })
+            Some(Overlay::Walkthrough(WalkthroughAt { place, why })) => {
+                let open = Walkthrough::named(&place.id)
+                    .and_then(|it| CachedWalkthrough::open(it, &place.variant, stage, trace))
                     .ok_or("this step has no walkthrough")?;
-                let current = open.frames.moves.steps().len().min(*frame);
-                return Ok(Figures { series: Series::Frames(open.into()), current });
+                let current = open.frames.last.min(place.frame);
+                (Series::Frames(open.into(), why.as_deref()), current)
             }
         };
-        Ok(Figures { current: trace.position(), series: Series::States { stage, trace, analysis } })
+        Ok(Figures { stage, trace, series, current })
     }
 
     /// The number of the last figure. The first is 0.
     pub fn last(&self) -> usize {
         match &self.series {
-            Series::States { trace, .. } => trace.steps().len(),
-            Series::Frames(open) => open.frames.moves.steps().len(),
+            Series::States(_) => self.trace.steps().len(),
+            Series::Frames(open, _) => open.frames.last,
         }
     }
 
     pub fn figure(&mut self, number: usize) -> Figure {
-        match &mut self.series {
-            Series::Frames(open) => of_frame(open.frame(number)),
-            Series::States { stage, trace, analysis } => {
+        let Figures { stage, trace, series, current } = self;
+        match series {
+            Series::Frames(open, why) => {
+                let frame = open.frame(trace, number, why.filter(|_| number == *current));
+                let scene = match &frame.show {
+                    Some(show) => show.resting_scene().clone(),
+                    None => stage.scene(trace, trace.position()),
+                };
+                Figure { hides_changes: frame.show.is_none(), ..of_frame(frame, scene) }
+            }
+            Series::States(analysis) => {
                 let scene = stage.scene(trace, number);
                 match analysis {
                     Some(analysis) => analysis.figure(scene, trace),
@@ -101,9 +115,20 @@ impl<'a> Figures<'a> {
 
     /// A file that holds every figure is refused if they have too many instructions in all.
     pub fn refuse_long(&mut self, most_instructions: usize) -> Result<(), String> {
-        match &mut self.series {
-            Series::States { trace, .. } => export::refuse_long(trace, most_instructions),
-            Series::Frames(open) => export::refuse_long(&mut open.frames.moves, most_instructions),
+        let Series::Frames(open, _) = &mut self.series else {
+            return export::refuse_long(self.trace, most_instructions);
+        };
+        if let Some(edits) = &mut open.frames.edits {
+            return export::refuse_long(edits, most_instructions);
+        }
+        let (func, moves) = (self.trace.function(), open.frames.last);
+        match func.blocks().flat_map(|block| func.insts(block)).count() * moves > most_instructions
+        {
+            true => Err(format!(
+                "its {moves} moves would draw more than the limit of {most_instructions} \
+                 instructions in all. Draw single moves"
+            )),
+            false => Ok(()),
         }
     }
 
@@ -115,9 +140,9 @@ impl<'a> Figures<'a> {
     fn shot(&mut self, number: usize) -> Shot {
         let step = match &mut self.series {
             _ if number == 0 => None,
-            Series::States { stage, trace, .. } => Some(stage.transition(trace, number).into()),
-            Series::Frames(open) => match open.frame(number).show {
-                Show::Forward(step) => Some(step),
+            Series::States(_) => Some(self.stage.transition(self.trace, number).into()),
+            Series::Frames(open, _) => match open.frame(self.trace, number, None).show {
+                Some(Show::Forward(step)) => Some(step),
                 _ => None,
             },
         };
@@ -127,14 +152,16 @@ impl<'a> Figures<'a> {
 
 impl Analysis<'_> {
     /// A block or a phi that this state lacks is not selected, as in the page.
-    fn figure(&self, scene: Rc<Scene>, trace: &Trace) -> Figure {
-        let (topic, func) = (self.topic, trace.function());
-        let mut findings = Explore { topic, block: self.block_in(func) }.findings(trace);
+    fn figure(&self, scene: Rc<Scene>, trace: &mut Trace) -> Figure {
+        let (topic, block) = (self.topic, self.block_in(trace.function()));
+        let question = Explore { topic: topic.id.into(), block, why: self.why.map(Into::into) };
+        let Explored { mut findings, says_why, .. } = question.explore(trace);
         let mut legend = vec![
-            LegendLine::Heading(topic.title().into()),
-            LegendLine::Text(topic.definition().into()),
+            LegendLine::Heading(topic.title.into()),
+            LegendLine::Text(topic.definition.into()),
         ];
-        if let Some((name, phi)) = self.phi.zip(self.phi_in(&scene, func)) {
+        let phi = self.phi.zip(self.phi_in(&scene, trace.function())).filter(|_| !says_why);
+        if let Some((name, phi)) = phi {
             findings = Findings { tree: findings.tree, ..WhyHere { phi }.findings(&scene, trace) };
             legend = vec![LegendLine::Heading(format!("Why is {name} here?"))];
         }
@@ -163,22 +190,25 @@ impl Analysis<'_> {
     }
 }
 
-fn of_frame(frame: WalkthroughFrame) -> Figure {
-    let WalkthroughFrame { subject, frame, last, title, reason, show, findings, .. } = frame;
+fn of_frame(frame: WalkthroughFrame, scene: Rc<Scene>) -> Figure {
+    let WalkthroughFrame { subject, frame, last, title, reason, findings, .. } = frame;
     let legend = vec![
         LegendLine::Heading(format!("{title} ({subject}, move {frame} of {last})")),
         LegendLine::Text(Piece::plain(&reason)),
     ];
-    with_findings(show.resting_scene().clone(), legend, findings)
+    with_findings(scene, legend, findings)
 }
 
 fn with_findings(scene: Rc<Scene>, mut legend: Vec<LegendLine>, findings: Findings) -> Figure {
-    let Findings { marks, tree, facts, tables } = findings;
-    legend.extend(facts.into_iter().map(|fact| match fact.key {
-        Some((tone, label)) => LegendLine::Key(tone, label, Piece::plain(&fact.text)),
-        None => LegendLine::Text(Piece::plain(&fact.text)),
-    }));
-    legend.extend(tables.iter().flat_map(table_lines));
+    let Findings { marks, tree, facts, tables, sheet, .. } = findings;
+    for fact in facts {
+        let (text, mut key) = (Piece::plain(&fact.text), fact.key);
+        legend.extend(text.split('\n').map(|line| match key.take() {
+            Some((tone, label)) => LegendLine::Key(tone, label, line.into()),
+            None => LegendLine::Text(line.into()),
+        }));
+    }
+    legend.extend(sheet.as_deref().into_iter().chain(&tables).flat_map(table_lines));
     Figure { marks, tree, legend, ..scene.into() }
 }
 

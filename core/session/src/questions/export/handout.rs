@@ -176,7 +176,7 @@ fn paragraphs(notes: &[String]) -> String {
 pub(super) fn sentence(pieces: &[Piece]) -> String {
     let piece = |piece: &Piece| match piece {
         Piece::Text(text) => escaped(text),
-        Piece::Code(text, _) => format!("<code>{}</code>", escaped(text)),
+        code => format!("<code>{}</code>", escaped(code.text())),
     };
     pieces.iter().map(piece).collect()
 }

@@ -6,12 +6,17 @@ mod lesson;
 
 use std::rc::Rc;
 
+use phiscope_dataflow::{Analysis, Order};
 use phiscope_scene::export::{self, Figure, LegendLine};
 use phiscope_scene::tour::Tour;
 use phiscope_scene::{Annotation, Scene};
+use phiscope_trace::Trace;
 use serde::{Deserialize, Serialize};
 
+use crate::dataflow::exam::{Exam, Markup};
+use crate::dataflow::flow_of;
 use crate::stepper::Stepper;
+use crate::walkthroughs::dataflow::order_of;
 use crate::wording::file_stem;
 pub use figures::{Figures, Overlay};
 pub use lesson::{BindPages, PrintPage, PrintedQuestion};
@@ -30,6 +35,8 @@ pub enum Export {
     Module,
     AnimatedSvg,
     Handout,
+    /// The table of the dataflow analysis on show.
+    Exam(Exam),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,11 +76,12 @@ impl ExportOf {
             })?,
             Export::AnimatedSvg => animation(stepper, layers.overlay.as_ref())?,
             Export::Handout => handout::handout(stepper, layers.overlay.as_ref())?,
+            Export::Exam(exam) => table(exam, trace, layers.overlay.as_ref())?,
         };
         let view = match &layers.overlay {
             None => String::new(),
             Some(Overlay::Analysis { id, .. }) => format!("-{id}"),
-            Some(Overlay::Walkthrough(place)) => format!("-move-{}", place.frame),
+            Some(Overlay::Walkthrough(at)) => format!("-move-{}", at.place.frame),
         };
         let (ending, media_type) = match format {
             Export::Svg => (format!("step-{step}{view}.svg"), "image/svg+xml"),
@@ -82,6 +90,13 @@ impl ExportOf {
             Export::Module => (format!("step-{step}.ll"), "application/octet-stream"),
             Export::AnimatedSvg => ("animation.svg".into(), "image/svg+xml"),
             Export::Handout => ("handout.html".into(), "text/html"),
+            Export::Exam(Exam { markup, is_solved }) => {
+                let stem = if is_solved { "solved-table" } else { "empty-table" };
+                match markup {
+                    Markup::Latex => (format!("{stem}.tex"), "application/x-tex"),
+                    Markup::Markdown => (format!("{stem}.md"), "text/markdown"),
+                }
+            }
         };
         let name = format!("{}-{ending}", file_stem(&stepper.outline.function));
         Ok(File { name, media_type: media_type.into(), content })
@@ -98,6 +113,21 @@ impl Layers {
         figure.hides_changes |= self.tour.is_some();
         Ok(Figure { tour: self.tour.clone(), ..figure })
     }
+}
+
+/// In the order of the walkthrough, if one is open.
+fn table(exam: Exam, trace: &mut Trace, overlay: Option<&Overlay>) -> Result<String, String> {
+    let (id, variant) = match overlay {
+        Some(Overlay::Analysis { id, .. }) => (&**id, ""),
+        Some(Overlay::Walkthrough(at)) => (&*at.place.id, &*at.place.variant),
+        None => ("", ""),
+    };
+    let analysis = Analysis::named(id).ok_or("Choose a dataflow analysis under Analyse first.")?;
+    if trace.fault().is_some() {
+        return Err("This version is not valid IR.".into());
+    }
+    let order = order_of(variant).unwrap_or(Order::following(analysis.direction()));
+    exam.write(&flow_of(analysis, trace), order)
 }
 
 /// The number of the last figure, if one file can hold them all.

@@ -68,6 +68,7 @@ pub fn phi_counts(
         cells: [own, all]
             .map(|counts| pieces(&say!("{count}", count = counts[index]), func))
             .into(),
+        current: None,
         variant: Some(form.word().into()),
     };
     let note = match chosen {

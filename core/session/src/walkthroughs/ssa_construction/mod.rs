@@ -19,9 +19,10 @@ use super::{Frames, Walkthrough};
 use variable::Variable;
 pub use variable::{FORMS, count_phis};
 
-pub static WALKTHROUGH: Walkthrough = Walkthrough {
+pub const WALKTHROUGH: Walkthrough = Walkthrough {
     id: "mem2reg",
     variants: &["pruned", "semi-pruned", "minimal"],
+    switches: &[],
     is_offered: |trace| trace.last_step().and_then(promoted_slot).is_some(),
     run,
 };
@@ -36,7 +37,7 @@ fn promoted_slot(step: &Step) -> Option<Inst> {
     }
 }
 
-fn run(trace: &mut Trace, variant: &'static str) -> Option<Frames> {
+fn run(trace: &mut Trace, _id: &str, variant: &str) -> Option<Frames> {
     let (slot, before) = (promoted_slot(trace.last_step()?)?, trace.position() - 1);
     let form = FORMS.into_iter().find(|form| form.word() == variant)?;
 
@@ -50,22 +51,18 @@ fn run(trace: &mut Trace, variant: &'static str) -> Option<Frames> {
 
     let Construction { moves, states } = Construction::of(trace.function().clone(), slot, form)?;
     let tree = trace.analysis::<DominatorTree>();
-    Some(Frames {
-        subject: shown_value(trace.function(), slot.into()),
-        title: "From a stack slot to SSA",
-        introduction: say!(
-            "The textbook's algorithm has two parts. First it places phis for {slot} where \
-             different assignments can meet. Then it renames: each load is replaced by the value \
-             that reaches it.",
-            slot
-        ),
-        moves,
-        findings: Box::new(move |func, frame| {
-            let mut findings = drawing::state(func, &tree, &states[frame]);
-            findings.tables.push(drawing::phi_counts(func, slot, form, own_phis, all_phis));
-            findings
-        }),
-    })
+    let introduction = say!(
+        "The textbook's algorithm has two parts. First it places phis for {slot} where different \
+         assignments can meet. Then it renames: each load is replaced by the value that reaches it.",
+        slot
+    );
+    let subject = shown_value(trace.function(), slot.into());
+    let opening = ("From a stack slot to SSA", introduction);
+    Some(Frames::of_edits(subject, opening, moves, move |func, frame| {
+        let mut findings = drawing::state(func, &tree, &states[frame]);
+        findings.tables.push(drawing::phi_counts(func, slot, form, own_phis, all_phis));
+        findings
+    }))
 }
 
 /// The algorithm's own variables, after one move.

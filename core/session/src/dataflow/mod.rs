@@ -1,0 +1,44 @@
+//! Shows a dataflow analysis: its sets, its tables, and the paths that say why a fact holds.
+//! The overlay, the walkthrough, the exercises and the command line all use these.
+
+mod chains;
+pub mod exam;
+pub(crate) mod lattice;
+pub(crate) mod overlay;
+pub(crate) mod rounds;
+pub(crate) mod sets;
+mod why;
+
+use std::rc::Rc;
+
+use phiscope_dataflow::{Analysis, Flow, Procedure, Solution, Statement};
+use phiscope_explain::Mention;
+use phiscope_ir::Value;
+use phiscope_trace::Trace;
+
+pub use why::Why;
+
+/// An analysis of one state of a function, with its solution.
+pub struct Solved {
+    pub flow: Flow,
+    pub solution: Solution,
+}
+
+/// The equations for the trace's current state, with the names of the trace's notation.
+pub fn flow_of(analysis: &'static Analysis, trace: &mut Trace) -> Flow {
+    let has_llvm_names = trace.function().source_names.is_none();
+    Flow::new(analysis, Rc::new(Procedure::new(trace.named_function(), has_llvm_names)))
+}
+
+impl Solved {
+    pub fn new(analysis: &'static Analysis, trace: &mut Trace) -> Solved {
+        let flow = flow_of(analysis, trace);
+        Solved { solution: flow.solve(), flow }
+    }
+}
+
+/// A statement in a sentence. It lights its row.
+pub fn quoted(procedure: &Procedure, statement: &Statement) -> Mention {
+    let text = procedure.spell(statement).unwrap_or_else(|| "goto".into());
+    Mention::Code(text, Some(Value::Inst(statement.inst).into()))
+}

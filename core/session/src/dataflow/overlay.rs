@@ -1,0 +1,198 @@
+//! The solution on the graph, for the whole function or for one block.
+
+use phiscope_dataflow::{Domain, Facts, Side, Variable};
+use phiscope_explain::{Change, Mention, say};
+use phiscope_ir::{Block, Function};
+use phiscope_scene::{Part, Tone};
+
+use super::rounds::blocks_around;
+use super::sets::{SetWriter, block_piece};
+use super::{Solved, Why};
+use crate::findings::{Annotator, Fact, Findings, Table, TableRow, block_part};
+use crate::wording::{Piece, pieces};
+
+const MAX_LOST_FACTS_SHOWN: usize = 3;
+
+/// The colour of in and of out, in every picture.
+pub(crate) fn tone_of(side: Side) -> Tone {
+    if side == Side::In { Tone::Info } else { Tone::Good }
+}
+
+impl Annotator<'_> {
+    /// Writes `facts` at the top or the bottom of `block`.
+    pub(crate) fn label_side(
+        &mut self,
+        writer: SetWriter,
+        block: Block,
+        side: Side,
+        facts: &Facts,
+    ) {
+        let part = if side == Side::In { Part::Head } else { Part::Foot };
+        let label = format!("{}: {}", side.word(), writer.label(facts));
+        self.mark(part(block.as_u32()), tone_of(side), label);
+    }
+
+    /// A line of the legend that may have sets in it.
+    pub(crate) fn explain_side(&mut self, side: Side, text: Vec<Piece>) {
+        self.found.facts.push(Fact { key: Some((tone_of(side), side.word().into())), text });
+    }
+}
+
+impl Solved {
+    pub(crate) fn overlay(&self, func: &Function, chosen: Option<Block>) -> Findings {
+        let (mut annotator, writer) = (Annotator::new(func), SetWriter::new(&self.flow));
+        self.label_definitions(&mut annotator);
+        match chosen {
+            Some(block) => self.one_block(&mut annotator, block),
+            None => {
+                self.label_blocks(&mut annotator, writer);
+                annotator.found.tables.push(self.table());
+                annotator.remark(say!(match self.flow.domain() {
+                    Domain::Definitions => "Click a fact to see why it holds, or a statement to see its uses and definitions.",
+                    _ => "Click a fact to see why it holds.",
+                }));
+            }
+        }
+        self.lost_facts(&mut annotator);
+        self.cautions(&mut annotator);
+        annotator.found
+    }
+
+    pub(crate) fn label_blocks(&self, annotator: &mut Annotator, writer: SetWriter) {
+        for &block in &self.flow.procedure.blocks {
+            if !self.flow.covers(block) {
+                annotator.mark(block_part(block), Tone::Faded, "unreachable");
+                continue;
+            }
+            for side in Side::BOTH {
+                annotator.label_side(writer, block, side, self.solution.at(block, side));
+            }
+        }
+    }
+
+    /// Writes `d1`, `d2`… beside their rows, if the facts are definitions.
+    pub(crate) fn label_definitions(&self, annotator: &mut Annotator) {
+        let (procedure, domain) = (&self.flow.procedure, self.flow.domain());
+        if domain == Domain::Definitions {
+            for (number, definition) in (0..).zip(procedure.definitions()) {
+                let doubt = if definition.variable.is_none() { "?" } else { "" };
+                let label = domain.name(procedure, number) + doubt;
+                annotator.mark(Part::Row(definition.inst.as_u32()), Tone::Plain, label);
+            }
+        }
+    }
+
+    fn set(&self, block: Block, side: Side) -> Vec<Piece> {
+        let facts = self.solution.at(block, side);
+        SetWriter::new(&self.flow).at(block, side, facts, facts)
+    }
+
+    fn table(&self) -> Table {
+        let (blocks, note) = blocks_around(&self.flow.procedure.blocks, None);
+        let row = |&block: &Block| TableRow {
+            name: vec![block_piece(&self.flow, block)],
+            cells: Side::BOTH.map(|side| self.set(block, side)).into(),
+            ..TableRow::default()
+        };
+        Table {
+            title: "Block".into(),
+            columns: Side::BOTH.map(|side| vec![Piece::Text(side.word().into())]).into(),
+            rows: blocks.iter().map(row).collect(),
+            note,
+        }
+    }
+
+    fn one_block(&self, annotator: &mut Annotator, block: Block) {
+        let (flow, writer) = (&self.flow, SetWriter::new(&self.flow));
+        if !flow.covers(block) {
+            return annotator.remark(say!(
+                "No path from the entry reaches {block}. So the analysis never visits it, and it \
+                 stays at ⊤.",
+                block
+            ));
+        }
+        for side in Side::BOTH {
+            let facts = self.solution.at(block, side);
+            annotator.label_side(writer, block, side, facts);
+            let mut text = writer.complete().at(block, side, facts, facts);
+            let missing = self.missing(facts);
+            if !missing.is_empty() {
+                let words = if flow.sets().is_some() { "\nNot in it: " } else { "\nNot known: " };
+                text.push(Piece::Text(words.into()));
+                text.extend(writer.subjects(block, side, &missing));
+            }
+            annotator.explain_side(side, text);
+        }
+        if let Some(sets) = flow.sets() {
+            let both = sets.gen_and_kill(flow.procedure.statements(block));
+            for (word, facts) in ["gen", "kill"].into_iter().zip(both) {
+                annotator.found.facts.push(Fact {
+                    key: Some((Tone::Plain, word.into())),
+                    text: writer.plain(&facts),
+                });
+            }
+            if flow.domain() == Domain::Definitions {
+                self.list_statements(annotator, block);
+            }
+        } else if self.solution.at(block, Side::In).is_unreached() {
+            annotator.remark(say!("The branches show that no run reaches {block}.", block));
+        }
+    }
+
+    /// The subjects that `facts` say nothing about.
+    fn missing(&self, facts: &Facts) -> Vec<u32> {
+        let is_known =
+            |subject| facts.about(subject).and_then(|fact| self.flow.spell(fact)).is_some();
+        let subjects = 0..self.flow.domain().size(&self.flow.procedure);
+        subjects.filter(|&subject| !facts.is_unreached() && !is_known(subject)).collect()
+    }
+
+    /// Where the solution is weaker than the meet over all paths.
+    pub(crate) fn lost_facts(&self, annotator: &mut Annotator) {
+        for lost in self.flow.lost_facts(&self.solution).iter().take(MAX_LOST_FACTS_SHOWN) {
+            let Some(text) = self.flow.spell(lost.fact) else { continue };
+            let why = Why::AllPaths(lost.block, lost.fact.subject).spell(&self.flow);
+            let before = say!("At the end of {block}, every path gives ", block = lost.block);
+            let mut words = pieces(&before, annotator.func);
+            words.push(Piece::Fact(text, Change::Unchanged, Some(why)));
+            words.push(Piece::Text(
+                ". The solution is weaker than this meet over all paths.".into(),
+            ));
+            annotator.mark(block_part(lost.block), Tone::Phi, "weaker");
+            annotator
+                .found
+                .facts
+                .push(Fact { key: Some((Tone::Phi, "weaker".into())), text: words });
+        }
+    }
+
+    /// Says how the analysis treats what the textbook's simple examples do not have.
+    pub(crate) fn cautions(&self, annotator: &mut Annotator) {
+        let (flow, procedure) = (&self.flow, &self.flow.procedure);
+        if let Some(caution) = flow.analysis.caution.filter(|_| !procedure.escaped.is_empty()) {
+            let names =
+                procedure.escaped.iter().map(|&variable| Mention::code(procedure.name(variable)));
+            annotator.remark(say!(caution, variables = Mention::list(names)));
+        }
+        let loads =
+            || procedure.expressions().iter().any(|it| it.operands.contains(&Variable::MEMORY));
+        if flow.domain() == Domain::Expressions && loads() {
+            annotator.remark(say!(
+                "An expression that reads memory is killed by every call, and by every store to an \
+                 array or through a pointer."
+            ));
+        }
+        if procedure.all_statements().any(|statement| statement.is_phi) {
+            if flow.values().is_some() {
+                annotator.remark(say!(
+                    "A phi takes its value on the edge, so its block’s in already has it."
+                ));
+            } else if flow.sets().is_some_and(|sets| sets.table.generates_on_edge.is_some()) {
+                annotator.remark(say!(
+                    "A phi uses each input on the edge that brings it. So the input is in the out \
+                     set of that predecessor, and not in the in set of the phi’s block."
+                ));
+            }
+        }
+    }
+}
