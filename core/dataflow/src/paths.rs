@@ -89,7 +89,8 @@ impl<'p> Search<'p> {
         let (findings, came_from) = Default::default();
         let mut search = Search { findings, start: start.block, direction, came_from };
         let (above, below) = procedure.statements(start.block).split_at(start.index);
-        let ahead = if direction == Direction::Forward { below } else { above };
+        let (behind, ahead) =
+            if direction == Direction::Forward { (above, below) } else { (below, above) };
         let (mut seen, mut waiting) = (EntitySet::new(), VecDeque::from([(None, ahead)]));
         while let Some((last, statements)) = waiting.pop_front() {
             let mut passes = |place| {
@@ -98,6 +99,10 @@ impl<'p> Search<'p> {
                 goes_on
             };
             if !direction.through(statements).all(|statement| passes(Place::Statement(statement))) {
+                continue;
+            }
+            // A path that has come round to the start has nothing new in front of it.
+            if last == Some(start.block) {
                 continue;
             }
             let block = last.unwrap_or(start.block);
@@ -111,7 +116,9 @@ impl<'p> Search<'p> {
                 let (from, to) = direction.edge(block, next);
                 if passes(Place::Edge(from, to)) && seen.insert(next) {
                     search.came_from[next] = last;
-                    waiting.push_back((Some(next), procedure.statements(next)));
+                    let unseen =
+                        if next == start.block { behind } else { procedure.statements(next) };
+                    waiting.push_back((Some(next), unseen));
                 }
             }
         }
@@ -121,10 +128,12 @@ impl<'p> Search<'p> {
 
 /// Follows a member of a set against the flow, to where it is generated or killed.
 ///
-/// A "may" fact holds if some finding generates it, and a "must" fact holds if all of them do.
+/// A "may" fact holds if some finding generates it, and a "must" fact holds if all of them do. In
+/// a block that the solver does not cover there are no paths to follow, and so no findings.
 pub fn origins<'p>(flow: &'p Flow, sets: &Sets, point: Point, fact: Fact) -> Search<'p> {
     let ends = |role| (Some(role), false);
     Search::run(&flow.procedure, point, flow.direction().reversed(), &|place| match place {
+        _ if !flow.covers(point.block) => (None, false),
         Place::Statement(statement) if sets.generates(statement, fact) => ends(Role::Generates),
         Place::Statement(statement) if sets.kills(statement, fact) => ends(Role::Kills),
         Place::Edge(from, _) if !flow.covers(from) => (None, false),
