@@ -118,6 +118,8 @@ impl<L: Lattice> Environments<L> {
             }
             (Op::Select, &[_, if_true, if_false]) => (self.lattice.evaluate(func, inst, operands))
                 .or_else(|| self.lattice.meet(if_true?, if_false?)),
+            // A fact allows its variable to be poison, and frozen poison is any number at all.
+            (Op::Freeze, _) => None,
             _ => self.lattice.evaluate(func, inst, operands),
         }
     }

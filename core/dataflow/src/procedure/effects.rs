@@ -73,7 +73,10 @@ fn of(procedure: &Procedure, inst: Inst) -> Effect {
 /// Three-address code's `print x`, `read x`, `...` and `?` are calls, but touch no memory.
 fn is_built_in(procedure: &Procedure, inst: Inst) -> bool {
     let name = CallSite::of(&procedure.func, inst).and_then(|call| call.name());
-    name.is_some_and(|name| name.starts_with("tac.") || name.starts_with("bril.print"))
+    name.is_some_and(|name| {
+        matches!(name, "tac.print" | "tac.read" | "tac.value" | "tac.choice" | "bril.print")
+            || name.starts_with("bril.print.")
+    })
 }
 
 /// Whether it loads or stores a part of a global, an array or a struct.
