@@ -45,8 +45,15 @@ pub trait Accelerator {
     fn complete(&self, block: Block, entering: Facts) -> Facts;
 
     /// Compares what the back edges bring with what was assumed. It is asked only when no visit
-    /// would change anything, which is why the order of the visits does not matter.
-    fn revise(&mut self, header: Block, entering: &Facts, returning: Facts) -> Option<Revision>;
+    /// would change anything, which is why the order of the visits does not matter. A header
+    /// that should be narrowed is left as it is, unless `may_narrow`.
+    fn revise(
+        &mut self,
+        header: Block,
+        entering: &Facts,
+        returning: Facts,
+        may_narrow: bool,
+    ) -> Option<Revision>;
 }
 
 /// Told of each event, with its round, its block, and the facts so far. It may stop the solver.
@@ -61,7 +68,7 @@ struct Solver<'a> {
     places: SecondaryMap<Block, usize>,
     /// The places of the blocks whose inputs have changed since their last visit.
     waiting: BTreeSet<usize>,
-    /// The same since the last revision.
+    /// The same for loop headers, since their last chance to be narrowed.
     unrevised: BTreeSet<usize>,
 }
 
@@ -130,7 +137,9 @@ impl Solver<'_> {
         let mut arriving = self.meet_of_edges(block, false);
         if let Some(accelerator) = &self.accelerator {
             arriving = accelerator.complete(block, arriving);
-            self.unrevised.extend(self.waiting.get(&place));
+            if flow.sources(block).iter().any(|&source| accelerator.replaces(source, block)) {
+                self.unrevised.extend(self.waiting.get(&place));
+            }
         }
         self.waiting.remove(&place);
         let leaving = flow.equations().transfer(block, &arriving);
@@ -163,14 +172,25 @@ impl Solver<'_> {
         meet.unwrap_or_else(|| equations.top())
     }
 
+    /// No loop is narrowed while another is still being widened. Its back edges would bring too
+    /// little, because they do not yet have all that the other loop can give.
     fn revise(&mut self) -> Vec<(Block, Revision)> {
+        let mut revisions = self.revise_each(false);
+        if revisions.is_empty() {
+            revisions = self.revise_each(true);
+            self.unrevised.clear();
+        }
+        revisions
+    }
+
+    fn revise_each(&mut self, may_narrow: bool) -> Vec<(Block, Revision)> {
         let mut revisions = Vec::new();
-        for place in std::mem::take(&mut self.unrevised) {
+        for &place in &self.unrevised {
             let header = self.blocks[place];
             let returning = self.meet_of_edges(header, true);
             let entering = self.meet_of_edges(header, false);
             if let Some(accelerator) = &mut self.accelerator
-                && let Some(revision) = accelerator.revise(header, &entering, returning)
+                && let Some(revision) = accelerator.revise(header, &entering, returning, may_narrow)
             {
                 self.waiting.insert(place);
                 revisions.push((header, revision));

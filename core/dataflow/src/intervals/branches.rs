@@ -155,7 +155,7 @@ impl EndOfBlock {
                 let keeps_the_number = match cast {
                     CastOp::BitCast => true,
                     CastOp::SExt => from.bits > 1,
-                    CastOp::ZExt => from.low >= 0,
+                    CastOp::ZExt => from.low >= 0 || from.between(now.low, now.high).fits(),
                     _ => false,
                 };
                 let same = (data.operands[0], from.between(now.low, now.high));

@@ -11,6 +11,7 @@
 //! ```
 //!
 //! Only a bound that grows in this loop is widened, so an inner loop leaves an outer counter alone.
+//! Narrowing waits until no loop of the function has anything left to widen.
 //! The solver ends only when every back edge is within its header's intervals, which makes the
 //! result sound whatever was assumed on the way.
 
@@ -56,59 +57,9 @@ impl<'a> Widening<'a> {
         Widening { intervals, back_edges: back_edges.collect(), assumptions: SecondaryMap::new() }
     }
 
-    /// Replaces each bound that was widened by the one that the back edges bring, if that is finite.
-    fn narrow(&mut self, header: Block, returning: &Facts) -> bool {
-        let mut has_narrowed = false;
-        for (variable, bounds) in &mut self.assumptions[header].bounds {
-            let Some(fact) = returning.about(variable.as_u32()) else { continue };
-            let brought = self.intervals.element(fact);
-            let (limits, is_unbounded) =
-                (ends(Interval::full(brought.bits)), brought.unbounded_ends());
-            for (end, bound) in bounds.iter_mut().enumerate() {
-                let is_infinite = bound.assumed == Some(limits[end]);
-                if is_infinite && !is_unbounded[end] && bound.narrowings < MAX_NARROWINGS {
-                    *bound = Bound {
-                        assumed: Some(ends(brought)[end]),
-                        narrowings: bound.narrowings + 1,
-                    };
-                    has_narrowed = true;
-                }
-            }
-        }
-        has_narrowed
-    }
-
-    /// Sends each bound that the back edges exceed to infinity.
-    fn widen(&mut self, header: Block, current: &Facts, returning: &Facts) -> bool {
-        let assumption = &mut self.assumptions[header];
-        let mut has_widened = current.is_unreached();
-        assumption.is_entered_from_behind |= has_widened;
-        for fact in current.iter() {
-            let held = self.intervals.element(fact);
-            let full = Interval::full(held.bits);
-            let brought =
-                returning.about(fact.subject).map_or(full, |it| self.intervals.element(it));
-            for (end, grows) in
-                [brought.low < held.low, brought.high > held.high].into_iter().enumerate()
-            {
-                if grows {
-                    assumption.bounds.entry(fact.variable()).or_default()[end].assumed =
-                        Some(ends(full)[end]);
-                    has_widened = true;
-                }
-            }
-        }
-        has_widened
-    }
-}
-
-impl Accelerator for Widening<'_> {
-    fn replaces(&self, from: Block, to: Block) -> bool {
-        self.back_edges.contains(&(from, to))
-    }
-
-    fn complete(&self, block: Block, entering: Facts) -> Facts {
-        let Assumption { bounds, is_entered_from_behind } = &self.assumptions[block];
+    /// A header's facts, given those that enter its loop.
+    fn assuming(&self, assumption: &Assumption, entering: Facts) -> Facts {
+        let Assumption { bounds, is_entered_from_behind } = assumption;
         if bounds.is_empty() && !entering.is_unreached() {
             return entering;
         }
@@ -126,20 +77,90 @@ impl Accelerator for Widening<'_> {
         facts.close()
     }
 
-    fn revise(&mut self, header: Block, entering: &Facts, returning: Facts) -> Option<Revision> {
+    /// Replaces each bound that was widened by the one that the back edges bring, if that is finite.
+    fn narrowed(&self, header: Block, returning: &Facts) -> Assumption {
+        let mut assumption = self.assumptions[header].clone();
+        for (variable, bounds) in &mut assumption.bounds {
+            let Some(fact) = returning.about(variable.as_u32()) else { continue };
+            let brought = self.intervals.element(fact);
+            let (full, is_unbounded) = (Interval::full(brought.bits), brought.unbounded_ends());
+            let limits = self.infinities(*variable, brought);
+            for (end, bound) in bounds.iter_mut().enumerate() {
+                let is_infinite =
+                    [Some(limits[end]), Some(ends(full)[end])].contains(&bound.assumed);
+                if is_infinite && !is_unbounded[end] && bound.narrowings < MAX_NARROWINGS {
+                    *bound = Bound {
+                        assumed: Some(ends(brought)[end]),
+                        narrowings: bound.narrowings + 1,
+                    };
+                }
+            }
+        }
+        assumption
+    }
+
+    /// Where the bounds of `variable` go if they must grow to hold `brought`. An unsigned variable
+    /// stops at 0 if it can, since its comparisons say little about negative numbers.
+    fn infinities(&self, variable: Variable, brought: Interval) -> [i128; 2] {
+        let full = Interval::full(brought.bits);
+        let stops_at_zero = brought.low >= 0 && self.intervals.procedure.is_unsigned(variable);
+        [if stops_at_zero { 0 } else { full.low }, full.high]
+    }
+
+    /// Sends each bound that the back edges exceed to infinity.
+    fn widen(&mut self, header: Block, current: &Facts, returning: &Facts) -> bool {
+        let mut has_widened = current.is_unreached();
+        self.assumptions[header].is_entered_from_behind |= has_widened;
+        for fact in current.iter() {
+            let held = self.intervals.element(fact);
+            let full = Interval::full(held.bits);
+            let brought =
+                returning.about(fact.subject).map_or(full, |it| self.intervals.element(it));
+            let limits = self.infinities(fact.variable(), brought);
+            for (end, grows) in
+                [brought.low < held.low, brought.high > held.high].into_iter().enumerate()
+            {
+                if grows {
+                    let bounds = self.assumptions[header].bounds.entry(fact.variable());
+                    bounds.or_default()[end].assumed = Some(limits[end]);
+                    has_widened = true;
+                }
+            }
+        }
+        has_widened
+    }
+}
+
+impl Accelerator for Widening<'_> {
+    fn replaces(&self, from: Block, to: Block) -> bool {
+        self.back_edges.contains(&(from, to))
+    }
+
+    fn complete(&self, block: Block, entering: Facts) -> Facts {
+        self.assuming(&self.assumptions[block], entering)
+    }
+
+    fn revise(
+        &mut self,
+        header: Block,
+        entering: &Facts,
+        returning: Facts,
+        may_narrow: bool,
+    ) -> Option<Revision> {
         if returning.is_unreached() {
             return None;
         }
         let current = self.complete(header, entering.clone());
-        // Narrowing comes first. In `do i++ while (i < 10)`, a counter that can wrap does so at
-        // inf, and widening its lower bound as well could never be undone.
-        let has_narrowed =
-            self.narrow(header, &returning) && self.complete(header, entering.clone()) != current;
-        (has_narrowed || self.widen(header, &current, &returning)).then(|| Revision {
-            is_widening: !has_narrowed,
-            returning,
-            result: self.complete(header, entering.clone()),
-        })
+        // A header that can be narrowed is not widened. In `do i++ while (i < 10)`, a counter that
+        // can wrap does so at inf, and widening its lower bound as well could never be undone.
+        let narrowed = self.narrowed(header, &returning);
+        let is_widening = self.assuming(&narrowed, entering.clone()) == current;
+        if !is_widening && may_narrow {
+            self.assumptions[header] = narrowed;
+        } else if !is_widening || !self.widen(header, &current, &returning) {
+            return None;
+        }
+        Some(Revision { is_widening, returning, result: self.complete(header, entering.clone()) })
     }
 }
 
