@@ -12,7 +12,7 @@ import { EXCESSES } from "./excesses";
 import { type Timed, bestOf } from "./measure";
 import type * as InPage from "./page";
 import { type Cost, differing, namesLimit, refusing, running } from "./processes";
-import { SHAPES } from "./shapes";
+import { DATAFLOW_SHAPES, SHAPES } from "./shapes";
 
 declare const inPage: typeof InPage;
 
@@ -54,6 +54,9 @@ async function commands(): Promise<void> {
   row("`opt` on SQLite", time(opt), `opt-22: ${time(llvm)}`, ...atMost(opt.seconds / llvm.seconds, 0.7));
   row("`steps` on SQLite", time(steps), `opt-22: ${time(llvm)}`, ...atMost(steps.seconds / llvm.seconds, 1.5));
   row("Its memory", memory(steps), `opt-22: ${memory(llvm)}`, ...atMost(steps.megabytes / llvm.megabytes, 2));
+
+  const { printing, flow } = await bestOf({ printing: running("opt-22", "-S", sqlite), flow: running(phiscope, "flow", sqlite, "-a", "liveness") });
+  row("`flow -a liveness` on SQLite, with no pass", time(flow), `opt-22 reading and printing: ${time(printing)}`, ...atMost(flow.seconds / printing.seconds, 1));
 
   const pair = [sqlite, `${work}/sqlite-O1.ll`] as const;
   execFileSync("opt-22", ["-S", "-O1", pair[0], "-o", pair[1]]);
@@ -145,6 +148,18 @@ async function scaling(): Promise<void> {
   }
 }
 
+async function dataflow(): Promise<void> {
+  table("`flow -a liveness`", ...SIZES.map(rounded), "Time, at most 15×", "Memory, at most 12×");
+  for (const [shape, write] of Object.entries(DATAFLOW_SHAPES)) {
+    const on = (size: number): (() => Cost) => {
+      writeFileSync(`${work}/${size}.ll`, write(size));
+      return running(phiscope, "flow", `${work}/${size}.ll`, "-a", "liveness");
+    };
+    const { small, large } = await bestOf({ small: on(SIZES[0]), large: on(SIZES[1]) });
+    row(shape, time(small), time(large), atMost(large.seconds / small.seconds, 15)[0], atMost(large.megabytes / small.megabytes, 12)[0]);
+  }
+}
+
 async function refusals(): Promise<void> {
   table("Limit", "Input", "Refused after", "Memory");
   for (const { limit, extension, command = ["opt"], text } of EXCESSES) {
@@ -159,7 +174,7 @@ async function refusals(): Promise<void> {
 const load = (): string => rounded(os.loadavg()[0] ?? 0);
 
 console.log(`${os.cpus().length} cores of ${os.cpus()[0]?.model ?? "an unknown processor"}, with a load of ${load()}.`);
-for (const [name, part] of Object.entries({ commands, wasm, scaling, refusals })) {
+for (const [name, part] of Object.entries({ commands, wasm, scaling, dataflow, refusals })) {
   if (only === undefined || only === name) await part();
 }
 console.log(`\nThe load at the end was ${load()}.`);

@@ -35,28 +35,36 @@ end${i}:
   return wrapped("", times(count, one));
 }
 
-/** `for (int i = 0; i < x; i++) { UPDATE …`, each inside the last and with a counter of its own. */
-function loops(count: number): string {
-  const open = (i: number): string => `  store i32 0, ptr %i${i}
+/** `for (int i = 0; i < x; i++) { UPDATE`. `counter` numbers the variable that it counts with. */
+const open = (i: number, counter = i): string => `  store i32 0, ptr %i${counter}
   br label %cond${i}
 cond${i}:
-  %at${i} = load i32, ptr %i${i}
+  %at${i} = load i32, ptr %i${counter}
   %x${i} = load i32, ptr %x.addr
   %cmp${i} = icmp slt i32 %at${i}, %x${i}
   br i1 %cmp${i}, label %body${i}, label %end${i}
 body${i}:
 ${update(i)}`;
-  const close = (i: number): string => `  br label %step${i}
+
+const close = (i: number, counter = i): string => `  br label %step${i}
 step${i}:
-  %was${i} = load i32, ptr %i${i}
+  %was${i} = load i32, ptr %i${counter}
   %inc${i} = add nsw i32 %was${i}, 1
-  store i32 %inc${i}, ptr %i${i}
+  store i32 %inc${i}, ptr %i${counter}
   br label %cond${i}
 end${i}:
 `;
-  const slots = times(count, (i) => `  %i${i} = alloca i32\n`);
-  return wrapped(slots, times(count, open) + times(count, (i) => close(count - 1 - i)));
-}
+
+const counters = (count: number): string => times(count, (i) => `  %i${i} = alloca i32\n`);
+
+/** Each loop is inside the last, and has a counter of its own. */
+const loops = (count: number): string => wrapped(counters(count), times(count, open) + times(count, (i) => close(count - 1 - i)));
+
+/** The same with one counter for all, so that the live sets stay small. */
+const loopsWithOneCounter = (count: number): string =>
+  wrapped(counters(1), times(count, (i) => open(i, 0)) + times(count, (i) => close(count - 1 - i, 0)));
+
+const loopsInARow = (count: number): string => wrapped(counters(count), times(count, (i) => open(i) + close(i)));
 
 /** `switch (x) { case i: UPDATE break; … }`, where every third case only sets `sum`. */
 function cases(count: number): string {
@@ -67,3 +75,5 @@ function cases(count: number): string {
 }
 
 export const SHAPES = { "Chain of ifs": ifs, "Nested loops": loops, "Wide switch": cases };
+
+export const DATAFLOW_SHAPES = { "Chain of ifs": ifs, "Loops in a row": loopsInARow, "Nested loops with one counter": loopsWithOneCounter, "Wide switch": cases };

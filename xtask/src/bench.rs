@@ -19,6 +19,8 @@ pub enum Part {
     Wasm,
     /// Functions of two sizes
     Scaling,
+    /// Liveness of functions that grow tenfold
+    Dataflow,
     /// Inputs just past each limit
     Refusals,
 }

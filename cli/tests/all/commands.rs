@@ -387,3 +387,48 @@ fn three_address_code_is_drawn_in_the_ssa_form_of_a_textbook() {
         assert!(text.contains(row), "{row}");
     }
 }
+
+const COUNTING: &str = "A: i = 0\nB: if i >= 3 goto D\nC: i = i + 1\ngoto B\nD: return i\n";
+
+fn flow(args: &str) -> String {
+    let (status, out, errors) = finish(start(&format!("flow - -x tac {args}")), COUNTING);
+    assert_eq!(status, 0, "{errors}");
+    out
+}
+
+#[test]
+fn flow_prints_the_solution_as_a_table_or_as_an_object_for_each_block() {
+    assert_eq!(
+        flow("-a liveness"),
+        "@main\n  block  in   out\n  A      {}   {i}\n  B      {i}  {i}\n  C      {i}  {i}\n  D      {i}  {}\n"
+    );
+    assert_eq!(
+        flow("-a intervals --json").lines().nth(2),
+        Some(r#"{"function":"main","block":"C","in":["i in [0, 2]"],"out":["i in [1, 3]"]}"#)
+    );
+    assert!(flow("-a reaching-definitions").contains("  d2  C  i = i + 1\n"));
+    assert!(
+        flow("-a liveness -p mem2reg --json").contains(r#""block":"C","in":["i₁"],"out":["i₂"]"#)
+    );
+}
+
+#[test]
+fn flow_lists_the_visits_in_the_order_that_is_asked_for() {
+    let visits = |order: &str| flow(&format!("-a liveness --steps --order {order}"));
+    assert!(visits("postorder").contains("visits: 8 (postorder)"));
+    assert!(visits("rpo").contains("(reverse postorder)"));
+    assert!(visits("worklist").ends_with(flow("-a liveness").trim_start_matches("@main\n")));
+    let events = flow("-a intervals --steps --json");
+    assert!(events.contains(r#""event":"widened","block":"B","in":["i in [0, inf]"]"#), "{events}");
+    assert!(failure("flow - -a livenes", TWO).contains("liveness"));
+}
+
+#[test]
+fn draw_shows_a_move_of_a_dataflow_walkthrough() {
+    let drawn = finish(
+        start("draw - -x tac --overlay signs --move 2 --order text --format json"),
+        COUNTING,
+    );
+    assert!(drawn.1.contains("visit A (signs, move 2 of"), "{drawn:?}");
+    assert!(failure("draw - --overlay loops --move 1", TWO).contains("a dataflow analysis"));
+}

@@ -3,7 +3,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use phiscope_link::{
     HandStep, Language, Link, LinkError, MAX_CONTENT, Place, Program, Recipe, Script, StepName,
-    Tab, Trial,
+    Tab, Trial, WalkthroughPlace,
 };
 
 fn sample() -> Link {
@@ -189,4 +189,21 @@ fn each_kind_of_bad_link_has_its_own_error() {
 fn a_link_that_could_not_be_opened_is_not_made() {
     let link = sample_with(" ".repeat(MAX_CONTENT));
     assert_eq!(link.to_fragment(), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn a_stored_link_of_format_6_opens_whole() {
+    let stored = "v6.eNo9zTEOwjAMBdCrRF5hYkHqyE1KMcSqG0d22oKq3L1xBsbv920fYLLqhDAEgGuATBmZ0j_Lhsrjr8UDimSaHPaR5xJV1k_0zh7dgVJ43Ibw7aPW6Dv0cmLaMKGZ01t06UdEZyYrlyeVDkv7ZU3utdYTlp0ueg";
+    let walkthrough =
+        WalkthroughPlace { id: "liveness".into(), variant: "worklist+bits".into(), frame: 7 };
+    let link = at(Place {
+        why: Some("in B2: x".into()),
+        walkthrough: Some(walkthrough),
+        ..Place::default()
+    });
+    assert_eq!(Link::from_fragment(stored).as_ref(), Ok(&link));
+    assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
+
+    let version = |overlay| at(Place::at_overlay(overlay)).to_fragment().unwrap()[..2].to_owned();
+    assert_eq!(["liveness", "signs", "control-dependence"].map(version), ["v1", "v6", "v6"]);
 }

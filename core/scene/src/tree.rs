@@ -16,7 +16,8 @@ const MAX_COLUMNS: usize = 22;
 const PADDING: i32 = 9;
 const GAP: i32 = 10;
 const LEVEL: i32 = 48;
-const LATTICE_LEVEL: i32 = 40;
+const LATTICE_LEVEL: i32 = 44;
+const LATTICE_GAP: i32 = 24;
 const INDENT: i32 = 26;
 /// From a node's left side to the line that leads down from it, in an outline.
 const TRUNK: i32 = 12;
@@ -88,7 +89,7 @@ impl Tree {
         let mut widths = vec![0; names.len()];
         for (node, &level) in nodes.iter_mut().zip(&levels) {
             (node.x, node.y) = (widths[level], level as i32 * LATTICE_LEVEL);
-            widths[level] += node.width + GAP;
+            widths[level] += node.width + LATTICE_GAP;
         }
         let widest = widths.iter().copied().max().unwrap_or(0);
         nodes

@@ -1,6 +1,6 @@
 //! What links and the history keep of the place in a trace.
 
-use phiscope_link::{StepName, Tab};
+use phiscope_link::{StepName, Tab, WalkthroughPlace};
 use phiscope_session::questions::Topic;
 
 use super::visitor::Visitor;
@@ -132,4 +132,25 @@ fn a_link_restores_the_frame_of_a_walkthrough() {
     let friend = Visitor::at_link(visitor.share());
     let place = friend.state.tools.walkthrough.unwrap().place;
     assert_eq!((&*place.id, &*place.variant, place.frame), ("mem2reg", "minimal", 3));
+}
+
+#[test]
+fn a_link_restores_a_dataflow_walkthrough_and_its_question_and_leaves_it_for_the_solution() {
+    let mut visitor = Visitor::at_example("tac/collatz");
+    let place = WalkthroughPlace { id: "signs".into(), variant: "worklist".into(), frame: 0 };
+    visitor.send(Msg::Walkthrough(WalkthroughMsg::Enter(place.clone())));
+    visitor.go(Move::To(3));
+    visitor.send(Msg::AskWhy(Some("in B1: n".into())));
+
+    let mut friend = Visitor::at_link(visitor.share());
+    let tools = &friend.state.tools;
+    assert_eq!(tools.walkthrough.as_ref().unwrap().place, WalkthroughPlace { frame: 3, ..place });
+    assert_eq!(tools.why.as_deref(), Some("in B1: n"));
+    friend.go(Move::Next);
+    assert_eq!(friend.state.tools.why, None);
+    friend.send(Msg::Walkthrough(WalkthroughMsg::Leave));
+    assert_eq!(
+        (friend.state.tools.shown_tab(), friend.state.tools.topic()),
+        (Some(Tab::Explore), "signs")
+    );
 }

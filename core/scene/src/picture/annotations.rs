@@ -98,12 +98,9 @@ fn lay_out(scene: &Scene, annotations: &[Annotation], area: Option<Rect>) -> (El
         let foot = Rect { y: block.rect.bottom() - LINE, height: LINE, ..block.rect };
         draw(Part::Block(block.id), (block.header_rect(), home), &frame, &in_header);
         draw(Part::Head(block.id), (block.header_rect(), home), &nothing, &in_header);
-        draw(Part::Foot(block.id), (foot, home), &nothing, &|width| at_foot(block, width));
         let is_marked = |id: &RowId| by_part.contains_key(&Part::Row(*id));
-        if !block.rows.ids().iter().any(is_marked) {
-            continue;
-        }
-        for (row, rect) in block.placed_rows() {
+        let marked_rows = block.rows.ids().iter().any(is_marked).then(|| block.placed_rows());
+        for (row, rect) in marked_rows.into_iter().flatten() {
             // A fold bears the mark of the first row in it that has one.
             let Some(id) = row.ids().find(is_marked) else { continue };
             let band = Rect { x: rect.x + 2.0, width: rect.width - 4.0, ..rect };
@@ -111,6 +108,8 @@ fn lay_out(scene: &Scene, annotations: &[Annotation], area: Option<Rect>) -> (El
                 Point::new(rect.right() + LABEL_GAP, rect.y + LINE / 2.0)
             });
         }
+        // It comes last, since a row's label would be misread anywhere but beside its row.
+        draw(Part::Foot(block.id), (foot, home), &nothing, &|width| at_foot(block, width));
     }
     // A tint would run through an edge's label and badge, or a block's φ marks, so those are drawn
     // again over it.

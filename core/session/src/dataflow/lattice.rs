@@ -29,6 +29,8 @@ pub fn of_change(
     let taken = history.changes(block, side).iter().map(|(_, facts)| facts);
     // What changes now comes first, and then what changes here at any other time.
     let mut subjects = differences(change);
+    // A move to another value shows more of the lattice than a fall to ⊥.
+    subjects.sort_by_key(|&subject| flow.values().is_some() && change[1].about(subject).is_none());
     subjects
         .extend(taken.clone().zip(taken.clone().skip(1)).flat_map(|(a, b)| differences([a, b])));
     subjects.extend(change[1].iter().map(|fact| fact.subject));
@@ -61,11 +63,10 @@ pub fn of_change(
         }
     };
     let names = Vec::from_iter(subjects.iter().map(|&it| flow.domain().name(&flow.procedure, it)));
-    let title =
-        format!("{} in {}[{}]", names.join(", "), side.word(), flow.procedure.block_name(block));
+    let (place, names) = (flow.procedure.block_name(block), names.join(", "));
+    let title = format!("The lattice of {}[{place}], for {names}", side.word());
     let change = change.map(|facts| facts.filter(|fact| subjects.contains(&fact.subject)));
-    (!subjects.is_empty())
-        .then(|| diagram(flow, &format!("The lattice for {title}"), elements, change))
+    (!subjects.is_empty()).then(|| diagram(flow, &title, elements, change))
 }
 
 fn diagram(flow: &Flow, title: &str, mut elements: Vec<Facts>, change: [Facts; 2]) -> Tree {

@@ -19,22 +19,30 @@ pub(crate) fn tone_of(side: Side) -> Tone {
 }
 
 impl Annotator<'_> {
-    /// Writes `facts` at the top or the bottom of `block`.
-    pub(crate) fn label_side(
-        &mut self,
-        writer: SetWriter,
-        block: Block,
-        side: Side,
-        facts: &Facts,
-    ) {
-        let part = if side == Side::In { Part::Head } else { Part::Foot };
-        let label = format!("{}: {}", side.word(), writer.label(facts));
-        self.mark(part(block.as_u32()), tone_of(side), label);
-    }
-
-    /// A line of the legend that may have sets in it.
-    pub(crate) fn explain_side(&mut self, side: Side, text: Vec<Piece>) {
-        self.found.facts.push(Fact { key: Some((tone_of(side), side.word().into())), text });
+    /// Writes the facts at the top and the bottom of `block`. The values of all variables would not
+    /// fit, so they are only those that the block uses, and those that it assigns.
+    pub(crate) fn label_sides(&mut self, writer: SetWriter, block: Block, sides: [&Facts; 2]) {
+        let (flow, id) = (writer.flow, block.as_u32());
+        if flow.sets().is_some() && sides[0] == sides[1] {
+            return self.mark(
+                Part::Head(id),
+                Tone::Info,
+                format!("in, out: {}", writer.label(sides[0])),
+            );
+        }
+        let statements = flow.procedure.statements(block);
+        for (side, facts) in Side::BOTH.into_iter().zip(sides) {
+            let matters = |variable: Variable| match side {
+                Side::In => statements.iter().any(|statement| statement.uses.contains(&variable)),
+                Side::Out => statements.iter().any(|statement| statement.assigns == Some(variable)),
+            };
+            let label = writer
+                .label(&facts.filter(|fact| flow.sets().is_some() || matters(fact.variable())));
+            if label != "⊥" {
+                let part = if side == Side::In { Part::Head(id) } else { Part::Foot(id) };
+                self.mark(part, tone_of(side), format!("{}: {label}", side.word()));
+            }
+        }
     }
 }
 
@@ -64,10 +72,20 @@ impl Solved {
                 annotator.mark(block_part(block), Tone::Faded, "unreachable");
                 continue;
             }
-            for side in Side::BOTH {
-                annotator.label_side(writer, block, side, self.solution.at(block, side));
-            }
+            annotator.label_sides(writer, block, self.sides(block));
         }
+        if self.flow.values().is_some() {
+            annotator.explain(
+                Tone::Info,
+                "in",
+                say!("What is known of the variables that the block uses"),
+            );
+            annotator.explain(Tone::Good, "out", say!("The same for those that it assigns"));
+        }
+    }
+
+    fn sides(&self, block: Block) -> [&Facts; 2] {
+        Side::BOTH.map(|side| self.solution.at(block, side))
     }
 
     /// Writes `d1`, `d2`… beside their rows, if the facts are definitions.
@@ -111,9 +129,9 @@ impl Solved {
                 block
             ));
         }
+        annotator.label_sides(writer, block, self.sides(block));
         for side in Side::BOTH {
             let facts = self.solution.at(block, side);
-            annotator.label_side(writer, block, side, facts);
             let mut text = writer.complete().at(block, side, facts, facts);
             let missing = self.missing(facts);
             if !missing.is_empty() {
@@ -121,7 +139,10 @@ impl Solved {
                 text.push(Piece::Text(words.into()));
                 text.extend(writer.subjects(block, side, &missing));
             }
-            annotator.explain_side(side, text);
+            annotator
+                .found
+                .facts
+                .push(Fact { key: Some((tone_of(side), side.word().into())), text });
         }
         if let Some(sets) = flow.sets() {
             let both = sets.gen_and_kill(flow.procedure.statements(block));

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use phiscope_dataflow::{Event, History, Side};
+use phiscope_explain::Change;
 use phiscope_ir::Block;
 use rustc_hash::FxHashMap;
 
@@ -25,7 +26,7 @@ pub struct Rounds<'a> {
     /// Round 0 is the start.
     pub rounds: RangeInclusive<usize>,
     pub time: usize,
-    /// A cell that repeats the one before it says "same", except in these rounds.
+    /// A cell that repeats another only says so, except in these rounds.
     pub written_out: RangeInclusive<usize>,
     pub current: Option<Block>,
 }
@@ -123,8 +124,23 @@ impl Rounds<'_> {
         if at(time) == at(time - 1) && round > 1 && !self.written_out.contains(&round) {
             return vec![Piece::Text("same".into())];
         }
+        if !self.written_out.contains(&round) && side == Side::Out && self.repeats_in(time, block) {
+            return vec![Piece::Text("= in".into())];
+        }
         let revision =
             (side == Side::In && !revision.is_empty()).then(|| Piece::Text(revision.into()));
-        revision.into_iter().chain(self.writer.at(block, side, at(time), at(time - 1))).collect()
+        let mut pieces = Vec::from_iter(revision);
+        pieces.extend(self.writer.at(block, side, at(time), at(time - 1)));
+        // What earlier visits took away would fill the table.
+        pieces.retain(|piece| {
+            time == self.time || !matches!(piece, Piece::Fact(_, Change::Removed, _))
+        });
+        pieces
+    }
+
+    /// The values of many variables take much room, and most blocks change none of them.
+    fn repeats_in(&self, time: usize, block: Block) -> bool {
+        let [coming, going] = Side::BOTH.map(|side| self.history.at(time, block, side));
+        self.writer.flow.values().is_some() && coming == going && !coming.is_empty()
     }
 }

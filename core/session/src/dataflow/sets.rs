@@ -1,6 +1,6 @@
 //! Writes sets of facts: `{a, b}`, or `0110`.
 
-use phiscope_dataflow::{Fact, Facts, Flow, Side};
+use phiscope_dataflow::{Domain, Fact, Facts, Flow, Side};
 use phiscope_explain::Change;
 use phiscope_ir::Block;
 
@@ -14,7 +14,7 @@ const MAX_BITS: usize = 48;
 /// The set of all facts is written out only if it has no more than this.
 const MAX_SPELLED_UNIVERSE: usize = 3;
 /// In characters, for a label on the graph.
-const MAX_LABEL_LENGTH: usize = 26;
+const MAX_LABEL_LENGTH: usize = 20;
 
 #[derive(Clone, Copy)]
 pub struct SetWriter<'f> {
@@ -97,7 +97,7 @@ impl<'f> SetWriter<'f> {
             return vec![mark(word)];
         }
         let (shown, hidden) = self.members(facts, before);
-        let mut pieces = vec![mark(if shown.is_empty() { "∅" } else { "{" })];
+        let mut pieces = vec![mark(if shown.is_empty() { self.nothing() } else { "{" })];
         for (index, (fact, text)) in shown.iter().enumerate() {
             let is_old = before.about(fact.subject).is_some_and(|old| self.reads_as(old, text));
             pieces.push(piece(
@@ -150,19 +150,34 @@ impl<'f> SetWriter<'f> {
         if self.has_bits || self.word_for(facts).is_some() {
             return Piece::plain(&self.plain(facts));
         }
-        let (shown, hidden) = self.members(facts, facts);
-        let mut label = String::new();
-        for (index, (_, text)) in shown.iter().enumerate() {
-            if index > 0 && label.chars().count() + text.chars().count() > MAX_LABEL_LENGTH {
-                return format!("{label}, +{}", shown.len() + hidden - index);
+        let (mut label, mut rest) = (String::new(), facts.len());
+        let is_run = |first: &Fact, next: &Fact| {
+            self.flow.domain() == Domain::Definitions && first.subject + 1 == next.subject
+        };
+        for run in facts.as_slice().chunk_by(is_run) {
+            let ends = [run[0], run[run.len() - 1]].map(|fact| self.flow.spell(fact));
+            let text = match (ends, run.len()) {
+                ([Some(only), _], 1) => Some(only),
+                ([Some(first), Some(last)], 2) => Some(format!("{first}, {last}")),
+                ([Some(first), Some(last)], _) => Some(format!("{first}–{last}")),
+                _ => None,
+            };
+            if let Some(text) = text {
+                if !label.is_empty()
+                    && label.chars().count() + text.chars().count() > MAX_LABEL_LENGTH
+                {
+                    return format!("{label}, +{rest}");
+                }
+                label.extend([if label.is_empty() { "" } else { ", " }, &text]);
             }
-            label.extend([if index > 0 { ", " } else { "" }, text]);
+            rest -= run.len();
         }
-        match hidden {
-            _ if shown.is_empty() => "∅".into(),
-            0 => label,
-            _ => format!("{label}, +{hidden}"),
-        }
+        if label.is_empty() { self.nothing().into() } else { label }
+    }
+
+    /// With no facts about values, every variable is ⊥.
+    fn nothing(self) -> &'static str {
+        if self.flow.sets().is_some() { "∅" } else { "⊥" }
     }
 }
 

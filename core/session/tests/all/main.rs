@@ -2,6 +2,7 @@
 
 mod c;
 mod checking;
+mod dataflow;
 mod excerpts;
 mod exports;
 mod imported;

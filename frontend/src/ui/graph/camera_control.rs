@@ -84,10 +84,17 @@ impl CameraControl {
     }
 
     /// Makes room for the labels of an overlay. A big function is not seen whole anyway.
-    pub fn heed_labels(&mut self, Props { show, annotations, .. }: &Props) {
+    pub fn heed_labels(
+        &mut self,
+        Props { show, annotations, panel, .. }: &Props,
+        has_same_scene: bool,
+    ) {
         let scene = show.resting_scene();
         let has_labels = !scene.is_big && annotations.iter().any(|mark| !mark.label.is_empty());
-        self.labelled_bounds = has_labels.then(|| picture::labelled_bounds(scene, annotations));
+        let bounds = has_labels.then(|| picture::labelled_bounds(scene, annotations));
+        // From one frame of a walkthrough to the next, the graph should stay where it is.
+        let kept = self.labelled_bounds.filter(|_| has_same_scene && panel.tab.is_none());
+        self.labelled_bounds = kept.into_iter().chain(bounds).reduce(Rect::union);
     }
 
     /// Whether any of `scene` is out of view once the camera has come to rest.

@@ -167,7 +167,10 @@ impl Component for Graph {
         }
         self.camera_control.heed(context.props());
         if *show != old.show || context.props().annotations != old.annotations {
-            self.camera_control.heed_labels(context.props());
+            self.camera_control.heed_labels(
+                context.props(),
+                *show == old.show && context.props().panel.tab == old.panel.tab,
+            );
         }
         if *show != old.show {
             self.animator = Animator::new(show.clone(), Some(&self.animator));

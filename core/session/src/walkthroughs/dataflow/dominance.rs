@@ -55,7 +55,7 @@ impl Run {
         let name = |block| self.solved.flow.procedure.block_name(block);
         let (title, reason, current) = match (edge, all.blocks.get(number + 1)) {
             (Some((pred, join)), _) => {
-                let title = format!("Frontiers: the edge {} → {}", name(pred), name(join));
+                let title = format!("Follow the edge {} → {}", name(pred), name(join));
                 (title, walk_up(&mut annotator, tree, pred, join), Some(pred))
             }
             (None, Some(&block)) => (

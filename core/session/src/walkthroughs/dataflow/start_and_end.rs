@@ -77,14 +77,14 @@ impl Run {
                  changed. All the equations now hold at once, and another visit would change nothing."
             }
             _ => {
-                "Round {round} changed no {side} value. So all the equations now hold at once, and \
+                "Round {round} changed no block’s {side}. So all the equations now hold at once, and \
                  another round would change nothing."
             }
         };
         let side = self.solved.flow.direction().sides()[1];
         Telling::new(
             "The fixed point",
-            say!(template, round = self.history.rounds(), side = side.word()),
+            say!(template, round = self.history.rounds(), side = Mention::code(side.word())),
             annotator,
         )
     }

@@ -28,17 +28,25 @@ impl Run {
         let (block, name) = (made.block, flow.procedure.block_name(made.block));
         let mut annotator = Annotator::new(func);
         annotator.mark(block_part(block), Tone::Attention, "");
-        let (title, reason) = match &made.event {
+        let (title, concept, reason) = match &made.event {
             Event::Visit => {
                 self.meet(&mut annotator, time, block);
                 self.transfer(&mut annotator, time, block);
                 annotator.found.tree =
                     lattice::of_visit(flow, &self.history, time, block).map(Into::into);
-                (format!("Visit {name}"), self.outcome(time, block))
+                (format!("Round {}: visit {name}", made.round), None, self.outcome(time, block))
             }
             Event::Revision(revision) => {
-                let verb = if revision.is_widening { "Widen" } else { "Narrow" };
-                (format!("{verb} at {name}"), self.revision(&mut annotator, time, block, revision))
+                let (verb, concept) = if revision.is_widening {
+                    ("Widen", "widening")
+                } else {
+                    ("Narrow", "narrowing")
+                };
+                (
+                    format!("{verb} at {name}"),
+                    Some(concept.into()),
+                    self.revision(&mut annotator, time, block, revision),
+                )
             }
         };
         let due = self.history.due(flow, time);
@@ -48,10 +56,7 @@ impl Run {
             let rest = say!("Still to visit in this round: {blocks}", blocks = Mention::set(&due));
             annotator.explain(Tone::Plain, "next", rest);
         }
-        Telling {
-            concept: Some(format!("round {}", made.round)),
-            ..Telling::new(title, reason, annotator)
-        }
+        Telling { concept, ..Telling::new(title, reason, annotator) }
     }
 
     /// Such as `in[B2]`.
@@ -59,15 +64,8 @@ impl Run {
         [text(&format!("{}[", side.word())), block_piece(&self.solved.flow, block), text("]")]
     }
 
-    fn result(
-        &self,
-        annotator: &mut Annotator,
-        time: usize,
-        block: Block,
-        side: Side,
-    ) -> Vec<Piece> {
+    fn result(&self, time: usize, block: Block, side: Side) -> Vec<Piece> {
         let [before, now] = [time - 1, time].map(|time| self.history.at(time, block, side));
-        annotator.label_side(self.writer(), block, side, now);
         self.writer().at(block, side, now, before)
     }
 
@@ -96,8 +94,14 @@ impl Run {
             }
             let leaving = self.history.at(time - 1, source, far);
             let arriving = flow.equations().along(from, to, leaving);
-            annotator.mark(edge_part(from, to), tone_of(near), writer.label(&arriving));
             let is_changed = arriving != *leaving;
+            // Of values, an edge has room only for those that it changes.
+            let label = match flow.sets() {
+                Some(_) => writer.label(&arriving),
+                None if is_changed => writer.label(&arriving.without(leaving)),
+                None => String::new(),
+            };
+            annotator.mark(edge_part(from, to), tone_of(near), label);
             terms.push(
                 [&self.term(far, source)[..], &[text(if is_changed { "′" } else { "" })]].concat(),
             );
@@ -119,7 +123,7 @@ impl Run {
             equation.extend([text("\n= ")].into_iter().chain(joined(sets)));
         }
         equation.push(text(if operands > 0 { "\n= " } else { " = " }));
-        equation.extend(self.result(annotator, time, block, near));
+        equation.extend(self.result(time, block, near));
         if flow.is_boundary(block) {
             let is_forward = flow.direction() == Direction::Forward;
             equation.push(text(if is_forward {
@@ -128,7 +132,7 @@ impl Run {
                 ", because the function ends here"
             }));
         }
-        annotator.explain_side(near, equation);
+        annotator.found.facts.push(Fact { key: None, text: equation });
         notes.into_iter().take(MAX_OPERANDS).for_each(|note| annotator.remark(note));
     }
 
@@ -160,6 +164,8 @@ impl Run {
             let [generated, killed] =
                 sets.gen_and_kill(statements).map(|facts| writer.plain(&facts));
             let (near, arriving) = (near.word(), writer.plain(arriving));
+            let sides = Side::BOTH.map(|side| self.history.at(time, block, side));
+            annotator.label_sides(writer, block, sides);
             let parts = match self.has_gen_and_kill() {
                 true => vec![
                     vec![text(&format!(" = gen ∪ ({near} − kill)\n= "))],
@@ -179,7 +185,7 @@ impl Run {
             };
             equation.extend(parts.concat());
         } else if let Some(values) = flow.values() {
-            equation.push(text(" = its statements, applied to in"));
+            equation.push(text(" = in, changed by its statements"));
             let assignments = statements.iter().filter_map(|it| Some((it.inst, it.assigns?)));
             for (inst, variable) in
                 assignments.filter(|_| !arriving.is_unreached()).take(MAX_VALUES_SHOWN)
@@ -190,8 +196,8 @@ impl Run {
             }
         }
         equation.push(text("\n= "));
-        equation.extend(self.result(annotator, time, block, far));
-        annotator.explain_side(far, equation);
+        equation.extend(self.result(time, block, far));
+        annotator.found.facts.push(Fact { key: None, text: equation });
     }
 
     fn outcome(&self, time: usize, block: Block) -> Sentence {
@@ -205,20 +211,19 @@ impl Run {
                 && flow.spell_all(before) == flow.spell_all(now)
         };
         let template = match (before == now, self.variant.order) {
-            (true, _) => "The {side} value of {block} stays the same.",
-            _ if dependents.is_empty() => {
-                "The {side} value of {block} changes. No other block depends on it."
-            }
+            (true, _) => "{value} stays the same.",
+            _ if dependents.is_empty() => "{value} changes. No other block depends on it.",
             _ if reads_the_same() => {
-                "The {side} value of {block} changes, but only in a bound so large that it is written as inf."
+                "{value} changes, but only in a bound so large that it is written as inf."
             }
             (_, Order::Worklist) => {
-                "The {side} value of {block} changes. So {dependents}, which {dependents|uses|use} it, \
+                "{value} changes. So {dependents}, which {dependents|uses|use} it, \
                  {dependents|goes|go} on the worklist."
             }
-            _ => "The {side} value of {block} changes. {dependents} will use the new value.",
+            _ => "{value} changes. {dependents} will use the new value.",
         };
-        say!(template, side = far.word(), block, dependents)
+        let value = say!("{side}[{block}]", side = Mention::Text(far.word().into()), block);
+        say!(template, value, dependents)
     }
 
     fn revision(
@@ -234,12 +239,14 @@ impl Run {
         let accelerator = flow.equations().accelerator();
         for &latch in flow.sources(header) {
             if accelerator.as_ref().is_some_and(|accelerator| accelerator.replaces(latch, header)) {
-                let brought =
-                    flow.equations().along(latch, header, self.history.at(time, latch, Side::Out));
-                annotator.mark(edge_part(latch, header), Tone::Info, writer.label(&brought));
+                annotator.mark(edge_part(latch, header), Tone::Info, "back edge");
             }
         }
-        annotator.label_side(writer, header, Side::In, result);
+        annotator.mark(
+            Part::Head(header.as_u32()),
+            Tone::Attention,
+            writer.label(&result.without(before)),
+        );
         let line = |tone, label: &str, text| Fact { key: Some((tone, label.into())), text };
         annotator.found.facts.extend([
             line(Tone::Plain, "so far", writer.plain(before)),
