@@ -11,8 +11,7 @@
 //! paths are kept apart from the last loop header on, and only while they are few. So every fact
 //! that is found holds on all paths, but there may be more.
 
-use phiscope_analysis::depth_first_edges;
-use phiscope_ir::{Block, EntitySet, SecondaryMap};
+use phiscope_ir::{Block, SecondaryMap};
 use rustc_hash::FxHashSet;
 
 use crate::{Fact, Facts, Flow, Order, Side, Solution};
@@ -41,18 +40,14 @@ impl Flow {
     /// widens, whose facts are weaker for that reason too.
     pub fn lost_facts(&self, solution: &Solution) -> Vec<LostFact> {
         let (equations, procedure) = (self.equations(), &self.procedure);
-        if self.sets().is_some() || equations.accelerator().is_some() {
+        if self.sets().is_some() || self.widens() {
             return Vec::new();
         }
-        let mut headers = EntitySet::new();
-        let back_edges =
-            depth_first_edges(&procedure.func).into_iter().filter(|it| it.is_back_edge);
-        back_edges.for_each(|edge| _ = headers.insert(edge.to));
-
         let (mut leaving, mut lost) = (SecondaryMap::<Block, Vec<Witness>>::new(), Vec::new());
         for block in Order::ReversePostorder.blocks(self) {
             let mut paths: Vec<Witness> = Vec::new();
-            for &pred in self.sources(block).iter().filter(|_| !headers.contains(block)) {
+            let is_header = self.sources(block).iter().any(|&it| procedure.is_back_edge(it, block));
+            for &pred in self.sources(block).iter().filter(|_| !is_header) {
                 for Witness { path, facts } in &leaving[pred] {
                     let facts = equations.transfer(block, &equations.along(pred, block, facts));
                     if paths.len() <= MAX_PATHS && paths.iter().all(|known| known.facts != facts) {

@@ -16,6 +16,8 @@ pub struct Analysis {
     pub definition: &'static str,
     /// How it stays sound when a pointer or a call may reach a variable. It fills `{variables}`.
     pub caution: Option<&'static str>,
+    /// Anything else that makes its facts differ from what a reader may expect.
+    pub note: Option<&'static str>,
     pub framework: Framework,
 }
 
@@ -109,6 +111,7 @@ pub struct Flow {
     pub analysis: &'static Analysis,
     pub procedure: Rc<Procedure>,
     kind: Kind,
+    widens: bool,
 }
 
 enum Kind {
@@ -135,7 +138,12 @@ impl Flow {
             Framework::Sets(table) => Kind::Sets(Sets::new(table, procedure.clone())),
             Framework::Values(set_up) => Kind::Values(set_up(procedure.clone())),
         };
-        Flow { analysis, procedure, kind }
+        Flow::of_kind(analysis, procedure, kind)
+    }
+
+    fn of_kind(analysis: &'static Analysis, procedure: Rc<Procedure>, kind: Kind) -> Flow {
+        let widens = matches!(&kind, Kind::Values(values) if values.accelerator().is_some());
+        Flow { analysis, procedure, kind, widens }
     }
 
     pub(crate) fn of_values(
@@ -143,7 +151,7 @@ impl Flow {
         procedure: Rc<Procedure>,
         values: Rc<dyn Values>,
     ) -> Flow {
-        Flow { analysis, procedure, kind: Kind::Values(values) }
+        Flow::of_kind(analysis, procedure, Kind::Values(values))
     }
 
     pub fn direction(&self) -> Direction {
@@ -180,6 +188,21 @@ impl Flow {
     /// The blocks whose facts flow into `block`.
     pub fn sources(&self, block: Block) -> &[Block] {
         self.procedure.neighbours(block, self.direction().reversed())
+    }
+
+    /// The blocks that must be visited again when the facts that leave `block` change.
+    pub fn dependents(&self, block: Block) -> impl Iterator<Item = Block> {
+        let all = self.procedure.neighbours(block, self.direction()).iter().copied();
+        all.filter(move |&next| !self.is_left_to_widening(block, next))
+    }
+
+    pub fn widens(&self) -> bool {
+        self.widens
+    }
+
+    /// Whether a visit ignores the edge, because widening and narrowing stand in for it.
+    pub fn is_left_to_widening(&self, from: Block, to: Block) -> bool {
+        self.widens && self.procedure.is_back_edge(from, to)
     }
 
     /// Whether facts start here: at the entry, or for a backward analysis at an exit. In all our

@@ -111,8 +111,7 @@ impl History {
         for (made, now) in self.moves[..time].iter().zip(1..) {
             is_waiting[made.block] = !made.is_visit();
             if self.changes(made.block, far).binary_search_by_key(&now, |change| change.0).is_ok() {
-                let dependents = flow.procedure.neighbours(made.block, flow.direction());
-                dependents.iter().for_each(|&dependent| is_waiting[dependent] = true);
+                flow.dependents(made.block).for_each(|dependent| is_waiting[dependent] = true);
             }
         }
         let coming = self.moves[time..self.end_of_round(round + 1)].iter();

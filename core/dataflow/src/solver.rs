@@ -4,6 +4,7 @@
 //! applies its transfer function. Rounds of visits go on until nothing changes.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 use std::ops::ControlFlow;
 
 use phiscope_ir::{Block, SecondaryMap};
@@ -39,8 +40,6 @@ pub struct Revision {
 
 /// Takes the place of the back edges, so that a loop need not be followed one turn at a time.
 pub trait Accelerator {
-    fn replaces(&self, from: Block, to: Block) -> bool;
-
     /// The facts on entry to `block`, given those that its other edges bring.
     fn complete(&self, block: Block, entering: Facts) -> Facts;
 
@@ -68,8 +67,9 @@ struct Solver<'a> {
     places: SecondaryMap<Block, usize>,
     /// The places of the blocks whose inputs have changed since their last visit.
     waiting: BTreeSet<usize>,
-    /// The same for loop headers, since their last chance to be narrowed.
-    unrevised: BTreeSet<usize>,
+    /// The same for loop headers, since their last chance to be widened, and to be narrowed.
+    unwidened: BTreeSet<usize>,
+    unnarrowed: BTreeSet<usize>,
 }
 
 impl Flow {
@@ -94,7 +94,8 @@ impl Flow {
             accelerator: self.equations().accelerator(),
             places: blocks.iter().copied().zip(0..).collect(),
             waiting: (0..blocks.len()).collect(),
-            unrevised: BTreeSet::new(),
+            unwidened: BTreeSet::new(),
+            unnarrowed: BTreeSet::new(),
             blocks,
         };
         let ending = solver.run(order, observer);
@@ -137,8 +138,8 @@ impl Solver<'_> {
         let mut arriving = self.meet_of_edges(block, false);
         if let Some(accelerator) = &self.accelerator {
             arriving = accelerator.complete(block, arriving);
-            if flow.sources(block).iter().any(|&source| accelerator.replaces(source, block)) {
-                self.unrevised.extend(self.waiting.get(&place));
+            if flow.sources(block).iter().any(|&source| flow.is_left_to_widening(source, block)) {
+                self.unwidened.extend(self.waiting.get(&place));
             }
         }
         self.waiting.remove(&place);
@@ -149,8 +150,12 @@ impl Solver<'_> {
         let has_changed = leaving != *self.solution.at(block, far);
         if has_changed {
             self.solution.0[block][far as usize] = leaving;
-            let dependents = flow.procedure.neighbours(block, flow.direction());
-            self.waiting.extend(dependents.iter().map(|&dependent| self.places[dependent]));
+            for &dependent in flow.procedure.neighbours(block, flow.direction()) {
+                match flow.is_left_to_widening(block, dependent) {
+                    true => self.unwidened.insert(self.places[dependent]),
+                    false => self.waiting.insert(self.places[dependent]),
+                };
+            }
         }
         has_changed
     }
@@ -164,8 +169,7 @@ impl Solver<'_> {
         let [_, far] = flow.direction().sides();
         let brought = flow.sources(block).iter().filter_map(|&source| {
             let (from, to) = flow.direction().edge(source, block);
-            let replaces = |accelerator: &dyn Accelerator| accelerator.replaces(from, to);
-            (self.accelerator.as_deref().is_some_and(replaces) == is_replaced)
+            (flow.is_left_to_widening(from, to) == is_replaced)
                 .then(|| equations.along(from, to, self.solution.at(source, far)))
         });
         let meet = brought.reduce(|first, second| equations.meet(&first, &second));
@@ -175,17 +179,19 @@ impl Solver<'_> {
     /// No loop is narrowed while another is still being widened. Its back edges would bring too
     /// little, because they do not yet have all that the other loop can give.
     fn revise(&mut self) -> Vec<(Block, Revision)> {
-        let mut revisions = self.revise_each(false);
-        if revisions.is_empty() {
-            revisions = self.revise_each(true);
-            self.unrevised.clear();
+        let headers = take(&mut self.unwidened);
+        self.unnarrowed.extend(&headers);
+        let widenings = self.revise_each(headers, false);
+        if !widenings.is_empty() {
+            return widenings;
         }
-        revisions
+        let headers = take(&mut self.unnarrowed);
+        self.revise_each(headers, true)
     }
 
-    fn revise_each(&mut self, may_narrow: bool) -> Vec<(Block, Revision)> {
+    fn revise_each(&mut self, places: BTreeSet<usize>, may_narrow: bool) -> Vec<(Block, Revision)> {
         let mut revisions = Vec::new();
-        for &place in &self.unrevised {
+        for place in places {
             let header = self.blocks[place];
             let returning = self.meet_of_edges(header, true);
             let entering = self.meet_of_edges(header, false);

@@ -57,6 +57,15 @@ impl Function {
 
     /// What the Simple notation calls a parameter, a slot or an instruction's result.
     pub fn source_name(&self, value: Value) -> Cow<'_, str> {
+        match self.own_name(value) {
+            name if self.is_used_beside_its_slot(value, &name) => {
+                self.unlike_any_name(format!("{name}₀"))
+            }
+            name => name,
+        }
+    }
+
+    fn own_name(&self, value: Value) -> Cow<'_, str> {
         let variable = |slot: Inst| Some(&self.source_names.as_ref()?.variables.get(&slot)?.name);
         let version = self.version_of(value);
         let name = version.map(|version| version.slot).or(value.as_inst()).and_then(variable);
@@ -94,6 +103,23 @@ impl Function {
         self.may_show_name(name)
             && (variables.any(|variable| variable.name == name)
                 || self.args().any(|arg| self.source_name(arg.into()) == name))
+    }
+
+    /// A parameter shares its name with its slot. If a pass gives it a use of its own while the
+    /// slot is still there, the two need different names.
+    fn is_used_beside_its_slot(&self, value: Value, name: &str) -> bool {
+        let (Value::Arg(_), Some(names), [store, _, ..]) =
+            (value, &self.source_names, self.use_list(value))
+        else {
+            return false;
+        };
+        let slot = self[*store].operands.get(1).filter(|_| matches!(self[*store].op, Op::Store(_)));
+        let Some(slot) = slot.and_then(|slot| slot.as_inst()) else { return false };
+        let is_never_reassigned =
+            names.versions.get(&value).is_some_and(|it| it.subscript.is_none());
+        names.variables.get(&slot).is_some_and(|variable| variable.name == name)
+            && self.only_user(value).is_none()
+            && !is_never_reassigned
     }
 
     fn is_temporary(&self, value: Value) -> bool {

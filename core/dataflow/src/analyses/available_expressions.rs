@@ -17,6 +17,7 @@ pub static ANALYSIS: Analysis = Analysis {
         "The address of {variables} is taken. So every call and every store through a pointer \
          kills the expressions that use {variables|it|them}.",
     ),
+    note: None,
     framework: Framework::Sets(GenKill {
         domain: Domain::Expressions,
         direction: Direction::Forward,

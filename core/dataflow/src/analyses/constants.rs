@@ -28,6 +28,7 @@ pub static ANALYSIS: Analysis = Analysis {
         "The address of {variables} is taken. So after a call or a store through a pointer, \
          nothing is known about {variables|it|them}.",
     ),
+    note: None,
     framework: Framework::Values(|procedure| Rc::new(Environments::new(Constants, procedure))),
 };
 

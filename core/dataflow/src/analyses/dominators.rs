@@ -15,6 +15,7 @@ pub static ANALYSIS: Analysis = Analysis {
     title: "Dominators",
     definition: "A dominates B if every path from the entry to B goes through A.",
     caution: None,
+    note: None,
     framework: Framework::Sets(GenKill {
         domain: Domain::Blocks,
         direction: Direction::Forward,

@@ -27,6 +27,10 @@ pub static ANALYSIS: Analysis = Analysis {
     definition: "A variable’s interval at a point holds every value that the variable can have \
                  there. A branch tells more about the variables that it compares.",
     caution: super::constants::ANALYSIS.caution,
+    note: Some(
+        "Except for signed numbers in C, a result that is too large wraps around, so one that \
+         may be too large is ⊥. A 64-bit counter is taken never to get that far.",
+    ),
     framework: Framework::Values(|procedure| Rc::new(Intervals::of(procedure))),
 };
 

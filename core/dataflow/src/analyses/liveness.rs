@@ -19,6 +19,7 @@ pub static ANALYSIS: Analysis = Analysis {
         "The address of {variables} is taken. So every call and every load through a pointer \
          counts as a use, and a store through a pointer kills nothing.",
     ),
+    note: None,
     framework: Framework::Sets(GenKill {
         domain: Domain::Variables,
         direction: Direction::Backward,

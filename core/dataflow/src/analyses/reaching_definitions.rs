@@ -17,6 +17,7 @@ pub static ANALYSIS: Analysis = Analysis {
         "The address of {variables} is taken. So every call and every store through a pointer \
          counts as a possible definition. It kills nothing, and nothing kills it.",
     ),
+    note: None,
     framework: Framework::Sets(GenKill {
         domain: Domain::Definitions,
         direction: Direction::Forward,

@@ -27,6 +27,7 @@ pub static ANALYSIS: Analysis = Analysis {
     definition: "A variable has a sign at a point if every path from the entry to that point makes \
                  it positive, or every path makes it zero, or every path makes it negative.",
     caution: super::constants::ANALYSIS.caution,
+    note: super::intervals::ANALYSIS.note,
     framework: Framework::Values(|procedure| {
         let signs = Signs { may_wrap: operations_that_may_wrap(&procedure) };
         Rc::new(Environments::new(signs, procedure))

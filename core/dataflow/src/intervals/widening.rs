@@ -17,9 +17,7 @@
 
 use std::collections::BTreeMap;
 
-use phiscope_analysis::depth_first_edges;
 use phiscope_ir::{Block, SecondaryMap};
-use rustc_hash::FxHashSet;
 
 use super::Interval;
 use crate::analyses::intervals::Intervals;
@@ -32,7 +30,6 @@ const MAX_NARROWINGS: u32 = 3;
 
 pub struct Widening<'a> {
     intervals: &'a Environments<Intervals>,
-    back_edges: FxHashSet<(Block, Block)>,
     assumptions: SecondaryMap<Block, Assumption>,
 }
 
@@ -52,9 +49,7 @@ struct Bound {
 
 impl<'a> Widening<'a> {
     pub fn new(intervals: &'a Environments<Intervals>) -> Self {
-        let edges = depth_first_edges(&intervals.procedure.func).into_iter();
-        let back_edges = edges.filter(|edge| edge.is_back_edge).map(|edge| (edge.from, edge.to));
-        Widening { intervals, back_edges: back_edges.collect(), assumptions: SecondaryMap::new() }
+        Widening { intervals, assumptions: SecondaryMap::new() }
     }
 
     /// A header's facts, given those that enter its loop.
@@ -132,10 +127,6 @@ impl<'a> Widening<'a> {
 }
 
 impl Accelerator for Widening<'_> {
-    fn replaces(&self, from: Block, to: Block) -> bool {
-        self.back_edges.contains(&(from, to))
-    }
-
     fn complete(&self, block: Block, entering: Facts) -> Facts {
         self.assuming(&self.assumptions[block], entering)
     }

@@ -113,8 +113,7 @@ fn check_due(flow: &Flow, history: &History) -> Result<(), String> {
         waiting.remove(&place(made.block));
         start = place(made.block) + 1;
         if history.at(time, made.block, far) != history.at(time + 1, made.block, far) {
-            let dependents = flow.procedure.neighbours(made.block, flow.direction());
-            waiting.extend(dependents.iter().map(|&dependent| place(dependent)));
+            waiting.extend(flow.dependents(made.block).map(place));
         }
     }
     waiting.is_empty().then_some(()).ok_or("it ends with blocks waiting".into())

@@ -60,9 +60,7 @@ struct Claim {
 type Claims = HashMap<(Block, usize), Option<Vec<Claim>>>;
 
 fn claims(program: &Program, procedure: &Rc<Procedure>) -> Claims {
-    // Simple gives a parameter and its slot one name, even after a pass has made both be used.
-    let is_argument = |variable| matches!(procedure.home(variable), Value::Arg(_));
-    let names = procedure.variables().map(|it| (procedure.name(it), is_argument(it)));
+    let names = procedure.variables().map(|variable| procedure.name(variable));
     let distinct = HashSet::<_>::from_iter(names).len();
     assert_eq!(distinct, procedure.variables().len(), "{}", program.beside(procedure));
     let mut claims = Claims::new();

@@ -45,7 +45,7 @@ pub fn of_change(
             let subject = subjects.into_iter().find(is_shown)?;
             let about = |facts: &Facts| facts.about(subject);
             let mut known = Vec::from_iter(change.into_iter().chain(taken).filter_map(about));
-            let has_intervals = flow.equations().accelerator().is_some();
+            let has_intervals = flow.widens();
             let others =
                 flow.procedure.blocks.iter().flat_map(|&it| history.changes(it, Side::Out));
             known.extend(others.filter(|_| !has_intervals).filter_map(|(_, facts)| about(facts)));

@@ -246,7 +246,7 @@ impl Solved {
             _ => say!("{name} is never assigned, so it may hold anything", name = name.clone()),
         };
         annotator.show_paths(&search, &evidence, &tell, "");
-        if values.accelerator().is_some() {
+        if flow.widens() {
             annotator.remark(say!(
                 "On the way, a branch can make the interval smaller, and widening at a loop header \
                  can make it larger."

@@ -93,13 +93,13 @@ impl Run {
     fn what_it_is_worth(&self) -> Sentence {
         let flow = &self.solved.flow;
         let Some(sets) = flow.sets() else {
-            return say!(match flow.equations().accelerator() {
-                Some(_) => {
+            return say!(match flow.widens() {
+                true => {
                     "Every back edge now stays within its header’s intervals, so they hold for any \
                      number of turns. Widening is what made this end, and it may have left some \
                      intervals wider than they need to be."
                 }
-                None => {
+                false => {
                     "It had to end, because a variable only moves down, and can do so only twice. \
                      It started at ⊤, so this is the highest solution of the equations."
                 }

@@ -71,7 +71,7 @@ impl Run {
 
     fn meet(&self, annotator: &mut Annotator, time: usize, block: Block) {
         let (flow, writer) = (&self.solved.flow, self.writer());
-        let ([near, far], accelerator) = (flow.direction().sides(), flow.equations().accelerator());
+        let [near, far] = flow.direction().sides();
         let sign = match flow.sets() {
             Some(sets) => {
                 if sets.is_must() {
@@ -85,7 +85,7 @@ impl Run {
         let (mut terms, mut sets, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for &source in flow.sources(block) {
             let (from, to) = flow.direction().edge(source, block);
-            if accelerator.as_ref().is_some_and(|accelerator| accelerator.replaces(from, to)) {
+            if flow.is_left_to_widening(from, to) {
                 notes.push(say!(
                     "The back edge from {source} counts only through widening and narrowing.",
                     source
@@ -139,8 +139,8 @@ impl Run {
     /// What the ′ in an equation stands for.
     fn edge_effect(&self, from: Block, to: Block, arriving: &Facts) -> Sentence {
         let flow = &self.solved.flow;
-        let has_condition = flow.equations().accelerator().is_some()
-            && flow.procedure.neighbours(from, Direction::Forward).len() > 1;
+        let has_condition =
+            flow.widens() && flow.procedure.neighbours(from, Direction::Forward).len() > 1;
         let template = match (has_condition, flow.procedure.func.has_phis(to)) {
             _ if arriving.is_unreached() => {
                 "′ With these values, the branch in {from} cannot go to {to}."
@@ -204,7 +204,7 @@ impl Run {
         let flow = &self.solved.flow;
         let far = flow.direction().sides()[1];
         let [before, now] = [time - 1, time].map(|time| self.history.at(time, block, far));
-        let dependents = flow.procedure.neighbours(block, flow.direction());
+        let dependents = &Vec::from_iter(flow.dependents(block));
         let reads_the_same = || {
             flow.values().is_some()
                 && !before.is_unreached()
@@ -212,6 +212,12 @@ impl Run {
         };
         let template = match (before == now, self.variant.order) {
             (true, _) => "{value} stays the same.",
+            _ if dependents.is_empty()
+                && flow.widens()
+                && !flow.procedure.neighbours(block, flow.direction()).is_empty() =>
+            {
+                "{value} changes. Its back edge is looked at once nothing else changes."
+            }
             _ if dependents.is_empty() => "{value} changes. No other block depends on it.",
             _ if reads_the_same() => {
                 "{value} changes, but only in a bound so large that it is written as inf."
@@ -236,9 +242,8 @@ impl Run {
         let (flow, writer) = (&self.solved.flow, self.writer());
         let Revision { is_widening, returning, result } = revision;
         let before = self.history.at(time, header, Side::In);
-        let accelerator = flow.equations().accelerator();
         for &latch in flow.sources(header) {
-            if accelerator.as_ref().is_some_and(|accelerator| accelerator.replaces(latch, header)) {
+            if flow.is_left_to_widening(latch, header) {
                 annotator.mark(edge_part(latch, header), Tone::Info, "back edge");
             }
         }
