@@ -119,7 +119,7 @@ test("loops, critical edges and live values are labelled", async ({ app }) => {
   await app.button("Critical edges").click();
   await expect(tags(app)).toHaveText(Array(6).fill("critical"));
   await app.button("Liveness").click();
-  await expect(tags(app).first()).toHaveText("in: %n %start");
+  await expect(tags(app).first()).toHaveText("in: %n, %start");
 });
 
 test("the tree of 400 blocks is legible, and scrolls to the chosen one", async ({ app }) => {

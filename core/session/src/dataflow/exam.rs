@@ -12,8 +12,8 @@ use crate::wording::Piece;
 
 /// Nobody fills in a larger table by hand.
 const MAX_CELLS: usize = 4000;
-/// More rounds than this do not fit across a page, so the table is continued below.
-const MAX_ROUNDS_ACROSS: usize = 4;
+/// More rounds than this do not fit across a page beside gen and kill, so the table is continued below.
+const MAX_ROUNDS_ACROSS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Markup {
@@ -141,7 +141,7 @@ fn latex(Paper { title, paragraphs, grids }: &Paper) -> String {
     let escaped = |text: &String| escaped_tex(text).replace("\\ ", " ");
     let mut file = String::from(
         "\\documentclass{article}\n\\usepackage[landscape,margin=2cm]{geometry}\n\\usepackage{array,longtable}\n\
-         \\renewcommand\\arraystretch{1.6}\n\\pagestyle{empty}\n\\begin{document}\n\\ttfamily\\raggedright\n\
+         \\renewcommand\\arraystretch{1.6}\n\\pagestyle{empty}\n\\begin{document}\n\\ttfamily\\raggedright\\frenchspacing\n\
          \\newdimen\\px \\px=0.58pt\n",
     );
     file += TEX_FONTS;
@@ -150,7 +150,7 @@ fn latex(Paper { title, paragraphs, grids }: &Paper) -> String {
     for grid in grids {
         let column = |(index, heading): (usize, &String)| match index == 0 || heading.is_empty() {
             true => "l|",
-            false => ">{\\raggedright\\arraybackslash}p{3.6cm}|",
+            false => ">{\\raggedright\\arraybackslash}p{4.3cm}|",
         };
         let columns: String = grid[0].iter().enumerate().map(column).collect();
         file += &format!("\n\\begin{{longtable}}{{|{columns}}}\n\\hline\n");

@@ -203,9 +203,6 @@ impl Solved {
                  array or through a pointer."
             ));
         }
-        if let Some(note) = flow.analysis.note {
-            annotator.remark(say!(note));
-        }
         if procedure.all_statements().any(|statement| statement.is_phi) {
             if flow.values().is_some() {
                 annotator.remark(say!(

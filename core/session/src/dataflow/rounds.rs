@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use phiscope_dataflow::{Event, History, Side};
+use phiscope_dataflow::{Event, History, Move, Side};
 use phiscope_explain::Change;
 use phiscope_ir::Block;
 use rustc_hash::FxHashMap;
@@ -67,7 +67,8 @@ impl Rounds<'_> {
                 cells.extend(
                     self.rounds.clone().map(|round| self.cell(&visits, round, block, side)),
                 );
-                let current = if self.rounds.is_empty() { 0 } else { cells.len() - 1 };
+                let is_visit = self.history.moves[..self.time].last().is_some_and(Move::is_visit);
+                let current = if is_visit { cells.len() - 1 } else { 0 };
                 rows.push(TableRow {
                     name: Vec::from_iter(
                         (side == Side::In).then(|| block_piece(self.writer.flow, block)),

@@ -120,6 +120,12 @@ impl<'f> SetWriter<'f> {
         pieces
     }
 
+    /// The facts that are written differently from those of `before`.
+    pub fn news(self, facts: &Facts, before: &Facts) -> Facts {
+        let spell = |fact: Option<Fact>| self.flow.spell(fact?);
+        facts.filter(|fact| spell(Some(fact)) != spell(before.about(fact.subject)))
+    }
+
     fn reads_as(self, fact: Fact, text: &str) -> bool {
         self.flow.spell(fact).as_deref() == Some(text)
     }
@@ -150,7 +156,7 @@ impl<'f> SetWriter<'f> {
         if self.has_bits || self.word_for(facts).is_some() {
             return Piece::plain(&self.plain(facts));
         }
-        let (mut label, mut rest) = (String::new(), facts.len());
+        let mut label = String::new();
         let is_run = |first: &Fact, next: &Fact| {
             self.flow.domain() == Domain::Definitions && first.subject + 1 == next.subject
         };
@@ -166,11 +172,10 @@ impl<'f> SetWriter<'f> {
                 if !label.is_empty()
                     && label.chars().count() + text.chars().count() > MAX_LABEL_LENGTH
                 {
-                    return format!("{label}, +{rest}");
+                    return label + ", …";
                 }
                 label.extend([if label.is_empty() { "" } else { ", " }, &text]);
             }
-            rest -= run.len();
         }
         if label.is_empty() { self.nothing().into() } else { label }
     }

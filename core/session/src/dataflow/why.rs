@@ -197,6 +197,7 @@ impl Solved {
             Some(_) => "{fact} holds at {point}. It is the meet of what the paths bring:",
             None => "{name} is ⊥ at {point}, so nothing is known about it. The paths bring this:",
         };
+        let note = flow.analysis.note.filter(|_| known.is_none());
         let fact = known.map(Mention::code);
         annotator.remark(say!(template, fact, name = name.clone(), point = point(block, side)));
 
@@ -246,6 +247,7 @@ impl Solved {
             _ => say!("{name} is never assigned, so it may hold anything", name = name.clone()),
         };
         annotator.show_paths(&search, &evidence, &tell, "");
+        note.into_iter().for_each(|note| annotator.remark(say!(note)));
         if flow.widens() {
             annotator.remark(say!(
                 "On the way, a branch can make the interval smaller, and widening at a loop header \

@@ -48,6 +48,8 @@ pub struct CameraControl {
     /// The function has been opened and no step is on show, so its entry comes first.
     is_at_opening: bool,
     places: Vec<Places>,
+    /// What a frame of a walkthrough is about. It takes the place of the step's action.
+    frame_focus: Option<Rect>,
     labelled_bounds: Option<Rect>,
     /// Something that was out of view and is wanted. It overrides the mode until the scene changes
     /// or the user steers.
@@ -58,7 +60,9 @@ pub struct CameraControl {
 }
 
 impl CameraControl {
-    pub fn heed(&mut self, Props { show, panel, named, prefers_whole, .. }: &Props) {
+    pub fn heed(&mut self, Props { show, panel, named, prefers_whole, focus, .. }: &Props) {
+        let frame_focus = focus.filter(|_| panel.tab.is_none());
+        self.frame_focus = frame_focus.and_then(|part| part.rect(show.resting_scene()));
         self.prefers_whole = *prefers_whole;
         self.is_at_opening =
             matches!(show, Show::Rest(_)) && panel.step == panel.outline.lowering_steps();
@@ -145,7 +149,8 @@ impl CameraControl {
 
     /// Pans to `rect`, unless its middle is in view.
     pub fn reveal(&mut self, rect: Rect) {
-        if self.area().is_some_and(|view| !view.contains(rect.centre())) {
+        let is_followed = self.mode == CameraMode::Follow && self.frame_focus == Some(rect);
+        if !is_followed && self.area().is_some_and(|view| !view.contains(rect.centre())) {
             self.revealing = Some(rect.grown(REVEALED_MARGIN));
         }
     }
@@ -203,7 +208,7 @@ impl CameraControl {
         if let Some(rect) = self.revealing {
             return camera.showing(rect, self.viewport);
         }
-        let focus = focus.filter(|_| !self.is_at_opening);
+        let focus = self.frame_focus.or(focus.filter(|_| !self.is_at_opening));
         let places = self.places.iter().find(|places| std::ptr::eq(&*places.scene, scene));
         let (named, matched) =
             places.map_or((&[][..], &[][..]), |places| (&places.named, &places.matched));

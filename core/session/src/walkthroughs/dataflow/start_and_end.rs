@@ -28,6 +28,7 @@ impl Run {
         annotator.explain(Tone::Plain, "direction", direction);
         annotator.explain(Tone::Plain, "meet", meet);
         self.solved.cautions(&mut annotator);
+        flow.analysis.note.into_iter().for_each(|note| annotator.remark(say!(note)));
         Telling::new(flow.analysis.title, say!(flow.analysis.definition), annotator)
     }
 

@@ -52,7 +52,7 @@ impl Run {
         let due = self.history.due(flow, time);
         if self.variant.order == Order::Worklist {
             annotator.group(Tone::Plain, "waiting", "Worklist: {blocks}", &due);
-        } else {
+        } else if !due.is_empty() {
             let rest = say!("Still to visit in this round: {blocks}", blocks = Mention::set(&due));
             annotator.explain(Tone::Plain, "next", rest);
         }
@@ -96,11 +96,13 @@ impl Run {
             let arriving = flow.equations().along(from, to, leaving);
             let is_changed = arriving != *leaving;
             // Of values, an edge has room only for those that it changes.
-            let label = match flow.sets() {
-                Some(_) => writer.label(&arriving),
-                None if is_changed => writer.label(&arriving.without(leaving)),
-                None => String::new(),
+            let shown = if flow.sets().is_some() {
+                arriving.clone()
+            } else {
+                writer.news(&arriving, leaving)
             };
+            let has_label = flow.sets().is_some() || !shown.is_empty() || shown.is_unreached();
+            let label = if has_label { writer.label(&shown) } else { String::new() };
             annotator.mark(edge_part(from, to), tone_of(near), label);
             terms.push(
                 [&self.term(far, source)[..], &[text(if is_changed { "′" } else { "" })]].concat(),
@@ -250,7 +252,7 @@ impl Run {
         annotator.mark(
             Part::Head(header.as_u32()),
             Tone::Attention,
-            writer.label(&result.without(before)),
+            writer.label(&writer.news(result, before)),
         );
         let line = |tone, label: &str, text| Fact { key: Some((tone, label.into())), text };
         annotator.found.facts.extend([
