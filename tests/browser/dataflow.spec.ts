@@ -60,7 +60,7 @@ test("a fact and a statement say why when they are clicked", async ({ app, page 
   await app.button("Back to the solution").click();
   await expect(app.panel).toContainText("Click a fact");
   await app.tap(app.block("Done").getByText("return"));
-  await expect(app.panel).toContainText("What reaches the use of s: s = 0 in Start; s = s + n in Body");
+  await expect(app.panel).toContainText("What reaches the use of s: s = 0 in Start s = s + n in Body");
 });
 
 test("the table for an exam is offered only with a dataflow analysis", async ({ app, page }) => {

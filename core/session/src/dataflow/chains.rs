@@ -68,11 +68,11 @@ impl Solved {
             let search = paths::definitions(procedure, point, variable, &|_, _| true);
             let ends = self.mark_ends(annotator, &search, variable, (Tone::Info, "defines"));
             let (name, list) =
-                (Mention::code(procedure.name(variable)), Mention::series(ends, "; "));
+                (Mention::code(procedure.name(variable)), Mention::series(ends, "\n"));
             annotator.explain(
                 Tone::Info,
                 "defines",
-                say!("What reaches the use of {name}: {list}", name, list),
+                say!("What reaches the use of {name}:\n{list}", name, list),
             );
         }
         if let Some(variable) = statement.assigns {
@@ -81,13 +81,13 @@ impl Solved {
             let ends = self.mark_ends(annotator, &search, variable, (Tone::Good, "uses"));
             let template = match ends.is_empty() {
                 true => "This definition of {name} reaches no use, so its value is never needed.",
-                false => "The uses that this definition of {name} reaches: {list}",
+                false => "The uses that this definition of {name} reaches:\n{list}",
             };
             let name = Mention::code(procedure.name(variable));
             annotator.explain(
                 Tone::Good,
                 "uses",
-                say!(template, name, list = Mention::series(ends, "; ")),
+                say!(template, name, list = Mention::series(ends, "\n")),
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use phiscope_dataflow::{Event, History, Move, Side};
+use phiscope_dataflow::{Event, History, Move, Sets, Side};
 use phiscope_explain::Change;
 use phiscope_ir::Block;
 use rustc_hash::FxHashMap;
@@ -118,6 +118,9 @@ impl Rounds<'_> {
     ) -> Vec<Piece> {
         let at = |time| self.history.at(time, block, side);
         let (time, revision) = match visits.get(&(round, block)) {
+            _ if round == 0 && self.writer.flow.sets().is_some_and(Sets::is_must) => {
+                return vec![Piece::Text("all".into())];
+            }
             _ if round == 0 => return self.writer.plain(at(0)),
             Some(&(Some(time), revision)) => (time, revision),
             _ => return Vec::new(),

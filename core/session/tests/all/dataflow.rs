@@ -189,6 +189,16 @@ fn widening_and_narrowing_are_moves_in_the_lattice() {
 }
 
 #[test]
+fn the_lattice_of_a_join_has_the_constants_that_meet_there() {
+    let frames = Page::open(DIAMOND).frames("constants", "");
+    let tree = titled(&frames, "visit Join")[0].findings.tree.clone().unwrap();
+    let mut names = Vec::from_iter(tree.nodes.iter().map(|node| (node.y, &*node.name)));
+    names.sort();
+    assert_eq!(Vec::from_iter(names.iter().map(|(_, name)| *name))[1..], ["2", "3", "⊥"]);
+    assert_eq!(tree.movement.unwrap().map(|node| &*tree.nodes[node].name), ["⊤", "⊥"]);
+}
+
+#[test]
 fn dominators_go_on_to_the_tree_and_the_frontiers() {
     let frames = Page::open(LOOP).frames("dominators", "");
     let nodes = |title| titled(&frames, title)[0].findings.tree.as_ref().unwrap().nodes.len();
@@ -238,8 +248,8 @@ fn a_statement_shows_its_definitions_and_its_uses() {
     assert_eq!(
         page.why("reaching-definitions", "statement Body: 3")[1..],
         [
-            "What reaches the use of i: i = 0 in Start; i = i + 1 in Body",
-            "The uses that this definition of i reaches: if i >= 10 in Test; i = i + 1 in Body"
+            "What reaches the use of i:\ni = 0 in Start\ni = i + 1 in Body",
+            "The uses that this definition of i reaches:\nif i >= 10 in Test\ni = i + 1 in Body"
         ]
     );
 }

@@ -49,7 +49,7 @@ pub fn ExplorePanel(PanelProps { panel }: &PanelProps) -> Html {
     toggled.phi_sources ^= true;
     let toggle = panel.send.reform(move |_| Msg::SetSettings(toggled));
     html! {
-        <div class="tool explore">
+        <div class={classes!("tool", "explore", is_dataflow.then_some("dataflow"))}>
             for (topics, label) in latest.iter().flat_map(|it| it.topics.iter().zip(["Overlay", "Dataflow analysis"])) {
                 <div class="topics" role="group" aria-label={label}>{ for topics.iter().map(choice) }</div>
             }

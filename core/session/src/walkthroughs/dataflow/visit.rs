@@ -6,7 +6,7 @@ use phiscope_ir::{Block, Function};
 use phiscope_scene::{Part, Tone};
 
 use super::Run;
-use crate::dataflow::lattice;
+use crate::dataflow::lattice::{self, Movement};
 use crate::dataflow::overlay::tone_of;
 use crate::dataflow::sets::block_piece;
 use crate::findings::{Annotator, Fact, block_part, edge_part};
@@ -264,9 +264,10 @@ impl Run {
                 writer.changed(result, before),
             ),
         ]);
-        let change = [before, result];
-        annotator.found.tree =
-            lattice::of_change(flow, &self.history, header, Side::In, change).map(Into::into);
+        let (history, values, operands) =
+            (&self.history, [before, result], vec![returning.clone()]);
+        let movement = Movement { flow, history, block: header, side: Side::In, values, operands };
+        annotator.found.tree = movement.draw().map(Into::into);
         let template = match is_widening {
             true => {
                 "The back edge brings values that are outside the intervals of {header}. Adding \
