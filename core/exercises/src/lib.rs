@@ -5,13 +5,16 @@
 
 pub mod course;
 mod kinds;
+mod random_program;
 mod review;
 
 use phiscope_session::{Request, Response, Session, Subject, question_table};
 
 pub use kinds::{
-    Form, Ideas, MAX_BLOCKS, Mark, Pose, Posed, Practice, Proposal, Question, ShownNames,
+    DataflowPractice, FactChoice, Form, Ideas, MAX_BLOCKS, Mark, Pose, Posed, Practice, Proposal,
+    Question, SetField, ShownNames,
 };
+pub use random_program::random_program;
 pub use review::Review;
 
 question_table! {
@@ -20,6 +23,7 @@ question_table! {
     Review => Result<Option<String>, String>,
     Ideas => Vec<Proposal>,
     Practice => Vec<Proposal>,
+    DataflowPractice => Vec<Proposal>,
 }
 
 pub fn answer(session: &mut Session, request: Request<ExerciseQuestion>) -> Response {

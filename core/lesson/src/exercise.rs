@@ -28,6 +28,48 @@ pub enum Exercise {
         blocks: Option<usize>,
     },
     Choice(Vec<ChoiceOption>),
+    /// A question about the dataflow analysis that has this id.
+    Dataflow(String, Dataflow),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Dataflow {
+    GenKill {
+        block: String,
+    },
+    /// One set of the solution.
+    Set {
+        block: String,
+        side: BlockSide,
+    },
+    /// The sets after this round, from 1. The default order is the one that follows the flow.
+    Round {
+        round: usize,
+        order: Option<String>,
+    },
+    /// A variable's lattice value in the solution.
+    Value {
+        block: String,
+        side: BlockSide,
+        variable: String,
+    },
+}
+
+/// The start or the end of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BlockSide {
+    In,
+    Out,
+}
+
+impl BlockSide {
+    pub fn word(self) -> &'static str {
+        match self {
+            BlockSide::In => "in",
+            BlockSide::Out => "out",
+        }
+    }
 }
 
 /// What a rewrite must achieve, besides being right.
@@ -63,6 +105,10 @@ impl Exercise {
             Exercise::Write(_) => "write",
             Exercise::Smallest { .. } => "smallest",
             Exercise::Choice(_) => "choice",
+            Exercise::Dataflow(_, Dataflow::GenKill { .. }) => "gen-kill",
+            Exercise::Dataflow(_, Dataflow::Set { .. }) => "set",
+            Exercise::Dataflow(_, Dataflow::Round { .. }) => "round",
+            Exercise::Dataflow(_, Dataflow::Value { .. }) => "value",
         }
     }
 
@@ -79,6 +125,33 @@ impl Exercise {
             Exercise::Write(_) => "Write the result yourself".into(),
             Exercise::Smallest { .. } => "Reach the smallest graph".into(),
             Exercise::Choice(_) => "Choose an answer".into(),
+            Exercise::Dataflow(analysis, asked) => {
+                let words = analysis.chars().map(|c| if c == '-' { ' ' } else { c });
+                format!("{} for {}", asked.title(), String::from_iter(words))
+            }
+        }
+    }
+}
+
+impl Dataflow {
+    fn title(&self) -> String {
+        match self {
+            Dataflow::GenKill { block } => format!("Gen and kill of {block}"),
+            Dataflow::Set { block, side } => format!("The {} set of {block}", side.word()),
+            Dataflow::Round { round, .. } => format!("Round {round}"),
+            Dataflow::Value { block, variable, .. } => {
+                format!("The value of {variable} in {block}")
+            }
+        }
+    }
+
+    /// What tells it from other questions of its kind. Stored answers rely on it.
+    pub(crate) fn identity(self) -> Vec<String> {
+        match self {
+            Dataflow::GenKill { block } => vec![block],
+            Dataflow::Set { block, side } => vec![block, side.word().into()],
+            Dataflow::Round { round, order } => vec![round.to_string(), order.unwrap_or_default()],
+            Dataflow::Value { block, side, variable } => vec![block, side.word().into(), variable],
         }
     }
 }

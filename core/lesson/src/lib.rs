@@ -15,7 +15,7 @@ use phiscope_link::{Place, Program, Recipe, StepName};
 use serde::{Deserialize, Serialize};
 
 pub use built_in::{BUILT_IN, BuiltIn};
-pub use exercise::{ChoiceOption, Exercise, Goal};
+pub use exercise::{BlockSide, ChoiceOption, Dataflow, Exercise, Goal};
 pub use read::read;
 pub use step::spell as spell_step;
 
@@ -165,6 +165,11 @@ impl Page {
             Some(Exercise::PhiEntries { variable, block }) => vec![variable, block],
             Some(Exercise::Frontier { block }) => vec![block],
             Some(Exercise::Result { arguments }) => arguments,
+            Some(Exercise::Dataflow(analysis, asked)) => {
+                let mut parts = asked.identity();
+                parts.push(analysis);
+                parts
+            }
             _ => Vec::new(),
         });
         parts

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use phiscope_link::{HandStep, Place, Program, Recipe, StepName, Tab, WalkthroughPlace};
 
-use crate::{Exercise, Goal, spell_step};
+use crate::{Dataflow, Exercise, Goal, spell_step};
 
 pub struct NewPage<'a> {
     pub title: &'a str,
@@ -203,6 +203,25 @@ fn asked(exercise: &Exercise) -> Keys {
                 format!("text = {}, why = {}{right}", quoted(&it.text), quoted(&it.why))
             }),
         ),
+        Exercise::Dataflow(analysis, asked) => {
+            keys.text("analysis", analysis);
+            match asked {
+                Dataflow::GenKill { block } => keys.text("block", block),
+                Dataflow::Set { block, side } => {
+                    keys.text("block", block);
+                    keys.text("side", side.word());
+                }
+                Dataflow::Round { round, order } => {
+                    keys.set("round", Some(round));
+                    keys.set("order", order.as_deref().map(quoted));
+                }
+                Dataflow::Value { block, side, variable } => {
+                    keys.text("block", block);
+                    keys.text("side", side.word());
+                    keys.text("variable", variable);
+                }
+            }
+        }
     }
     keys
 }

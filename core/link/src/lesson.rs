@@ -31,6 +31,13 @@ pub struct HandIn {
     pub answers: Vec<Option<Answer>>,
 }
 
+impl LessonPlace {
+    pub(crate) fn has_sets_of_facts(&self) -> bool {
+        let mut answers = self.hand_in.iter().flat_map(|hand_in| &hand_in.answers);
+        answers.any(|answer| matches!(answer, Some(Answer::Sets(_))))
+    }
+}
+
 /// Blocks and values are spelled as in the IR, with their `%`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,4 +54,7 @@ pub enum Answer {
     Steps(Vec<HandStep>),
     /// The text of the option.
     Choice(String),
+    /// The name of each set, with its facts. Facts have their names in the Simple notation. A set
+    /// that is left out is empty.
+    Sets(Vec<(String, Vec<String>)>),
 }

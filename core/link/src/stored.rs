@@ -102,7 +102,9 @@ impl StoredLink {
     /// The oldest format that holds all of it, so that it opens on as many copies as it can.
     pub(crate) fn version(&self) -> u32 {
         let StoredPlace { step, overlay, trial, .. } = &self.place;
-        if overlay.as_ref().is_some_and(StoredOverlay::is_about_dataflow) {
+        if overlay.as_ref().is_some_and(StoredOverlay::is_about_dataflow)
+            || self.lesson.as_ref().is_some_and(LessonPlace::has_sets_of_facts)
+        {
             return 6;
         }
         if self.language.imports(&self.source.as_str()) {

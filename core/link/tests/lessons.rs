@@ -61,6 +61,20 @@ fn a_link_has_the_oldest_format_that_holds_it() {
     assert_eq!(format(Link { lesson: None, ..handed_in() }), "v2.");
 }
 
+/// Never change this file.
+#[test]
+fn an_answer_with_sets_of_facts_needs_format_6() {
+    let file = r#"{"phiscope":6,"link":{"source":"","pipeline":"","lesson":{"file":{"built_in":"liveness"},"hand_in":{"name":"N","answers":[null,{"sets":[["gen",["a + b"]],["kill",[]]]}]}}}}"#;
+    let sets = Answer::Sets(vec![("gen".into(), vec!["a + b".into()]), ("kill".into(), vec![])]);
+    let hand_in = Some(HandIn { name: "N".into(), answers: vec![None, Some(sets)] });
+    let lesson = LessonPlace { file: LessonFile::BuiltIn("liveness".into()), page: 0, hand_in };
+    let link = Link { lesson: Some(lesson), ..Link::default() };
+    assert_eq!(Link::from_file(file).as_ref(), Ok(&link));
+    let fragment = link.to_fragment().unwrap();
+    assert!(fragment.starts_with("v6."), "{fragment}");
+    assert_eq!(Link::from_fragment(&fragment), Ok(link));
+}
+
 #[test]
 fn a_file_holds_all_that_a_link_does_and_tells_its_faults_apart() {
     let file = handed_in().to_file();

@@ -108,6 +108,10 @@ impl App {
                 let examiner = self.wiring.workers.examiner.clone();
                 pending.load_chosen(link, loading::practice(examiner, input, outline));
             }
+            Load::RandomPractice => {
+                let examiner = self.wiring.workers.examiner.clone();
+                pending.load_chosen(link, loading::random_practice(examiner));
+            }
             Load::Welcome => pending.load(link, async {
                 Msg::Course(CourseMsg::Closed(loading::welcome().await.into()))
             }),

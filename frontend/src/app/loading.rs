@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use js_sys::Uint8Array;
-use phiscope_exercises::Practice;
+use phiscope_exercises::{DataflowPractice, Practice};
 use phiscope_lesson::BuiltIn;
 use phiscope_link::{Language, LessonFile, LessonPlace, Link, NamedFile};
 use phiscope_session::{FileKind, Outline, kind_of_file};
@@ -198,6 +198,14 @@ pub async fn practice(
 ) -> Result<Document, String> {
     let proposals = examiner.ask(input.clone(), 0, Practice).await?;
     Ok(Document::at_page(lesson_of_text(writing::practice(&input, &outline, proposals)?).await?))
+}
+
+/// A lesson of dataflow exercises. It has its own program, so the user's is left as it is.
+pub async fn random_practice(examiner: Examiner) -> Result<Document, String> {
+    let seed = (js_sys::Math::random() * f64::from(writing::RANDOM_GRAPHS)) as u32;
+    let input = writing::random_input(seed);
+    let proposals = examiner.ask(input.clone(), 0, DataflowPractice).await?;
+    Ok(Document::at_page(lesson_of_text(writing::random_practice(seed, &input, proposals)).await?))
 }
 
 /// At the page where the visitor left it, or at its first for a class.

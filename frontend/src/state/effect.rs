@@ -52,12 +52,14 @@ pub enum Effect {
 pub enum Load {
     /// What the address and the history's current entry stand for. Gives `Msg::Visited`.
     Visit,
-    /// By its id. Gives `Msg::Loaded`, as the next two do.
+    /// By its id. Gives `Msg::Loaded`, as the next three do.
     Draft(String),
     /// A built-in lesson, by its id.
     Lesson(&'static str),
     /// A lesson of exercises on this trace.
     Practice(Input, Rc<Outline>),
+    /// A lesson of dataflow exercises on a new random program.
+    RandomPractice,
     /// What a first visit opens. Gives `CourseMsg::Closed`.
     Welcome,
 }

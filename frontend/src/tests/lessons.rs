@@ -43,7 +43,11 @@ fn offers(form: &Form, answer: &Answer) -> bool {
             rules.iter().any(|(id, _)| id == rule) && places.iter().any(|(_, name)| name == place)
         }
         (Form::Choice(options), Answer::Choice(option)) => options.contains(option),
-        (Form::Value, Answer::Value(_))
+        (Form::Sets { sets, facts }, Answer::Sets(given)) => given.iter().all(|(key, ticked)| {
+            sets.iter().any(|set| set.key == *key)
+                && ticked.iter().all(|key| facts.iter().any(|fact| fact.key == *key))
+        }),
+        (Form::Value(_), Answer::Value(_))
         | (Form::Function(_), Answer::Function(_))
         | (Form::Steps(_), Answer::Steps(_)) => true,
         _ => false,
@@ -64,7 +68,7 @@ fn every_built_in_lesson_can_be_finished() {
                 visitor.state.playback.settled().is_some() && !visitor.state.is_astray(),
                 "{title}"
             );
-            assert_eq!(visitor.notice(), "", "{title}");
+            assert_eq!((visitor.open().page, visitor.notice()), (index, ""), "{title}");
             let walkthrough = visitor.state.tools.walkthrough.as_ref().map(|open| &open.place);
             assert_eq!(walkthrough, page.place.walkthrough.as_ref(), "{title}");
             if page.exercise.is_none() {

@@ -18,9 +18,7 @@ impl Task for Choice {
     fn mark(&self, _: &Subject, answer: &Answer) -> Option<Mark<Sentence>> {
         let Answer::Choice(chosen) = answer else { return None };
         Some(match self.0.iter().find(|option| option.text == *chosen) {
-            Some(option) => {
-                Mark { is_right: option.right, reason: say!("{why}", why = option.why.clone()) }
-            }
+            Some(option) => Mark::new(option.right, say!("{why}", why = option.why.clone())),
             None => Mark::wrong(say!("Pick one of the options.")),
         })
     }

@@ -11,7 +11,7 @@ use phiscope_session::checking::first_whole_state;
 use serde::{Deserialize, Serialize};
 
 use super::variable::{Variable, slots};
-use super::{instruction_count, require_small, set};
+use super::{dataflow, instruction_count, require_small, set};
 
 /// How many variables, phis and frontiers are proposed.
 const MAX_OF_A_KIND: usize = 4;
@@ -23,6 +23,29 @@ pub struct Ideas;
 /// One exercise of each kind that the function allows, each at a step that suits it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Practice;
+
+/// A series of dataflow exercises on the function before any pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DataflowPractice;
+
+/// The kind and the analysis of each exercise of a [`DataflowPractice`].
+const DATAFLOW_SERIES: [(&str, &str); 7] = [
+    ("gen-kill", "liveness"),
+    ("round", "liveness"),
+    ("gen-kill", "reaching-definitions"),
+    ("set", "reaching-definitions"),
+    ("gen-kill", "available-expressions"),
+    ("set", "available-expressions"),
+    ("value", "constants"),
+];
+
+/// The analysis that [`Practice`] prefers for each kind, so that it asks about several.
+const PREFERRED_ANALYSES: [(&str, &str); 4] = [
+    ("gen-kill", "reaching-definitions"),
+    ("round", "liveness"),
+    ("set", "available-expressions"),
+    ("value", "constants"),
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Proposal {
@@ -48,6 +71,7 @@ impl Ideas {
             Exercise::Smallest { blocks: None },
         ]);
         exercises.retain(|exercise| set(subject, exercise).is_ok());
+        exercises.extend(dataflow::ideas(subject.trace));
         exercises.into_iter().map(|exercise| Proposal { step: step.clone(), exercise }).collect()
     }
 }
@@ -71,8 +95,31 @@ impl Practice {
         };
         let kinds =
             ["frontier", "phi-blocks", "phi-entries", "result", "next-rule", "smallest", "write"];
-        kinds.into_iter().filter_map(pick).collect()
+        // Dataflow is taught on variables that are assigned more than once.
+        let pick_dataflow = |(kind, analysis)| {
+            let of_any_analysis = || early.iter().find(|it| it.exercise.kind() == kind).cloned();
+            find_dataflow(&early, kind, analysis).or_else(of_any_analysis)
+        };
+        let dataflow = PREFERRED_ANALYSES.into_iter().filter_map(pick_dataflow);
+        kinds.into_iter().filter_map(pick).chain(dataflow).collect()
     }
+}
+
+impl DataflowPractice {
+    pub(crate) fn answer(self, subject: &mut Subject) -> Vec<Proposal> {
+        subject.trace.seek(first_whole_state(subject.trace));
+        let exercises = dataflow::ideas(subject.trace).into_iter();
+        let ideas = Vec::from_iter(exercises.map(|exercise| Proposal { step: None, exercise }));
+        let pick = |(kind, analysis)| find_dataflow(&ideas, kind, analysis);
+        DATAFLOW_SERIES.into_iter().filter_map(pick).collect()
+    }
+}
+
+fn find_dataflow(ideas: &[Proposal], kind: &str, analysis: &str) -> Option<Proposal> {
+    let is_wanted = |Proposal { exercise, .. }: &&Proposal| {
+        exercise.kind() == kind && matches!(exercise, Exercise::Dataflow(id, _) if id == analysis)
+    };
+    ideas.iter().find(is_wanted).cloned()
 }
 
 fn label(func: &Function, block: Block) -> String {

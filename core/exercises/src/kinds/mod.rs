@@ -4,6 +4,7 @@
 //! checker that the rest of Phiscope uses, so an exercise cannot disagree with the stepper.
 
 mod choice;
+mod dataflow;
 mod frontier;
 mod ideas;
 mod names;
@@ -23,12 +24,13 @@ use phiscope_link::{Answer, Landing, StepName};
 use phiscope_llvm::{bare_name, print_block};
 use phiscope_scene::{Annotation, BlockId, Part, Tone};
 use phiscope_session::checking::{first_whole_state, require_whole};
+use phiscope_session::questions::Findings;
 use phiscope_session::questions::PrintedQuestion;
 use phiscope_session::wording::pieces;
 use phiscope_session::{Piece, Subject};
 use serde::{Deserialize, Serialize};
 
-pub use ideas::{Ideas, Practice, Proposal};
+pub use ideas::{DataflowPractice, Ideas, Practice, Proposal};
 pub use names::ShownNames;
 
 /// Nobody works a larger function by hand, and the searches here assume as much.
@@ -66,7 +68,7 @@ impl Posed {
     /// With boxes to tick and blanks to fill in, in place of its controls.
     pub fn on_paper(self) -> PrintedQuestion {
         let lines = |count: usize| vec![String::new(); count];
-        let Posed { question: Question { prompt, form, annotations }, names, .. } = self;
+        let Posed { question: Question { mut prompt, form, annotations }, names, .. } = self;
         let (options, blanks) = match form {
             Form::Choice(options) => (options, Vec::new()),
             Form::Entries { preds, .. } => {
@@ -74,7 +76,16 @@ impl Posed {
                 (Vec::new(), preds.iter().map(blank).collect())
             }
             Form::Rule { .. } => (Vec::new(), vec!["Rule:".into(), "Where:".into()]),
-            Form::Blocks(_) | Form::Value => (Vec::new(), lines(1)),
+            Form::Sets { sets, facts } => {
+                let names = Vec::from_iter(facts.iter().map(|fact| format!("`{}`", fact.name)));
+                prompt.extend(Piece::split(&format!(" Choose from {}.", names.join(", "))));
+                let blank = |SetField { label, before, .. }: &SetField| match before {
+                    Some(before) => format!("`{label}` was `{before}`, and becomes"),
+                    None => format!("`{label}` ="),
+                };
+                (Vec::new(), sets.iter().map(blank).collect())
+            }
+            Form::Blocks(_) | Form::Value(_) => (Vec::new(), lines(1)),
             Form::Function(_) | Form::Steps(_) => (Vec::new(), lines(6)),
         };
         PrintedQuestion { prompt, marks: annotations, options, blanks }
@@ -94,27 +105,57 @@ pub enum Form {
         rules: Vec<(String, String)>,
         places: Vec<(Option<BlockId>, String)>,
     },
-    Value,
+    /// With the words before its field.
+    Value(String),
     /// With the text to start from.
     Function(String),
     /// With the id and the title of every rule, since a step names its rule by id.
     Steps(Vec<(String, String)>),
     Choice(Vec<String>),
+    /// Each of the facts can be ticked in each of the sets.
+    Sets {
+        sets: Vec<SetField>,
+        facts: Vec<FactChoice>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetField {
+    /// Its name in an answer.
+    pub key: String,
+    /// Such as `in[B2]`.
+    pub label: String,
+    /// What the round before left in it.
+    pub before: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FactChoice {
+    /// Its name in an answer.
+    pub key: String,
+    /// In the notation of the graph.
+    pub name: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark<Words = Vec<Piece>> {
     pub is_right: bool,
     pub reason: Words,
+    /// What refutes the answer, in the graph. If there are any, they replace the question's.
+    pub annotations: Vec<Annotation>,
 }
 
 impl Mark<Sentence> {
+    fn new(is_right: bool, reason: Sentence) -> Self {
+        Mark { is_right, reason, annotations: Vec::new() }
+    }
+
     fn right(reason: Sentence) -> Self {
-        Mark { is_right: true, reason }
+        Mark::new(true, reason)
     }
 
     fn wrong(reason: Sentence) -> Self {
-        Mark { is_right: false, reason }
+        Mark::new(false, reason)
     }
 }
 
@@ -129,6 +170,22 @@ trait Task {
 
     /// `None` if the answer is to another kind of exercise.
     fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark<Sentence>>;
+
+    /// The paths that refute a wrong answer. Their legend continues the mark's reason.
+    fn refutation(&self, _subject: &Subject, _answer: &Answer) -> Option<Findings> {
+        None
+    }
+}
+
+impl Mark {
+    fn add_paths(&mut self, paths: Findings) {
+        for line in paths.facts {
+            let lead = line.key.map_or(" ".into(), |(_, letter)| format!("\n{letter}: "));
+            self.reason.push(Piece::Text(lead));
+            self.reason.extend(line.text);
+        }
+        self.annotations.extend(paths.marks);
+    }
 }
 
 impl Pose {
@@ -140,8 +197,13 @@ impl Pose {
         let words = |sentence: &Sentence| names.rename(pieces(sentence, subject.trace.function()));
         let mark = self.answer.map(|answer| {
             let stray = || Mark::wrong(say!("This answer is for a different kind of question."));
-            let Mark { is_right, reason } = task.mark(subject, &answer).unwrap_or_else(stray);
-            Mark { is_right, reason: words(&reason) }
+            let Mark { is_right, reason, annotations } =
+                task.mark(subject, &answer).unwrap_or_else(stray);
+            let mut mark = Mark { is_right, reason: words(&reason), annotations };
+            if let Some(paths) = task.refutation(subject, &answer) {
+                mark.add_paths(paths);
+            }
+            mark
         });
         let Question { prompt, form, annotations } = task.question(subject);
         let question = Question { prompt: words(&prompt), form, annotations };
@@ -183,6 +245,7 @@ fn set(subject: &Subject, exercise: &Exercise) -> Result<Box<dyn Task>, String> 
         Exercise::Write(goal) => Box::new(write::set(func, goal)?),
         Exercise::Smallest { blocks } => Box::new(smallest::set(subject, *blocks)?),
         Exercise::Choice(options) => Box::new(choice::Choice(options.clone())),
+        Exercise::Dataflow(analysis, asked) => dataflow::set(subject.trace, analysis, asked)?,
     })
 }
 

@@ -62,7 +62,7 @@ impl Task for Run {
             when,
             calls = self.recording.effects.len()
         );
-        Question { prompt, form: Form::Value, annotations: Vec::new() }
+        Question { prompt, form: Form::Value("It returns".into()), annotations: Vec::new() }
     }
 
     fn mark(&self, subject: &Subject, answer: &Answer) -> Option<Mark<Sentence>> {

@@ -361,7 +361,7 @@ fn session_on(program: &str) -> Session {
     open_page(&lesson, &lesson.pages[0]).unwrap()
 }
 
-fn ask<Q: Ask<ExerciseQuestion>>(session: &mut Session, question: Q) -> Q::Answer {
+pub fn ask<Q: Ask<ExerciseQuestion>>(session: &mut Session, question: Q) -> Q::Answer {
     let response = phiscope_exercises::answer(session, Request::Ask(0, question.into()));
     let Response::Answer(Some(answer)) = response else { panic!("there is a trace") };
     decode(&answer).unwrap()

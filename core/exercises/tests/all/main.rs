@@ -1,2 +1,3 @@
+mod dataflow;
 mod exercises;
 mod lessons;

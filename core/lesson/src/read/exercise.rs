@@ -6,7 +6,7 @@ use phiscope_link::SsaForm;
 use serde::Deserialize;
 
 use super::{Fault, Toml, bare};
-use crate::{ChoiceOption, Exercise, Goal};
+use crate::{BlockSide, ChoiceOption, Dataflow, Exercise, Goal};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -24,6 +24,10 @@ struct Keys {
     with: Option<Vec<String>>,
     without: Option<Vec<String>>,
     options: Option<Vec<ChoiceOption>>,
+    analysis: Option<String>,
+    side: Option<BlockSide>,
+    round: Option<usize>,
+    order: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -37,6 +41,10 @@ enum Kind {
     Write,
     Smallest,
     Choice,
+    GenKill,
+    Set,
+    Round,
+    Value,
 }
 
 #[derive(Deserialize)]
@@ -89,6 +97,9 @@ impl Keys {
         let name = |key: &mut Option<String>, word| {
             key.take().map(bare).ok_or(format!("this exercise needs `{word} = \"…\"`"))
         };
+        let side = |key: &mut Option<BlockSide>| {
+            key.take().ok_or("this exercise needs `side = \"in\"` or `side = \"out\"`")
+        };
         if [self.max_blocks, self.max_instructions].contains(&Some(0)) {
             return Err("every function has at least one block and one instruction".into());
         }
@@ -127,6 +138,36 @@ impl Keys {
                 options if options.iter().any(|it| it.right) => Exercise::Choice(options),
                 _ => return Err("one of the `options` needs `right = true`".into()),
             },
+            Kind::GenKill => Exercise::Dataflow(
+                name(&mut self.analysis, "analysis")?,
+                Dataflow::GenKill { block: name(&mut self.block, "block")? },
+            ),
+            Kind::Set => Exercise::Dataflow(
+                name(&mut self.analysis, "analysis")?,
+                Dataflow::Set {
+                    block: name(&mut self.block, "block")?,
+                    side: side(&mut self.side)?,
+                },
+            ),
+            Kind::Round => Exercise::Dataflow(
+                name(&mut self.analysis, "analysis")?,
+                Dataflow::Round {
+                    round: self
+                        .round
+                        .take()
+                        .filter(|&round| round > 0)
+                        .ok_or("this exercise needs `round = 1`, or a later round")?,
+                    order: self.order.take(),
+                },
+            ),
+            Kind::Value => Exercise::Dataflow(
+                name(&mut self.analysis, "analysis")?,
+                Dataflow::Value {
+                    block: name(&mut self.block, "block")?,
+                    side: side(&mut self.side)?,
+                    variable: name(&mut self.variable, "variable")?,
+                },
+            ),
         })
     }
 
@@ -143,6 +184,10 @@ impl Keys {
             ("with", self.with.is_some()),
             ("without", self.without.is_some()),
             ("options", self.options.is_some()),
+            ("analysis", self.analysis.is_some()),
+            ("side", self.side.is_some()),
+            ("round", self.round.is_some()),
+            ("order", self.order.is_some()),
         ];
         keys.into_iter().find(|(_, is_left)| *is_left).map(|(key, _)| key)
     }

@@ -14,8 +14,11 @@ use std::rc::Rc;
 use phiscope_dataflow::{Analysis, Flow, Procedure, Solution, Statement};
 use phiscope_explain::Mention;
 use phiscope_ir::Value;
+use phiscope_scene::Annotation;
 use phiscope_trace::Trace;
 
+use crate::findings::Annotator;
+pub use sets::SetWriter;
 pub use why::Why;
 
 /// An analysis of one state of a function, with its solution.
@@ -34,6 +37,13 @@ impl Solved {
     pub fn new(analysis: &'static Analysis, trace: &mut Trace) -> Solved {
         let flow = flow_of(analysis, trace);
         Solved { solution: flow.solve(), flow }
+    }
+
+    /// `d1`, `d2`… beside their rows, if the facts are definitions.
+    pub fn definition_labels(&self) -> Vec<Annotation> {
+        let mut annotator = Annotator::new(&self.flow.procedure.func);
+        self.label_definitions(&mut annotator);
+        annotator.found.marks
     }
 }
 

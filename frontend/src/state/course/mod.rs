@@ -34,6 +34,7 @@ pub enum CourseMsg {
     Closed(Box<Document>),
 
     Practise,
+    PractiseOnRandomGraph,
     Author(AuthorMsg),
 }
 
@@ -166,6 +167,9 @@ impl State {
                 let practice = Load::Practice(player.input.clone(), player.outline.clone());
                 self.effects.push(Effect::Load(practice));
             }
+            CourseMsg::PractiseOnRandomGraph => {
+                self.effects.push(Effect::Load(Load::RandomPractice))
+            }
             CourseMsg::Author(message) => self.update_authoring(message),
         }
     }
@@ -227,8 +231,10 @@ impl State {
     /// The page before or after, if the stepper has just come to its step.
     fn page_reached(&self) -> Option<usize> {
         let ((open, lesson), player) = (self.being_read()?, self.playback.current()?);
+        // No step leads to a walkthrough's page, but opening one goes to its step.
         let is_here = |&index: &usize| {
-            let page = lesson.pages.get(index).filter(|page| page.place.walkthrough.is_none());
+            let page = lesson.pages.get(index);
+            let page = page.filter(|page| page.place.walkthrough.is_none() || index == open.page);
             page.and_then(|page| self.step_of(lesson, page)) == Some(player.wanted)
         };
         // Nobody is taken away from a question that they are working on.

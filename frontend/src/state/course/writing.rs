@@ -1,9 +1,9 @@
 //! The Markdown of pages that the page writes for the user.
 
-use phiscope_exercises::{MAX_BLOCKS, Proposal};
+use phiscope_exercises::{MAX_BLOCKS, Proposal, random_program};
 use phiscope_lesson::Exercise;
 use phiscope_lesson::write::{self, NewPage};
-use phiscope_link::{Link, Place, Program, Recipe};
+use phiscope_link::{Language, Link, Notation, Place, Program, Recipe, Settings};
 use phiscope_session::Outline;
 
 use crate::state::document::Document;
@@ -11,6 +11,9 @@ use crate::state::{Input, Text};
 
 /// Stands where the author is to write, and is selected so that typing replaces it.
 pub const PLACEHOLDER: &str = "Write your note here.";
+
+/// How many seeds there are. A seed is in its lesson's title, so it is kept short.
+pub const RANDOM_GRAPHS: u32 = 1_000_000;
 
 /// A page that shows what `document` shows now. `shown` is the trace on show and its step. The
 /// program is left out if it is the `previous` one.
@@ -49,18 +52,45 @@ pub fn practice(
             "There is nothing to ask about @{name}. Try a function with branches, and at most {MAX_BLOCKS} blocks."
         ));
     }
-    let program = Text::unshare(&input.program);
     let recipe = Recipe { by_hand: outline.script.clone(), ..input.recipe.clone() };
+    Ok(lesson_of(&format!("Practice on @{name}"), &input.program, &recipe, proposals))
+}
+
+pub fn random_input(seed: u32) -> Input {
+    Input {
+        program: Text::share(&Program { text: random_program(seed), language: Language::Tac }),
+        lowered: None,
+        recipe: Recipe::new("mem2reg"),
+        function_index: 0,
+        settings: Settings::default(),
+    }
+}
+
+/// A lesson that asks the proposed questions about the [`random_input`] of `seed`.
+pub fn random_practice(seed: u32, input: &Input, proposals: Vec<Proposal>) -> String {
+    lesson_of(&format!("Practice on random graph {seed}"), &input.program, &input.recipe, proposals)
+}
+
+fn lesson_of(
+    title: &str,
+    program: &Program<Text>,
+    recipe: &Recipe,
+    proposals: Vec<Proposal>,
+) -> String {
+    let program = Text::unshare(program);
     let page = |(index, Proposal { step, exercise }): (usize, Proposal)| {
+        // Dataflow facts are about the statements that Simple shows.
+        let notation = matches!(exercise, Exercise::Dataflow(..)).then_some(Notation::Simple);
+        let settings = Settings::default().in_notation(notation);
         write::page(NewPage {
             title: &exercise.title(),
             text: "",
             program: (index == 0).then_some(&program),
-            recipe: &recipe,
-            place: &Place { step, ..Place::default() },
+            recipe,
+            place: &Place { step, settings, ..Place::default() },
             exercise: Some(&exercise),
         })
     };
     let pages: String = proposals.into_iter().enumerate().map(page).collect();
-    Ok(write::title(&format!("Practice on @{name}")) + &pages)
+    write::title(title) + &pages
 }

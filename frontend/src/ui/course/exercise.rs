@@ -100,7 +100,13 @@ pub fn ExercisePanel(props: &Props) -> Html {
 
     let on_change = use_callback(typed.setter(), |answer, typed| typed.set(Some(answer)));
     let is_solved = mark.is_some_and(|it| it.is_right);
-    let asked = set.map(|it| it.question.clone()).zip(answer.clone()).filter(|_| *is_on_program);
+    let mut question = set.map(|it| it.question.clone());
+    if let Some((question, mark)) = question.as_mut().zip(mark)
+        && !mark.annotations.is_empty()
+    {
+        question.annotations.clone_from(&mark.annotations);
+    }
+    let asked = question.zip(answer.clone()).filter(|_| *is_on_program);
     use_pointing(asked, (!is_handed_in).then(|| on_change.clone()), is_solved, &panel.send);
     let feedback = use_node_ref();
     let await_mark = use_reveal(mark.cloned(), &feedback);

@@ -1,6 +1,6 @@
 //! The controls of each kind of answer.
 
-use phiscope_exercises::{Form, ShownNames};
+use phiscope_exercises::{FactChoice, Form, SetField, ShownNames};
 use phiscope_link::{Answer, HandStep};
 use phiscope_scene::{Annotation, BlockId, Part, Tone};
 use phiscope_session::Piece;
@@ -15,7 +15,8 @@ pub fn or_blank(form: &Form, answer: Option<Answer>) -> Answer {
         Form::Blocks(_) => Answer::Blocks(Vec::new()),
         Form::Entries { .. } => Answer::Entries(Vec::new()),
         Form::Rule { .. } => Answer::Rule { rule: String::new(), place: String::new() },
-        Form::Value => Answer::Value(String::new()),
+        Form::Value(_) => Answer::Value(String::new()),
+        Form::Sets { .. } => Answer::Sets(Vec::new()),
         Form::Function(text) => Answer::Function(text.clone()),
         Form::Steps(_) => Answer::Steps(Vec::new()),
         Form::Choice(_) => Answer::Choice(String::new()),
@@ -24,13 +25,13 @@ pub fn or_blank(form: &Form, answer: Option<Answer>) -> Answer {
     answer.filter(fits).unwrap_or(blank)
 }
 
-/// Whether there is anything to mark. Picking no block is an answer.
+/// Whether there is anything to mark. Picking no block or no fact is an answer.
 pub fn is_filled_in(answer: &Answer) -> bool {
     match answer {
         Answer::Rule { rule, place } => !rule.is_empty() && !place.is_empty(),
         Answer::Value(text) | Answer::Choice(text) => !text.trim().is_empty(),
         Answer::Entries(entries) => !entries.is_empty(),
-        Answer::Blocks(_) | Answer::Function(_) | Answer::Steps(_) => true,
+        Answer::Blocks(_) | Answer::Function(_) | Answer::Steps(_) | Answer::Sets(_) => true,
     }
 }
 
@@ -75,13 +76,12 @@ pub fn controls(
     match (form, answer) {
         (Form::Blocks(blocks), Answer::Blocks(picked)) => {
             let chip = |(_, name): &(BlockId, String)| {
-                let toggled = clicked(answer.clone(), name);
-                html! {
-                    <label class="chip">
-                        <input type="checkbox" checked={picked.contains(name)} onchange={on_change.reform(move |_| toggled.clone())} />
-                        <code>{ names.shown(name) }</code>
-                    </label>
-                }
+                chip(
+                    names.shown(name),
+                    picked.contains(name),
+                    clicked(answer.clone(), name),
+                    on_change,
+                )
             };
             html! {
                 <>
@@ -121,16 +121,19 @@ pub fn controls(
                 </>
             }
         }
-        (_, Answer::Value(value)) => {
+        (Form::Value(label), Answer::Value(value)) => {
             let oninput = on_change.reform(|event: InputEvent| {
                 Answer::Value(event.target_unchecked_into::<HtmlInputElement>().value())
             });
             html! {
                 <label class="row">
-                    <span>{ "It returns" }</span>
+                    <span>{ label }</span>
                     <input autocomplete="off" autocapitalize="off" spellcheck="false" value={value.clone()} {oninput} />
                 </label>
             }
+        }
+        (Form::Sets { sets, facts }, Answer::Sets(given)) => {
+            sets.iter().map(|set| set_of_facts(set, facts, given, on_change)).collect()
         }
         (Form::Function(_), Answer::Function(text)) => function(text, on_change),
         (Form::Steps(titles), Answer::Steps(steps)) => steps_by_hand(steps, titles, names),
@@ -147,6 +150,43 @@ pub fn controls(
             options.iter().map(option).collect()
         }
         _ => Html::default(),
+    }
+}
+
+/// A click on it makes the answer `toggled`.
+fn chip(name: &str, is_ticked: bool, toggled: Answer, on_change: &Callback<Answer>) -> Html {
+    html! {
+        <label class="chip">
+            <input type="checkbox" checked={is_ticked} onchange={on_change.reform(move |_| toggled.clone())} />
+            <code>{ name }</code>
+        </label>
+    }
+}
+
+fn set_of_facts(
+    SetField { key, label, before }: &SetField,
+    facts: &[FactChoice],
+    given: &[(String, Vec<String>)],
+    on_change: &Callback<Answer>,
+) -> Html {
+    let ticked = given.iter().find(|(set, _)| set == key).map_or(&[][..], |(_, ticked)| ticked);
+    let chip = |fact: &FactChoice| {
+        let is_ticked = ticked.contains(&fact.key);
+        let (mut sets, mut toggled) = (given.to_vec(), ticked.to_vec());
+        toggled.retain(|other| *other != fact.key);
+        toggled.extend((!is_ticked).then(|| fact.key.clone()));
+        sets.retain(|(set, _)| set != key);
+        sets.push((key.clone(), toggled));
+        chip(&fact.name, is_ticked, Answer::Sets(sets), on_change)
+    };
+    html! {
+        <div class="set-field" role="group" aria-label={label.clone()}>
+            <code>{ label }</code>
+            if let Some(before) = before {
+                <small>{ " was " }{ before }</small>
+            }
+            <div class="chips">{ for facts.iter().map(chip) }</div>
+        </div>
     }
 }
 

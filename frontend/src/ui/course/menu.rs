@@ -25,6 +25,10 @@ pub fn LessonMenu(Props { function, source, send }: &Props) -> Html {
             <BuiltInLessons on_choose={&on_choose} />
             <Drafts {on_choose} of_lessons=true />
             <h2>{ "Your own" }</h2>
+            <button class="item" onclick={send.reform(|_| Msg::Course(CourseMsg::PractiseOnRandomGraph))}>
+                <strong>{ "Practise on a random graph" }</strong>
+                <small>{ "Dataflow exercises on a new small program each time." }</small>
+            </button>
             if let Some(name) = function {
                 <button class="item" onclick={send.reform(|_| Msg::Course(CourseMsg::Practise))}>
                     <strong>{ format!("Practise on @{name}") }</strong>
