@@ -12,6 +12,12 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { id: "phis", title: "What a phi is" },
     BuiltIn { id: "dominance", title: "Dominance and frontiers" },
     BuiltIn { id: "building-ssa", title: "Building SSA" },
+    BuiltIn { id: "liveness", title: "Live variables" },
+    BuiltIn {
+        id: "reaching-and-available",
+        title: "Reaching definitions and available expressions",
+    },
+    BuiltIn { id: "lattices", title: "Lattices, constants and widening" },
     BuiltIn { id: "cleaning-up", title: "Cleaning up blocks" },
     BuiltIn { id: "selects", title: "Turning branches into selects" },
     BuiltIn { id: "hoisting-and-sinking", title: "Hoisting and sinking" },
