@@ -71,7 +71,13 @@ impl Movement<'_> {
     /// The subjects that the operands of the meet say different things about.
     fn disputed(&self) -> Vec<u32> {
         let reached = self.operands.iter().filter(|facts| !facts.is_unreached());
-        reached.clone().zip(reached.skip(1)).flat_map(|(a, b)| differences([a, b])).collect()
+        let pairs = reached.clone().zip(reached.skip(1));
+        let mut subjects = Vec::from_iter(pairs.flat_map(|(a, b)| differences([a, b])));
+        // Two values that differ show more than one value and ⊥.
+        let knowing =
+            |subject| self.operands.iter().filter(|facts| facts.about(subject).is_some()).count();
+        subjects.sort_by_key(|&subject| knowing(subject) < 2);
+        subjects
     }
 
     /// The most telling come first: what changes now, and then what changes here at another time.
