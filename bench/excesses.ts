@@ -32,6 +32,7 @@ export const EXCESSES: Excess[] = [
   { limit: "Steps", extension: "ll", command: ["opt", ...EACH_BLOCK_TWICE], text: () => blocks(500_001) },
   { limit: "Steps that are kept", extension: "ll", command: ["draw", ...EACH_BLOCK_TWICE], text: () => blocks(100_001) },
   { limit: "Edits that are kept", extension: "ll", command: ["draw", "-p", "skip-empty-block"], text: () => ladder(3000) },
+  { limit: "Dataflow facts", extension: "ll", command: ["flow", "-a", "dominators"], text: () => blocks(20_000) },
   { limit: "C source", extension: "c", text: () => "int x;\n".repeat(700_000) },
   { limit: "Nesting in C", extension: "c", text: () => `int x = ${nested("(", "1", ")")};` },
   { limit: "Macro expansion", extension: "c", text: () => `${doubling}int a[] = { N40 };` },

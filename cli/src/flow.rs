@@ -90,7 +90,8 @@ impl Printer<'_, '_> {
     }
 
     fn solution(&mut self) -> Result<()> {
-        let solution = self.flow.solve();
+        let name = mention(&self.flow.procedure.func);
+        let solution = self.flow.solve().map_err(|limit| anyhow!("in {name}, {limit}"))?;
         let mut rows = vec![["block", "in", "out"].map(String::from).into()];
         for &block in &self.flow.procedure.blocks {
             let sides = Side::BOTH.map(|side| solution.at(block, side));

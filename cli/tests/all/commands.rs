@@ -432,3 +432,10 @@ fn draw_shows_a_move_of_a_dataflow_walkthrough() {
     assert!(drawn.1.contains("visit A (signs, move 2 of"), "{drawn:?}");
     assert!(failure("draw - --overlay loops --move 1", TWO).contains("a dataflow analysis"));
 }
+
+#[test]
+fn flow_refuses_a_solution_that_is_too_large() {
+    let chain: String = (0..11_000).map(|n| format!("B{n} -> B{}\n", n + 1)).collect();
+    let refusal = failure("flow - -x tac -a dominators --json", &chain);
+    assert!(refusal.contains("in @main, ") && refusal.contains("100 million facts"), "{refusal}");
+}

@@ -1,15 +1,13 @@
 //! One run of the solver, kept so that any moment of it can be shown.
 
-use std::ops::ControlFlow;
-
 use phiscope_ir::{Block, SecondaryMap};
 
-use crate::{Event, Facts, Flow, Order, Side, Solution};
+use crate::{Event, Facts, Flow, Order, Side, Solution, TooLarge};
 
 /// A bad order can take a round for each block, so a run is stopped after this many moves, or once
 /// its visits have handled this many facts.
 const MAX_MOVES: usize = 100_000;
-const MAX_FACTS_HANDLED: usize = 10_000_000;
+const MAX_FACTS_HANDLED: usize = 20_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Move {
@@ -57,17 +55,13 @@ impl Flow {
 
     /// Returns whether it reached the fixed point.
     fn solve_within_limits(&self, order: Order, mut keep: impl FnMut(Move, &Solution)) -> bool {
-        let (mut moves, mut facts) = (0, 0);
-        let (_, ending) = self.solve_observed(order, &mut |round, block, event, solution| {
+        let mut moves = 0;
+        let observer = &mut |round, block, event, solution: &Solution| {
             keep(Move { round, block, event }, solution);
             moves += 1;
-            facts += solution.at(block, Side::In).len();
-            match moves < MAX_MOVES && facts < MAX_FACTS_HANDLED {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
-            }
-        });
-        ending.is_continue()
+            if moves < MAX_MOVES { Ok(()) } else { Err(TooLarge) }
+        };
+        self.solve_observed(order, MAX_FACTS_HANDLED, observer).is_ok()
     }
 }
 

@@ -33,5 +33,5 @@ pub use gen_kill::{GenKill, Meet, Sets};
 pub use history::{History, Move};
 pub use order::Order;
 pub use procedure::{Definition, PhiInput, Procedure, Statement, Variable};
-pub use solver::{Event, Revision, Solution};
+pub use solver::{Event, Revision, Solution, TooLarge};
 pub use values::Values;

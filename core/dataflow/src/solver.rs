@@ -4,15 +4,32 @@
 //! applies its transfer function. Rounds of visits go on until nothing changes.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::mem::take;
-use std::ops::ControlFlow;
 
 use phiscope_ir::{Block, SecondaryMap};
 
 use crate::{Facts, Flow, Order, Side};
 
+/// In all the visits together. Some solutions grow with the square of the function, and this also
+/// bounds their memory.
+const MAX_FACTS_HANDLED: usize = 100_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TooLarge;
+
+impl fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let millions = MAX_FACTS_HANDLED / 1_000_000;
+        write!(
+            f,
+            "the visits of this analysis would handle more than the limit of {millions} million facts"
+        )
+    }
+}
+
 /// The facts at the start and the end of each block.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Solution(SecondaryMap<Block, [Facts; 2]>);
 
 impl Solution {
@@ -56,7 +73,8 @@ pub trait Accelerator {
 }
 
 /// Told of each event, with its round, its block, and the facts so far. It may stop the solver.
-pub(crate) type Observer<'a> = dyn FnMut(usize, Block, Event, &Solution) -> ControlFlow<()> + 'a;
+pub(crate) type Observer<'a> =
+    dyn FnMut(usize, Block, Event, &Solution) -> Result<(), TooLarge> + 'a;
 
 struct Solver<'a> {
     flow: &'a Flow,
@@ -70,23 +88,25 @@ struct Solver<'a> {
     /// The same for loop headers, since their last chance to be widened, and to be narrowed.
     unwidened: BTreeSet<usize>,
     unnarrowed: BTreeSet<usize>,
+    /// How many more the visits may handle.
+    facts_to_spare: usize,
 }
 
 impl Flow {
-    pub fn solve(&self) -> Solution {
+    pub fn solve(&self) -> Result<Solution, TooLarge> {
         self.solve_in(Order::Worklist)
     }
 
-    pub fn solve_in(&self, order: Order) -> Solution {
-        self.solve_observed(order, &mut |_, _, _, _| ControlFlow::Continue(())).0
+    pub fn solve_in(&self, order: Order) -> Result<Solution, TooLarge> {
+        self.solve_observed(order, MAX_FACTS_HANDLED, &mut |_, _, _, _| Ok(()))
     }
 
-    /// Also says whether the observer stopped it.
     pub(crate) fn solve_observed(
         &self,
         order: Order,
+        most_facts_handled: usize,
         observer: &mut Observer,
-    ) -> (Solution, ControlFlow<()>) {
+    ) -> Result<Solution, TooLarge> {
         let (blocks, top) = (order.blocks(self), self.equations().top());
         let mut solver = Solver {
             flow: self,
@@ -97,18 +117,20 @@ impl Flow {
             unwidened: BTreeSet::new(),
             unnarrowed: BTreeSet::new(),
             blocks,
+            facts_to_spare: most_facts_handled,
         };
-        let ending = solver.run(order, observer);
-        (solver.solution, ending)
+        solver.run(order, observer)?;
+        Ok(solver.solution)
     }
 }
 
 impl Solver<'_> {
-    fn run(&mut self, order: Order, observer: &mut Observer) -> ControlFlow<()> {
+    fn run(&mut self, order: Order, observer: &mut Observer) -> Result<(), TooLarge> {
         for round in 1.. {
             let (mut has_changed, mut start) = (false, 0);
             while let Some(place) = self.next_place(order, start) {
                 has_changed |= self.visit(place);
+                self.count_facts(self.blocks[place])?;
                 observer(round, self.blocks[place], Event::Visit, &self.solution)?;
                 start = place + 1;
             }
@@ -122,7 +144,7 @@ impl Solver<'_> {
                 break;
             }
         }
-        ControlFlow::Continue(())
+        Ok(())
     }
 
     fn next_place(&self, order: Order, start: usize) -> Option<usize> {
@@ -158,6 +180,12 @@ impl Solver<'_> {
             }
         }
         has_changed
+    }
+
+    fn count_facts(&mut self, block: Block) -> Result<(), TooLarge> {
+        let count = Side::BOTH.map(|side| self.solution.at(block, side).len()).iter().sum();
+        self.facts_to_spare = self.facts_to_spare.checked_sub(count).ok_or(TooLarge)?;
+        Ok(())
     }
 
     /// The meet over the edges that the accelerator replaces, or else over all the others.

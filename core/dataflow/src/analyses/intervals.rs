@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use crate::intervals::{Interval, Widening, counting_operations, refine};
 use crate::solver::Accelerator;
 use crate::values::{Environment, Environments, Lattice};
-use crate::{Analysis, Flow, Framework, Procedure, Side, Variable};
+use crate::{Analysis, Facts, Flow, Framework, Procedure, Side, Variable};
 
 pub static ANALYSIS: Analysis = Analysis {
     id: "intervals",
@@ -92,9 +92,11 @@ impl Lattice for Intervals {
 pub(super) fn operations_that_may_wrap(procedure: &Rc<Procedure>) -> FxHashSet<Inst> {
     let (func, intervals) = (&procedure.func, Rc::new(Intervals::of(procedure.clone())));
     let solution = Flow::of_values(&ANALYSIS, procedure.clone(), intervals.clone()).solve();
-    let mut may_wrap = FxHashSet::default();
+    let (mut may_wrap, nothing_known) = (FxHashSet::default(), Facts::none());
     for block in func.blocks() {
-        intervals.run(block, solution.at(block, Side::In), &mut |inst, operands, _| {
+        let facts =
+            solution.as_ref().map_or(&nothing_known, |solution| solution.at(block, Side::In));
+        intervals.run(block, facts, &mut |inst, operands, _| {
             let fits = Interval::of_result(func, inst, operands).is_some_and(Interval::fits);
             if !fits && !intervals.lattice.never_wraps(func, inst) {
                 may_wrap.insert(inst);

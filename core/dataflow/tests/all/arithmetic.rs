@@ -111,7 +111,7 @@ fn every_result_is_in_its_interval() {
             "intervals",
             &Program::read(Language::Llvm, &source(bits, &left, &right)).after(""),
         );
-        let (procedure, solution) = (&flow.procedure, flow.solve());
+        let (procedure, solution) = (&flow.procedure, flow.solve().unwrap());
         let reached =
             procedure.blocks.iter().filter(|&&block| !solution.at(block, Side::Out).is_unreached());
         let facts = HashMap::<_, _>::from_iter(reached.map(|&block| {

@@ -39,7 +39,7 @@ fn every_counter_of_a_nest_has_finite_bounds() {
         let source = format!("void f(void) {{\n{}}}", nest(random, ty, &[], &mut 0));
         let program = Program::read(Language::C, &source);
         let flow = flow("intervals", &program.after(if seed % 2 == 0 { "" } else { "mem2reg" }));
-        let (procedure, solution) = (&flow.procedure, flow.solve());
+        let (procedure, solution) = (&flow.procedure, flow.solve().unwrap());
         for statement in procedure.all_statements() {
             let facts = solution.at(statement.block, Side::Out);
             for &counter in statement.uses.iter().filter(|_| !facts.is_unreached()) {

@@ -13,12 +13,12 @@ fn every_order_ends_at_one_solution_and_its_history_agrees() {
         procedures += 1;
         for analysis in ANALYSES {
             let flow = Flow::new(analysis, procedure.clone());
-            let solution = flow.solve();
+            let solution = flow.solve().unwrap();
             let context =
                 |order| format!("{}, {order:?}\n{}", analysis.id, program.beside(&procedure));
             assert!(is_sound_solution(&flow, &solution), "{}", context(Order::Worklist));
             for order in Order::ALL {
-                assert!(flow.solve_in(order) == solution, "{}", context(order));
+                assert!(flow.solve_in(order).unwrap() == solution, "{}", context(order));
                 let history = flow.record(order);
                 assert!(history.is_complete, "{}", context(order));
                 check_facts(&flow, &history, &solution)

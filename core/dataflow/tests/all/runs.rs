@@ -65,7 +65,7 @@ fn claims(program: &Program, procedure: &Rc<Procedure>) -> Claims {
     assert_eq!(distinct, procedure.variables().len(), "{}", program.beside(procedure));
     let mut claims = Claims::new();
     for (analysis, flow) in ANALYSES.map(|id| flow(id, procedure)).iter().enumerate() {
-        let solution = flow.solve();
+        let solution = flow.solve().unwrap();
         for (&block, side) in
             procedure.blocks.iter().flat_map(|block| Side::BOTH.map(|side| (block, side)))
         {

@@ -53,7 +53,7 @@ fn the_origins_of_a_fact_say_whether_it_holds() {
     let mut answers = [0; 2];
     for_graphs(30, |program, procedure| {
         for flow in SET_ANALYSES.map(|analysis| flow(analysis, &procedure)) {
-            let (sets, solution) = (flow.sets().unwrap(), flow.solve());
+            let (sets, solution) = (flow.sets().unwrap(), flow.solve().unwrap());
             for (&block, side) in
                 procedure.blocks.iter().flat_map(|block| Side::BOTH.map(|side| (block, side)))
             {
@@ -92,7 +92,7 @@ fn gen_and_kill_give_the_transfer_function() {
     for_graphs(30, |program, procedure| {
         for flow in SET_ANALYSES.map(|analysis| flow(analysis, &procedure)) {
             let (sets, solution, [near, far]) =
-                (flow.sets().unwrap(), flow.solve(), flow.direction().sides());
+                (flow.sets().unwrap(), flow.solve().unwrap(), flow.direction().sides());
             let apply = |facts: Facts, statements| {
                 let [generated, killed] = sets.gen_and_kill(statements);
                 generated.union(&facts.without(&killed))
@@ -193,7 +193,7 @@ fn along_each_path(flow: &Flow, limit: usize) -> Vec<(Block, Facts)> {
 fn check_lost_facts(program: &Program, procedure: &Rc<Procedure>) -> usize {
     let mut count = 0;
     for flow in ["constants", "signs"].map(|analysis| flow(analysis, procedure)) {
-        let solution = flow.solve();
+        let solution = flow.solve().unwrap();
         let lost_facts = flow.lost_facts(&solution);
         let ends = along_each_path(&flow, if lost_facts.is_empty() { 0 } else { 30 });
         for lost in &lost_facts {
@@ -270,7 +270,7 @@ fn the_meet_loses_a_sum_that_both_paths_know() {
                     Vec::from_iter(paths).join(" and ")
                 )
             };
-            Vec::from_iter(flow.lost_facts(&flow.solve()).iter().map(describe))
+            Vec::from_iter(flow.lost_facts(&flow.solve().unwrap()).iter().map(describe))
         };
         assert_eq!(lost("2"), ["c = 5 by ALJ and ARJ"]);
         assert_eq!(lost("4"), [""; 0]);

@@ -25,7 +25,7 @@ fn compare(
     expected: Vec<[Names; 2]>,
 ) -> usize {
     let flow = flow(analysis, procedure);
-    let (solution, mut count) = (flow.solve(), 0);
+    let (solution, mut count) = (flow.solve().unwrap(), 0);
     assert_eq!(procedure.blocks.len(), expected.len());
     for (&block, expected) in procedure.blocks.iter().zip(expected) {
         for (side, expected) in Side::BOTH.into_iter().zip(expected) {

@@ -17,7 +17,7 @@ fn check(
 ) {
     let program = Program::read(language, source);
     let flow = flow(analysis, &program.after(passes));
-    let (procedure, solution) = (&flow.procedure, flow.solve());
+    let (procedure, solution) = (&flow.procedure, flow.solve().unwrap());
     for &(name, expected) in expected {
         let block = procedure.blocks.iter().find(|&&block| procedure.block_name(block) == name);
         let facts = solution.at(

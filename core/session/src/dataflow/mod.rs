@@ -11,10 +11,11 @@ mod why;
 
 use std::rc::Rc;
 
-use phiscope_dataflow::{Analysis, Flow, Procedure, Solution, Statement};
-use phiscope_explain::Mention;
-use phiscope_ir::Value;
+use phiscope_dataflow::{Analysis, Flow, Procedure, Side, Solution, Statement, TooLarge};
+use phiscope_explain::{Mention, Sentence, say};
+use phiscope_ir::{Block, Value};
 use phiscope_scene::Annotation;
+use phiscope_scene::Part;
 use phiscope_trace::Trace;
 
 use crate::findings::Annotator;
@@ -34,9 +35,9 @@ pub fn flow_of(analysis: &'static Analysis, trace: &mut Trace) -> Flow {
 }
 
 impl Solved {
-    pub fn new(analysis: &'static Analysis, trace: &mut Trace) -> Solved {
+    pub fn new(analysis: &'static Analysis, trace: &mut Trace) -> Result<Solved, TooLarge> {
         let flow = flow_of(analysis, trace);
-        Solved { solution: flow.solve(), flow }
+        Ok(Solved { solution: flow.solve()?, flow })
     }
 
     /// `d1`, `d2`… beside their rows, if the facts are definitions.
@@ -51,4 +52,14 @@ impl Solved {
 pub fn quoted(procedure: &Procedure, statement: &Statement) -> Mention {
     let text = procedure.spell(statement).unwrap_or_else(|| "goto".into());
     Mention::Code(text, Some(Value::Inst(statement.inst).into()))
+}
+
+/// One side of a block, in a sentence.
+pub fn point(block: Block, side: Side) -> Sentence {
+    say!(if side == Side::In { "the start of {block}" } else { "the end of {block}" }, block)
+}
+
+/// The same in the graph.
+pub fn part(block: Block, side: Side) -> Part {
+    if side == Side::In { Part::Head(block.as_u32()) } else { Part::Foot(block.as_u32()) }
 }

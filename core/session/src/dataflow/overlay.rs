@@ -7,7 +7,7 @@ use phiscope_scene::{Part, Tone};
 
 use super::rounds::blocks_around;
 use super::sets::{SetWriter, block_piece};
-use super::{Solved, Why};
+use super::{Solved, Why, part};
 use crate::findings::{Annotator, Fact, Findings, Table, TableRow, block_part};
 use crate::wording::{Piece, pieces};
 
@@ -39,8 +39,7 @@ impl Annotator<'_> {
             let label = writer
                 .label(&facts.filter(|fact| flow.sets().is_some() || matters(fact.variable())));
             if label != "⊥" {
-                let part = if side == Side::In { Part::Head(id) } else { Part::Foot(id) };
-                self.mark(part, tone_of(side), format!("{}: {label}", side.word()));
+                self.mark(part(block, side), tone_of(side), format!("{}: {label}", side.word()));
             }
         }
     }

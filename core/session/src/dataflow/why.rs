@@ -7,7 +7,7 @@ use phiscope_explain::{Mention, Sentence, say};
 use phiscope_ir::{Block, Function};
 use phiscope_scene::{Part, Tone};
 
-use super::{Solved, quoted};
+use super::{Solved, part, point, quoted};
 use crate::findings::{Annotator, Findings, edge_part};
 
 /// The keys of the paths that one answer draws.
@@ -68,8 +68,7 @@ impl Solved {
             Why::Statement(block, index) => self.chains(&mut annotator, Point { block, index }),
             Why::AllPaths(block, subject) => self.lost_fact(&mut annotator, block, subject),
             Why::Fact(block, side, subject) => {
-                let part = if side == Side::In { Part::Head } else { Part::Foot };
-                annotator.mark(part(block.as_u32()), Tone::Good, "here");
+                annotator.mark(part(block, side), Tone::Good, "here");
                 match (self.flow.sets(), self.flow.values()) {
                     _ if !self.flow.covers(block)
                         || self.solution.at(block, side).is_unreached() =>
@@ -281,10 +280,6 @@ impl Solved {
             );
         }
     }
-}
-
-fn point(block: Block, side: Side) -> Sentence {
-    say!(if side == Side::In { "the start of {block}" } else { "the end of {block}" }, block)
 }
 
 impl Annotator<'_> {

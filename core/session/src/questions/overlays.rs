@@ -1,6 +1,8 @@
 //! The analyses that can be laid over the graph at any step.
 
 use phiscope_dataflow::{ANALYSES, Analysis};
+use phiscope_explain::say;
+use phiscope_ir::{Block, Function};
 use phiscope_link::WalkthroughPlace;
 use phiscope_scene::BlockId;
 use phiscope_trace::Trace;
@@ -65,20 +67,25 @@ impl Explore {
     pub fn explore(&self, trace: &mut Trace) -> Explored {
         let topic = Topic::named(&self.topic).unwrap_or(GRAPH_OVERLAYS[0]);
         let chosen = trace.function().blocks().find(|block| Some(block.as_u32()) == self.block);
-        let walkthrough = Walkthrough::named(topic.id).filter(|it| (it.is_offered)(trace));
+        let mut walkthrough = Walkthrough::named(topic.id).filter(|it| (it.is_offered)(trace));
         let (findings, says_why) = match (topic.draw, Analysis::named(topic.id)) {
             (Some(draw), _) => {
                 let mut annotator = Annotator::new(trace.function());
                 draw(&mut annotator, trace, chosen);
                 (annotator.found, false)
             }
-            (None, Some(analysis)) if walkthrough.is_some() => {
-                let (solved, func) = (Solved::new(analysis, trace), trace.function());
-                let why = self.why.as_ref().and_then(|why| Why::read(&solved.flow, why));
-                let findings = why
-                    .map_or_else(|| solved.overlay(func, chosen), |why| solved.explain(func, why));
-                (Findings { questions: solved.questions_of_rows(), ..findings }, why.is_some())
-            }
+            (None, Some(analysis)) if walkthrough.is_some() => match Solved::new(analysis, trace) {
+                Ok(solved) => self.solution(&solved, trace.function(), chosen),
+                Err(limit) => {
+                    let mut annotator = Annotator::new(trace.function());
+                    annotator.remark(say!(
+                        "This function is too large: {limit}.",
+                        limit = limit.to_string()
+                    ));
+                    walkthrough = None;
+                    (annotator.found, false)
+                }
+            },
             (None, _) => (Findings::of_flaw(trace.function()), false),
         };
         let group = |is_about_graph| {
@@ -92,5 +99,18 @@ impl Explore {
             says_why,
             walkthrough: walkthrough.map(Walkthrough::start),
         }
+    }
+
+    /// Also says whether it is the answer to a question.
+    fn solution(
+        &self,
+        solved: &Solved,
+        func: &Function,
+        chosen: Option<Block>,
+    ) -> (Findings, bool) {
+        let why = self.why.as_ref().and_then(|why| Why::read(&solved.flow, why));
+        let findings =
+            why.map_or_else(|| solved.overlay(func, chosen), |why| solved.explain(func, why));
+        (Findings { questions: solved.questions_of_rows(), ..findings }, why.is_some())
     }
 }

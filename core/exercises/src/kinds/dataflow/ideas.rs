@@ -23,7 +23,7 @@ pub fn ideas(trace: &Trace) -> Vec<Exercise> {
     }
     let (mut trace, mut exercises) = (trace.clone(), Vec::new());
     for &analysis in ANALYSES {
-        let solved = Solved::new(analysis, &mut trace);
+        let Ok(solved) = Solved::new(analysis, &mut trace) else { continue };
         let flow = &solved.flow;
         let asked = match flow.domain().size(&flow.procedure) {
             size if size > MAX_FACTS => continue,

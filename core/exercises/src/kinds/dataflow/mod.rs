@@ -10,11 +10,10 @@ mod ticking;
 mod value;
 
 use phiscope_dataflow::{ANALYSES, Analysis, Flow, Side};
-use phiscope_explain::{Mention, Sentence, say};
+use phiscope_explain::Mention;
 use phiscope_ir::Block;
 use phiscope_lesson::{BlockSide, Dataflow};
-use phiscope_scene::Part;
-use phiscope_session::dataflow::Solved;
+use phiscope_session::dataflow::{Solved, part, point};
 use phiscope_trace::Trace;
 
 pub use ideas::ideas;
@@ -26,7 +25,7 @@ pub fn set(trace: &Trace, id: &str, asked: &Dataflow) -> Result<Box<dyn Task>, S
         let known = Vec::from_iter(ANALYSES.iter().map(|analysis| analysis.id)).join(", ");
         format!("there is no analysis `{id}`. There are {known}")
     })?;
-    let solved = Solved::new(analysis, &mut trace.clone());
+    let solved = Solved::new(analysis, &mut trace.clone()).map_err(|limit| limit.to_string())?;
     let visited = |label: &str| match block_named(trace.function(), label)? {
         block if solved.flow.covers(block) => Ok(block),
         _ => Err(format!("no path reaches %{label}, so the analysis never visits it")),
@@ -52,12 +51,4 @@ fn title(flow: &Flow) -> Mention {
 /// Such as `in[B2]`.
 fn set_name(flow: &Flow, word: &str, block: Block) -> String {
     format!("{word}[{}]", flow.procedure.block_name(block))
-}
-
-fn point(block: Block, side: Side) -> Sentence {
-    say!(if side == Side::In { "the start of {block}" } else { "the end of {block}" }, block)
-}
-
-fn part(block: Block, side: Side) -> Part {
-    if side == Side::In { Part::Head(block.as_u32()) } else { Part::Foot(block.as_u32()) }
 }

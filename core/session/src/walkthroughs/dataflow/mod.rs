@@ -74,7 +74,7 @@ fn run(trace: &mut Trace, id: &str, variant: &str) -> Option<Frames> {
     let has = |switch| variant.split('+').any(|word| word == switch);
     let variant =
         Variant { order: order_of(variant)?, by_statement: has(STATEMENTS), has_bits: has(BITS) };
-    let solved = Solved::new(Analysis::named(id)?, trace);
+    let solved = Solved::new(Analysis::named(id)?, trace).ok()?;
     let flow = &solved.flow;
     let run = Run {
         history: flow.record(variant.order),
