@@ -15,8 +15,8 @@ use crate::shell::root;
 const MAX_KILOBYTES: &[(&str, usize)] = &[
     ("c", 425),
     ("checker", 1025),
-    ("engine", 1200),
-    ("exercises", 1725),
+    ("engine", 1310),
+    ("exercises", 1840),
     ("lesson", 210),
     ("page", 659),
     ("readers", 210),

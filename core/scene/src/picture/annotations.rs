@@ -35,6 +35,7 @@ fn lay_out(scene: &Scene, annotations: &[Annotation], area: Option<Rect>) -> (El
     // The labels of one part stand in a line. Given its width, `start` says where that usually is.
     let mut draw = |part,
                     (subject, home): (Rect, Option<BlockId>),
+                    text_end: Option<f64>,
                     shape: &dyn Fn() -> Element,
                     start: &dyn Fn(f64) -> Point| {
         let Some(on_part) = by_part.get(&part) else { return };
@@ -55,6 +56,10 @@ fn lay_out(scene: &Scene, annotations: &[Annotation], area: Option<Rect>) -> (El
         let Point { x, y } = start(width - LABEL_GAP);
         let usual = Rect::new(x, y - LABEL_HEIGHT / 2.0, width - LABEL_GAP, LABEL_HEIGHT);
         let placement = placement.get_or_insert_with(|| Placement::new(scene, area));
+        // A row's label that has no room beside its block may have some after the row's text.
+        let tucked =
+            text_end.map(|x| Rect { x, ..usual }).filter(|_| !placement.is_free(usual, home));
+        let usual = tucked.filter(|&tucked| placement.is_free(tucked, home)).unwrap_or(usual);
         let place = placement.place(usual, home, subject);
         tints.extend(leader(place, subject));
         let mut at = Point::new(place.x, place.centre().y);
@@ -69,6 +74,7 @@ fn lay_out(scene: &Scene, annotations: &[Annotation], area: Option<Rect>) -> (El
         draw(
             Part::Edge { from: it.from, to: it.to },
             (spot_on(it), None),
+            None,
             &|| Element::new("path", "tint-edge").with("d", edge::path(&it.route)),
             &|width| on_edge(scene, it, width),
         );
@@ -88,28 +94,33 @@ fn lay_out(scene: &Scene, annotations: &[Annotation], area: Option<Rect>) -> (El
             let mut rows = block.unseen.iter().map(|&id| Part::Row(id));
             let whole = Some(Part::Block(block.id)).filter(|part| by_part.contains_key(part));
             if let Some(part) = whole.or_else(|| rows.find(|part| by_part.contains_key(part))) {
-                draw(part, (block.rect, None), &frame, &beside);
+                draw(part, (block.rect, None), None, &frame, &beside);
             }
-            draw(Part::Head(block.id), (block.rect, None), &nothing, &beside);
-            draw(Part::Foot(block.id), (block.rect, None), &nothing, &beside);
+            draw(Part::Head(block.id), (block.rect, None), None, &nothing, &beside);
+            draw(Part::Foot(block.id), (block.rect, None), None, &nothing, &beside);
             continue;
         }
         let home = Some(block.id);
         let foot = Rect { y: block.rect.bottom() - LINE, height: LINE, ..block.rect };
-        draw(Part::Block(block.id), (block.header_rect(), home), &frame, &in_header);
-        draw(Part::Head(block.id), (block.header_rect(), home), &nothing, &in_header);
+        draw(Part::Block(block.id), (block.header_rect(), home), None, &frame, &in_header);
+        draw(Part::Head(block.id), (block.header_rect(), home), None, &nothing, &in_header);
         let is_marked = |id: &RowId| by_part.contains_key(&Part::Row(*id));
         let marked_rows = block.rows.ids().iter().any(is_marked).then(|| block.placed_rows());
         for (row, rect) in marked_rows.into_iter().flatten() {
             // A fold bears the mark of the first row in it that has one.
             let Some(id) = row.ids().find(is_marked) else { continue };
             let band = Rect { x: rect.x + 2.0, width: rect.width - 4.0, ..rect };
-            draw(Part::Row(id), (rect, home), &|| Element::rect("tint-row", band, 3.0), &|_| {
-                Point::new(rect.right() + LABEL_GAP, rect.y + LINE / 2.0)
-            });
+            let text_end = Some(rect.x + row.width() - LABEL_GAP);
+            draw(
+                Part::Row(id),
+                (rect, home),
+                text_end,
+                &|| Element::rect("tint-row", band, 3.0),
+                &|_| Point::new(rect.right() + LABEL_GAP, rect.y + LINE / 2.0),
+            );
         }
         // It comes last, since a row's label would be misread anywhere but beside its row.
-        draw(Part::Foot(block.id), (foot, home), &nothing, &|width| at_foot(block, width));
+        draw(Part::Foot(block.id), (foot, home), None, &nothing, &|width| at_foot(block, width));
     }
     // A tint would run through an edge's label and badge, or a block's φ marks, so those are drawn
     // again over it.

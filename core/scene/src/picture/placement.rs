@@ -105,7 +105,7 @@ impl Placement {
         (both.width - self.bounds.width + both.height - self.bounds.height).floor().max(0.0)
     }
 
-    fn is_free(&self, place: Rect, home: Option<BlockId>) -> bool {
+    pub fn is_free(&self, place: Rect, home: Option<BlockId>) -> bool {
         let mut near = strips(place).filter_map(|strip| self.taken.get(&strip)).flatten();
         near.all(|&(rect, block)| !rect.touches(place) || home.is_some() && block == home)
     }

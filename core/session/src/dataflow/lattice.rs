@@ -43,7 +43,9 @@ pub fn of_visit(flow: &Flow, history: &History, time: usize, block: Block) -> Op
             return meet.draw();
         }
     }
-    movement(far, Vec::new()).draw()
+    let [arriving, leaving] = [near, far].map(|side| movement(side, Vec::new()));
+    let has_moved = |movement: &Movement| movement.values[0] != movement.values[1];
+    if has_moved(&arriving) && !has_moved(&leaving) { arriving.draw() } else { leaving.draw() }
 }
 
 impl Movement<'_> {

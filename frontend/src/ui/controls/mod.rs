@@ -42,4 +42,4 @@ pub use splitter::splitter;
 pub use step_card::{StepCard, concept, diff};
 pub use theme::{FollowTheme, ThemeButton};
 pub use transport::Transport;
-pub use tree::SidePane;
+pub use tree::{SidePane, lattice};

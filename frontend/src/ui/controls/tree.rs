@@ -36,11 +36,12 @@ pub struct Props {
 #[component]
 pub fn SidePane(props: &Props) -> Html {
     let Props { tree, sheet, is_cramped, .. } = props;
+    let tree = tree.clone().filter(|tree| !is_cramped || tree.movement.is_none());
     let (tree_box, sheet_box) = (use_node_ref(), use_node_ref());
     use_effect_with((current_block(props), tree_box.clone()), |(_, tree_box)| {
         tree_box.cast::<Element>().inspect(centre_current);
     });
-    // The cell that is being filled in changes the table, so only a new table is scrolled.
+    // The table is scrolled only for a new frame, and each frame has new marks.
     use_effect_with((props.annotations.clone(), sheet_box.clone()), |(_, sheet_box)| {
         sheet_box.cast::<Element>().inspect(centre_current);
     });
@@ -56,7 +57,10 @@ pub fn SidePane(props: &Props) -> Html {
     let title = tree.as_ref().map(|tree| html! { <h2>{ &tree.title }</h2> });
     let label =
         tree.as_ref().filter(|_| sheet.is_none()).map_or("Table".into(), |tree| tree.title.clone());
-    let drawing = tree.as_ref().map(|tree| drawing(tree, props));
+    let drawing = tree.as_ref().map(|tree| match tree.movement {
+        Some([from, _]) => drawing(tree, lattice_nodes(tree, &tree.nodes[from])),
+        None => drawing(tree, block_nodes(tree, props)),
+    });
     html! {
         <section class={classes!("tree-pane", is_under.then_some("under"), sheet.as_ref().map(|_| "has-sheet"))} aria-label={label}>
             { match (sheet.is_some(), is_under) {
@@ -91,7 +95,19 @@ fn current_block(Props { annotations, selection, .. }: &Props) -> Option<BlockId
     current.or(selection.map(|it| it.block))
 }
 
-fn drawing(tree: &Tree, props: &Props) -> Html {
+/// For the card, when the pane has room only for its table.
+pub fn lattice(tree: &Tree) -> Html {
+    html! {
+        if let Some([from, _]) = tree.movement {
+            <div class="tree-pane in-card">
+                <h2>{ &tree.title }</h2>
+                { drawing(tree, lattice_nodes(tree, &tree.nodes[from])) }
+            </div>
+        }
+    }
+}
+
+fn drawing(tree: &Tree, nodes: Html) -> Html {
     let (width, height) = size(tree);
     let place = |index: usize| &tree.nodes[index].name;
     let movement = tree
@@ -106,11 +122,7 @@ fn drawing(tree: &Tree, props: &Props) -> Html {
             style={format!("--width: {width}")}
         >
             <path d={tree.lines.clone()} />
-            if let Some([from, _]) = tree.movement {
-                { lattice_nodes(tree, &tree.nodes[from]) }
-            } else {
-                { block_nodes(tree, props) }
-            }
+            { nodes }
         </svg>
     }
 }

@@ -267,7 +267,7 @@ impl PageView<'_> {
                         }
                         <Tabs panel={self.panel(player)} />
                         if let Some(open) = &tools.walkthrough {
-                            <Walkthrough panel={self.panel(player)} place={open.place.clone()} />
+                            <Walkthrough panel={self.panel(player)} place={open.place.clone()} is_cramped={has_lesson} />
                         }
                     }
                 }

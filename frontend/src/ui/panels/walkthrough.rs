@@ -14,17 +14,19 @@ use super::{PanelContext, use_answer, use_overlay};
 use crate::state::Msg;
 use crate::state::tools::{Overlay, WalkthroughMsg};
 use crate::ui::controls::focus::use_focus_return;
-use crate::ui::controls::{Icon, concept};
+use crate::ui::controls::{Icon, concept, lattice};
 use crate::ui::keys;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub panel: PanelContext,
     pub place: WalkthroughPlace,
+    /// A lesson leaves no room for a lattice beside the graph.
+    pub is_cramped: bool,
 }
 
 #[component]
-pub fn Walkthrough(Props { panel, place }: &Props) -> Html {
+pub fn Walkthrough(Props { panel, place, is_cramped }: &Props) -> Html {
     let answer =
         use_answer(panel, Some(WalkthroughAt { place: place.clone(), why: panel.why.clone() }));
     let shown = use_mut_ref(|| None::<(WalkthroughFrame, Overlay)>);
@@ -69,7 +71,7 @@ pub fn Walkthrough(Props { panel, place }: &Props) -> Html {
                 { Icon::Previous }{ format!("Back to step {}", panel.step) }
             </button>
             { answer.view(|answer| match &**answer {
-                Some(now) => frame_card(now, panel),
+                Some(now) => frame_card(now, panel, *is_cramped),
                 None => html! { <p class="hint">{ "This step has no walkthrough." }</p> },
             }) }
         </section>
@@ -103,7 +105,7 @@ fn overlay(before: Option<&WalkthroughFrame>, now: &WalkthroughFrame) -> Overlay
     Overlay { show, caption, ..Overlay::of(&now.findings) }
 }
 
-fn frame_card(now: &WalkthroughFrame, panel: &PanelContext) -> Html {
+fn frame_card(now: &WalkthroughFrame, panel: &PanelContext, is_cramped: bool) -> Html {
     let WalkthroughFrame { subject, variant, frame, last, title, reason, findings, .. } = now;
     let switch = |Switch { label, is_on, variant, frame }: Switch| {
         let choose =
@@ -121,6 +123,7 @@ fn frame_card(now: &WalkthroughFrame, panel: &PanelContext) -> Html {
                 <p class="reason">{ "Press " }<kbd>{ "→" }</kbd>{ " to begin, or " }<kbd>{ "Esc" }</kbd>{ " to go back." }</p>
             }
             { legend(findings, panel) }
+            { for findings.tree.as_deref().filter(|_| is_cramped).map(lattice) }
             if panel.why.is_some() {
                 <button class="link" onclick={panel.send.reform(|_| Msg::AskWhy(None))}>{ "Back to the move" }</button>
             }

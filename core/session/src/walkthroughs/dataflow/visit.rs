@@ -101,7 +101,11 @@ impl Run {
             } else {
                 writer.news(&arriving, leaving)
             };
-            let has_label = flow.sets().is_some() || !shown.is_empty() || shown.is_unreached();
+            let has_label = match flow.sets() {
+                // The block's own label says what a lone edge brings.
+                Some(_) => flow.sources(block).len() > 1,
+                None => !shown.is_empty() || shown.is_unreached(),
+            };
             let label = if has_label { writer.label(&shown) } else { String::new() };
             annotator.mark(edge_part(from, to), tone_of(near), label);
             terms.push(
