@@ -85,6 +85,12 @@ impl Review {
         }
         if let Some((id, why)) = &self.why {
             let analysis = Analysis::named(id).ok_or("`why` needs a dataflow analysis")?;
+            if analysis.id == "dominators" && self.walkthrough.is_none() {
+                return Err("for dominators, `why` needs the walkthrough".into());
+            }
+            if subject.trace.fault().is_some() {
+                return Err("this version is not valid IR".into());
+            }
             if Why::read(&flow_of(analysis, &mut subject.trace.clone()), why).is_none() {
                 return Err(format!(
                     "`{why}` names nothing at this step. Write it like `in B2: x`"

@@ -17,7 +17,7 @@ pub struct LessonPlace {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LessonFile {
-    /// The id of a lesson that every release has.
+    /// The id of a lesson that comes with Phiscope.
     BuiltIn(String),
     /// The lesson's Markdown.
     Text(String),
@@ -31,10 +31,14 @@ pub struct HandIn {
     pub answers: Vec<Option<Answer>>,
 }
 
+const DATAFLOW_LESSONS: [&str; 3] = ["liveness", "reaching-and-available", "lattices"];
+
 impl LessonPlace {
-    pub(crate) fn has_sets_of_facts(&self) -> bool {
+    pub(crate) fn needs_format_6(&self) -> bool {
+        let is_about_dataflow =
+            matches!(&self.file, LessonFile::BuiltIn(id) if DATAFLOW_LESSONS.contains(&&**id));
         let mut answers = self.hand_in.iter().flat_map(|hand_in| &hand_in.answers);
-        answers.any(|answer| matches!(answer, Some(Answer::Sets(_))))
+        is_about_dataflow || answers.any(|answer| matches!(answer, Some(Answer::Sets(_))))
     }
 }
 

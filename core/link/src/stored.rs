@@ -103,7 +103,7 @@ impl StoredLink {
     pub(crate) fn version(&self) -> u32 {
         let StoredPlace { step, overlay, trial, .. } = &self.place;
         if overlay.as_ref().is_some_and(StoredOverlay::is_about_dataflow)
-            || self.lesson.as_ref().is_some_and(LessonPlace::has_sets_of_facts)
+            || self.lesson.as_ref().is_some_and(LessonPlace::needs_format_6)
         {
             return 6;
         }

@@ -40,5 +40,8 @@ function rename(script: string, { imports, exports }: Renamed): string {
     if (short === undefined) throw new Error(`page.js uses ${name}, which page_bg.wasm neither imports nor exports`);
     return short;
   };
-  return script.replace('"./page_bg.js":', `${IMPORTED_MODULE}:`).replace(/\b__wb\w+(?=: function)|(?<=\bwasm\.)\w+/g, shorten);
+  const key = '"./page_bg.js":';
+  const missing = [key, ...imports.map(([, from]) => `${from}: function`)].find((text) => !script.includes(text));
+  if (missing !== undefined) throw new Error(`page.js no longer has ${missing}, so its imports cannot be renamed`);
+  return script.replace(key, `${IMPORTED_MODULE}:`).replace(/\b__wb\w+(?=: function)|(?<=\bwasm\.)\w+/g, shorten);
 }

@@ -25,7 +25,7 @@ impl Procedure {
 
     /// The statement of each definition.
     pub fn spell_definitions(&self) -> Vec<String> {
-        let rows = self.spell_rows(&self.blocks);
+        let rows = self.rows();
         self.definitions()
             .iter()
             .map(|it| rows.get(&it.inst).cloned().unwrap_or_default())

@@ -43,6 +43,7 @@ pub struct Procedure {
     effects: SecondaryMap<Inst, Effect>,
     statements: SecondaryMap<Block, Vec<Statement>>,
     phi_inputs: FxHashMap<(Block, Block), Vec<PhiInput>>,
+    rows: OnceCell<FxHashMap<Inst, String>>,
     definitions: OnceCell<Numbered<Definition>>,
     expressions: OnceCell<Numbered<Expression>>,
 }
@@ -120,6 +121,7 @@ impl Procedure {
             effects: SecondaryMap::new(),
             statements: SecondaryMap::new(),
             phi_inputs: FxHashMap::default(),
+            rows: OnceCell::new(),
             definitions: OnceCell::new(),
             expressions: OnceCell::new(),
         };
@@ -171,14 +173,18 @@ impl Procedure {
 
     /// As the Simple notation writes it. `None` if it has no row there.
     pub fn spell(&self, statement: &Statement) -> Option<String> {
-        self.spell_rows(&[statement.block]).remove(&statement.inst)
+        self.rows().get(&statement.inst).cloned()
     }
 
-    /// The text of each row of `blocks`, by its last instruction.
-    fn spell_rows(&self, blocks: &[Block]) -> FxHashMap<Inst, String> {
+    /// The text of each row, by its last instruction.
+    fn rows(&self) -> &FxHashMap<Inst, String> {
+        self.rows.get_or_init(|| self.spell_rows())
+    }
+
+    fn spell_rows(&self) -> FxHashMap<Inst, String> {
         let nothing_unfolded = FxHashSet::default();
         let mut simple = Simple::new(&self.func, &nothing_unfolded);
-        let rows = blocks.iter().flat_map(|&block| simple.statements(block));
+        let rows = self.blocks.iter().flat_map(|&block| simple.statements(block));
         let inputs = |subject| if self.func[subject].op == Op::Phi { "(…)" } else { "" };
         rows.map(|row| {
             (row.insts[row.insts.len() - 1], self.text_of(row.tokens) + inputs(row.subject))

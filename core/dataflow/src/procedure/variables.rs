@@ -99,6 +99,14 @@ impl Procedure {
         self.variables[variable].home
     }
 
+    pub fn type_of(&self, variable: Variable) -> Type {
+        let home = self.home(variable);
+        match self.func.definition(home).map(|data| data.op) {
+            Some(Op::Alloca { ty, .. }) => ty,
+            _ => self.func.type_of(home),
+        }
+    }
+
     pub fn is_parameter(&self, variable: Variable) -> bool {
         self.variables[variable].is_parameter
     }

@@ -102,6 +102,12 @@ impl Oracle {
         if self.is_forward() { effects.next_back() } else { effects.next() }
     }
 
+    /// A definition kills all those of its variable, so also itself.
+    fn is_ever_killed(&self, block: usize, fact: &str) -> bool {
+        let mut assignments = self.blocks[block].iter().filter_map(|it| it.assigns.as_ref());
+        assignments.any(|(name, target)| name == fact || fact.split(' ').any(|word| word == target))
+    }
+
     fn sources(&self, block: usize) -> Vec<usize> {
         let flows = self
             .edges
@@ -249,7 +255,7 @@ fn toggled(sets: &[(String, Set)], index: usize, fact: &str) -> Answer {
 }
 
 #[test]
-fn gen_and_kill_are_right_exactly_if_they_give_the_transfer_function() {
+fn gen_and_kill_must_be_exact_except_for_what_is_both_killed_and_generated() {
     for mut exam in examinations(&SET_ANALYSES) {
         for block in 0..exam.oracle.blocks.len() {
             let asked = Dataflow::GenKill { block: label(block) };
@@ -260,7 +266,9 @@ fn gen_and_kill_are_right_exactly_if_they_give_the_transfer_function() {
             for fact in exam.oracle.universe() {
                 let mark = exam.expect(&asked, toggled(&right, 0, &fact), false);
                 assert!(Piece::plain(&mark.reason).starts_with(&fact));
-                exam.expect(&asked, toggled(&right, 1, &fact), right[0].1.contains(&fact));
+                let is_optional =
+                    right[0].1.contains(&fact) && exam.oracle.is_ever_killed(block, &fact);
+                exam.expect(&asked, toggled(&right, 1, &fact), is_optional);
             }
         }
     }
@@ -460,10 +468,15 @@ fn a_value_may_be_spelled_as_any_book_does() {
         (
             "intervals",
             "j",
-            &["[0, inf]", "[0,+∞)", "j ∈ [0; ∞[", "(-1, infinity)"],
+            &["[0, inf]", "[0, 2147483647]", "[0,+∞)", "j ∈ [0; ∞[", "(-1, infinity)"],
             &["(0, inf)", "[0, -inf]", "⊥"],
         ),
-        ("intervals", "n", &["⊥", "[-inf, inf]", "(−∞, +∞)"], &["∅", "[inf, inf]"]),
+        (
+            "intervals",
+            "n",
+            &["⊥", "[-2147483648, 2147483647]", "[-inf, inf]", "(−∞, +∞)"],
+            &["∅", "[inf, inf]"],
+        ),
         ("intervals", "k", &["[-3, -3]"], &["(170141183460469231731687303715884105727, 0]"]),
     ];
     for (analysis, variable, right, wrong) in cases {
@@ -483,6 +496,35 @@ fn a_value_may_be_spelled_as_any_book_does() {
             );
         }
     }
+}
+
+#[test]
+fn the_whole_range_of_an_unsigned_variable_is_bottom() {
+    let keys =
+        "kind = 'value'\nanalysis = 'intervals'\nblock = 'entry'\nside = 'out'\nvariable = 'n'";
+    let lesson = lesson(
+        "c",
+        "unsigned f(unsigned n) { return n; }",
+        &format!("```toml exercise\n{keys}\n```"),
+    );
+    let is_right = |text: &str| {
+        let answer = Some(Answer::Value(text.into()));
+        pose(&lesson, &lesson.pages[0], answer).unwrap().mark.unwrap().is_right
+    };
+    assert_eq!(
+        ["[0, inf]", "[0, 4294967295]", "[0, 2147483647]", "[1, inf]"].map(is_right),
+        [true, true, false, false]
+    );
+}
+
+#[test]
+fn the_input_of_a_phi_is_not_in_the_gen_set_of_its_block() {
+    let program = "A: i = 0\nB: j = φ(i, k)\nk = j + 1\nif k < 9 goto B\nreturn j";
+    let keys = "kind = 'gen-kill'\nanalysis = 'liveness'\nblock = 'B'";
+    let lesson = lesson("tac", program, &format!("```toml exercise\n{keys}\n```"));
+    let given = answer(&[("gen".into(), Set::from(["i".to_owned()])), ("kill".into(), Set::new())]);
+    let mark = pose(&lesson, &lesson.pages[0], Some(given)).unwrap().mark.unwrap();
+    assert!(Piece::plain(&mark.reason).contains("that use is on the edge"), "{mark:?}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use phiscope_dataflow::{Direction, Domain, Side, Statement, Variable};
 use phiscope_explain::{Change, Mention, say};
 use phiscope_ir::Block;
 use phiscope_scene::{Part, RowId, Tone};
+use rustc_hash::FxHashSet;
 
 use super::{Solved, Why, quoted};
 use crate::findings::{Annotator, Fact, edge_part};
@@ -12,6 +13,8 @@ use crate::wording::Piece;
 
 /// The legend only counts the rest, and their paths are not drawn.
 const MAX_ENDS_TOLD: usize = 8;
+/// Only a phi with very many inputs has more.
+const MAX_USES_TOLD: usize = 24;
 const MAX_STATEMENTS_LISTED: usize = 20;
 
 impl Solved {
@@ -64,7 +67,7 @@ impl Solved {
             let own = inputs.filter(|input| input.inst == statement.inst);
             uses.extend(own.filter_map(|input| Some((end, input.variable?))));
         }
-        for (point, variable) in uses {
+        for (point, variable) in uses.into_iter().take(MAX_USES_TOLD) {
             let search = paths::definitions(procedure, point, variable, &|_, _| true);
             let ends = self.mark_ends(annotator, &search, variable, (Tone::Info, "defines"));
             let (name, list) =
@@ -101,7 +104,8 @@ impl Solved {
         (tone, verb): (Tone, &str),
     ) -> Vec<Mention> {
         let procedure = &self.flow.procedure;
-        let (mut ends, mut told) = (Vec::new(), Vec::new());
+        let (mut ends, mut untold) = (Vec::new(), 0_usize);
+        let (mut marked_rows, mut marked_edges) = (FxHashSet::default(), FxHashSet::default());
         for finding @ &Finding { place, role, .. } in &search.findings {
             let statements = match place {
                 Place::Statement(statement) => vec![statement],
@@ -123,24 +127,15 @@ impl Solved {
                 }
             };
             if ends.len() < MAX_ENDS_TOLD {
-                for edge in search
-                    .path(finding)
-                    .windows(2)
-                    .map(|edge| edge_part(edge[0], edge[1]).toned(tone))
-                {
-                    if !annotator.found.marks.contains(&edge) {
-                        annotator.found.marks.push(edge);
-                    }
-                }
+                let path = search.path(finding);
+                let edges = path.windows(2).map(|edge| edge_part(edge[0], edge[1]));
+                let new = edges.filter(|&edge| marked_edges.insert(edge));
+                annotator.found.marks.extend(new.map(|edge| edge.toned(tone)));
             }
             let doubt =
                 if matches!(role, Role::MayAssign | Role::MayUse) { "perhaps " } else { "" };
-            // A loop can bring the search back to a statement that it has already met.
-            for statement in statements {
-                if told.contains(&statement.inst) {
-                    continue;
-                }
-                told.push(statement.inst);
+            // One phi can use the variable on several edges.
+            for statement in statements.into_iter().filter(|it| marked_rows.insert(it.inst)) {
                 annotator.mark(
                     row(statement),
                     tone,
@@ -149,11 +144,12 @@ impl Solved {
                 if ends.len() < MAX_ENDS_TOLD {
                     let (text, block) = (quoted(procedure, statement), statement.block);
                     ends.push(say!("{doubt}{text} in {block}", doubt, text, block).into());
+                } else {
+                    untold += 1;
                 }
             }
         }
-        let rest = told.len().saturating_sub(MAX_ENDS_TOLD);
-        ends.extend((rest > 0).then(|| say!("and {rest} more", rest).into()));
+        ends.extend((untold > 0).then(|| say!("and {untold} more", untold).into()));
         ends
     }
 }

@@ -5,6 +5,7 @@ use phiscope_llvm::bare_name;
 use phiscope_scene::export::{TEX_FONTS, escaped_tex};
 use serde::{Deserialize, Serialize};
 
+use super::how_it_starts;
 use super::rounds::Rounds;
 use super::sets::SetWriter;
 use crate::findings::Table;
@@ -81,11 +82,24 @@ impl Exam {
         };
         let mut paragraphs = vec![
             flow.analysis.definition.to_owned(),
+            how_it_starts(flow).to_owned(),
             format!(
                 "In each round, visit the blocks in the order {}{skipping}.",
                 visited.join(", ")
             ),
         ];
+        if flow.values().is_some() {
+            paragraphs.push(
+                "At the entry, every variable is ⊥. A variable that is ⊥ is not listed.".into(),
+            );
+        }
+        if flow.widens() {
+            let rules = "A visit ignores back edges. Once no visit would change anything, widen each \
+                         loop header: a bound that its back edges exceed becomes infinite. If there \
+                         is nothing to widen, narrow: an infinite bound takes the finite one that \
+                         the back edges bring. The next round shows the result.";
+            paragraphs.push(rules.into());
+        }
         if flow.domain() == Domain::Definitions {
             let numbered = procedure.spell_definitions().into_iter().zip(1..);
             let list = Vec::from_iter(numbered.map(|(text, number)| format!("d{number}: {text}")));

@@ -63,3 +63,13 @@ pub fn point(block: Block, side: Side) -> Sentence {
 pub fn part(block: Block, side: Side) -> Part {
     if side == Side::In { Part::Head(block.as_u32()) } else { Part::Foot(block.as_u32()) }
 }
+
+pub(crate) fn how_it_starts(flow: &Flow) -> &'static str {
+    match flow.sets() {
+        Some(sets) if sets.is_must() => {
+            "Every set starts with all the facts. A visit removes those that some path refutes."
+        }
+        Some(_) => "Every set starts empty. A visit adds the facts that some path brings.",
+        None => "Every block starts at ⊤, which means that no value has arrived there yet.",
+    }
+}

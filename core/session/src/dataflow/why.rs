@@ -243,7 +243,10 @@ impl Solved {
             _ if procedure.is_parameter(variable) => {
                 say!("{name} is a parameter, which may be anything", name = name.clone())
             }
-            _ => say!("{name} is never assigned, so it may hold anything", name = name.clone()),
+            _ => say!(
+                "{name} has not been assigned yet, so it may hold anything",
+                name = name.clone()
+            ),
         };
         annotator.show_paths(&search, &evidence, &tell, "");
         note.into_iter().for_each(|note| annotator.remark(say!(note)));

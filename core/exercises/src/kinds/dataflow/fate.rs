@@ -13,6 +13,8 @@ use super::ticking::sets_of;
 pub enum Fate<'f> {
     Generated(&'f Statement),
     Killed(&'f Statement),
+    /// A phi of the block uses it, which counts on the edge.
+    OnEdge,
     Untouched,
 }
 
@@ -24,13 +26,24 @@ impl<'f> Fate<'f> {
             false => sets.kills(statement, fact).then_some(Fate::Killed(statement)),
         };
         let mut statements = flow.direction().reversed().through(flow.procedure.statements(block));
-        statements.find_map(decide).unwrap_or(Fate::Untouched)
+        let preds = flow.procedure.neighbours(block, Direction::Backward);
+        let is_on_edge =
+            preds.iter().any(|&pred| sets.generated_on_edge(pred, block).contains(fact));
+        statements.find_map(decide).unwrap_or(if is_on_edge {
+            Fate::OnEdge
+        } else {
+            Fate::Untouched
+        })
     }
 
     /// It follows a sentence that names the fact.
     pub fn tell(self, flow: &Flow, block: Block) -> Sentence {
         use Direction::{Backward, Forward};
         let template = match (flow.domain(), flow.direction(), self) {
+            (.., Fate::OnEdge) => {
+                "A phi in {block} uses it. But that use is on the edge, so it counts in the out set \
+                 of a predecessor, and not in {block}."
+            }
             (Domain::Blocks, _, Fate::Untouched) => "{block} adds only itself to the set.",
             (Domain::Blocks, ..) => "Every block dominates itself.",
             (Domain::Variables, _, Fate::Generated(statement)) if statement.may_use_escaped => {
@@ -86,7 +99,7 @@ impl<'f> Fate<'f> {
     fn statement(self) -> Option<&'f Statement> {
         match self {
             Fate::Generated(statement) | Fate::Killed(statement) => Some(statement),
-            Fate::Untouched => None,
+            Fate::OnEdge | Fate::Untouched => None,
         }
     }
 }

@@ -65,20 +65,25 @@ impl Task for GenKill {
 impl GenKill {
     fn judge(&self, given_gen: &Facts, given_kill: &Facts) -> Mark<Sentence> {
         let (flow, block) = (&self.solved.flow, self.block);
-        let [generated, killed] = sets_of(flow).gen_and_kill(flow.procedure.statements(block));
-        // A fact in gen leaves the block whether or not it is in kill too.
-        let in_kill =
-            first_difference(&given_kill.without(&generated), &killed.without(&generated));
+        let (sets, statements) = (sets_of(flow), flow.procedure.statements(block));
+        let [generated, killed] = sets.gen_and_kill(statements);
+        // Books differ on a fact that the block both kills and generates.
+        let optional = generated.filter(|fact| statements.iter().any(|it| sets.kills(it, fact)));
+        let in_kill = first_difference(&given_kill.without(&optional), &killed.without(&optional));
         let (field, given, fact) = match (first_difference(given_gen, &generated), in_kill) {
             (Some(fact), _) => (&self.fields[0], given_gen, fact),
             (None, Some(fact)) => (&self.fields[1], given_kill, fact),
             (None, None) => return Mark::right(self.praise(given_kill, &killed)),
         };
         let fate = Fate::of(flow, block, fact);
+        let why = match field.key == "kill" && generated.contains(fact) {
+            true => say!("{block} generates it, but no statement in {block} kills it.", block),
+            false => fate.tell(flow, block),
+        };
         let mut mark = Mark::wrong(say!(
             "{complaint} {why}",
             complaint = complaint(flow, field, given, fact),
-            why = fate.tell(flow, block)
+            why
         ));
         mark.annotations = self.solved.definition_labels();
         mark.annotations.push(spotlight(block, ""));
@@ -93,7 +98,7 @@ impl GenKill {
             true => "These sets give the block’s transfer function, {equation}.",
             false => {
                 "Phiscope writes the kill set as {killed}, but yours gives the same transfer \
-                 function. In {equation}, it makes no difference whether a fact of gen is also in kill."
+                 function. In {equation}, it makes no difference whether a fact that is killed and generated is in kill."
             }
         };
         say!(

@@ -82,10 +82,13 @@ impl Task for Round {
             Some((visit, first_difference(&given[visit], self.after(self.round, block))?))
         });
         let Some((visit, fact)) = mistake else {
-            return Some(Mark::right(say!(match self.round == self.history.rounds() {
-                true => "No set changes in this round, so this is the fixed point.",
-                false => "At least one set changes in this round, so another round is needed.",
-            })));
+            let template = match self.round == self.history.rounds() {
+                true => "No {side} set changes in this round, so this is the fixed point.",
+                false => {
+                    "At least one {side} set changes in this round, so another round is needed."
+                }
+            };
+            return Some(Mark::right(say!(template, side = Mention::code(self.side.word()))));
         };
         let (block, mut annotations) = (self.blocks[visit], self.labels(visit));
         let fate = Fate::of(flow, block, fact);

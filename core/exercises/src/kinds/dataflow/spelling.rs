@@ -27,6 +27,20 @@ pub fn tidied(text: &str) -> String {
     text.chars().filter(|&c| !c.is_whitespace() && c != '`').collect()
 }
 
+impl Element {
+    /// A bound at the end of the variable's type means the same as an infinite one. So does one
+    /// next to it, as after `i < n`, for which the solution says `inf`.
+    pub fn in_type(self, bits: Option<u32>, is_unsigned: bool) -> Element {
+        let (Element::Interval(low, high), Some(bits @ 1..=64)) = (self, bits) else { return self };
+        let least: i128 = if is_unsigned || bits == 1 { 0 } else { -(1 << (bits - 1)) };
+        let (most, slack) = (least + (1 << bits) - 1, i128::from(bits >= 32 && !is_unsigned));
+        match (low.filter(|&low| low > least + slack), high.filter(|&high| high < most - slack)) {
+            (None, None) => Element::Bottom,
+            (low, high) => Element::Interval(low, high),
+        }
+    }
+}
+
 impl Lattice {
     /// The text may start with one of the variable's `names`, as `x = 3` does.
     pub fn read(self, text: &str, names: &[String]) -> Option<Element> {

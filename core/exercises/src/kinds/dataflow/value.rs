@@ -1,6 +1,6 @@
 //! Say what a variable's lattice value is in the solution.
 
-use phiscope_dataflow::{Domain, Side};
+use phiscope_dataflow::{Domain, Side, Variable};
 use phiscope_explain::{Mention, Sentence, say};
 use phiscope_ir::Block;
 use phiscope_link::Answer;
@@ -110,9 +110,13 @@ impl Task for Value {
 
 impl Value {
     fn is_right(&self, text: &str) -> bool {
-        let given = self.lattice.read(text, &self.names);
-        tidied(text) == tidied(&self.right)
-            || given.is_some() && given == self.lattice.read(&self.right, &[])
+        let procedure = &self.solved.flow.procedure;
+        let variable = Variable::from_u32(self.variable);
+        let (bits, is_unsigned) =
+            (procedure.type_of(variable).int_bits(), procedure.is_unsigned(variable));
+        let read = |text, names| Some(self.lattice.read(text, names)?.in_type(bits, is_unsigned));
+        let given = read(text, &self.names);
+        tidied(text) == tidied(&self.right) || given.is_some() && given == read(&self.right, &[])
     }
 
     fn how_to_write(&self) -> Sentence {

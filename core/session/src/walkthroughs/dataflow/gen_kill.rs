@@ -5,7 +5,7 @@ use phiscope_explain::{Mention, say};
 use phiscope_ir::{Block, Function, Op};
 use phiscope_scene::{Part, Tone};
 
-use super::Run;
+use super::{MAX_ROWS_LABELLED, Run};
 use crate::dataflow::quoted;
 use crate::findings::{Annotator, Fact, block_part};
 use crate::walkthroughs::Telling;
@@ -58,7 +58,8 @@ impl Run {
             annotator.found.facts.push(Fact { key: Some((tone, word.into())), text });
         }
         // Each row gets the facts that it contributes.
-        for statement in index.map_or(statements, |index| &statements[index..=index]) {
+        let labelled = index.map_or(statements, |index| &statements[index..=index]);
+        for statement in labelled.iter().take(MAX_ROWS_LABELLED) {
             let row = Part::Row(statement.inst.as_u32());
             let own = sets.gen_and_kill(std::slice::from_ref(statement));
             for (which, (word, tone)) in

@@ -15,9 +15,12 @@ use super::{Frames, Telling, Walkthrough};
 use crate::dataflow::rounds::{Rounds, blocks_around, rounds_up_to};
 use crate::dataflow::sets::SetWriter;
 use crate::dataflow::{Solved, Why};
-use crate::findings::{Annotator, Switch, Table, TableRow, block_part};
+use crate::findings::{Annotator, Fact, Switch, Table, TableRow, block_part};
 use crate::wording::Piece;
 use dominance::Dominance;
+
+/// Only this many statements of a block are labelled with what they do.
+const MAX_ROWS_LABELLED: usize = 40;
 
 const BITS: &str = "bits";
 const STATEMENTS: &str = "statements";
@@ -148,6 +151,10 @@ impl Run {
         let findings = &mut telling.findings;
         if let Some(why) = why.and_then(|why| Why::read(&self.solved.flow, why)) {
             *findings = self.solved.explain(func, why);
+            if frame != Frame::FixedPoint {
+                let text = "This is about the final solution. An earlier round may differ from it.";
+                findings.facts.insert(0, Fact { key: None, text: vec![Piece::Text(text.into())] });
+            }
         } else {
             let mut annotator = Annotator { func, found: std::mem::take(findings) };
             self.solved.label_definitions(&mut annotator);

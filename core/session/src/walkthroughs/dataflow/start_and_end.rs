@@ -6,6 +6,7 @@ use phiscope_ir::Function;
 use phiscope_scene::Tone;
 
 use super::Run;
+use crate::dataflow::how_it_starts;
 use crate::findings::{Annotator, block_part};
 use crate::walkthroughs::Telling;
 use crate::wording::counted;
@@ -34,13 +35,6 @@ impl Run {
 
     pub(super) fn start(&self, func: &Function) -> Telling {
         let (flow, mut annotator) = (&self.solved.flow, Annotator::new(func));
-        let top = match flow.sets() {
-            Some(sets) if sets.is_must() => {
-                "Every set starts with all the facts. A visit removes those that some path refutes."
-            }
-            Some(_) => "Every set starts empty. A visit adds the facts that some path brings.",
-            None => "Every block starts at ⊤, which means that no value has arrived there yet.",
-        };
         let blocks = self.variant.order.blocks(flow);
         for (number, &block) in (1..).zip(&blocks) {
             annotator.mark(block_part(block), Tone::Plain, format!("#{number}"));
@@ -55,7 +49,7 @@ impl Run {
             annotator
                 .remark(say!("The blocks that no path from the entry reaches are not visited."));
         }
-        Telling::new("Start at the top of the lattice", say!(top), annotator)
+        Telling::new("Start at the top of the lattice", say!(how_it_starts(flow)), annotator)
     }
 
     pub(super) fn fixed_point(&self, func: &Function) -> Telling {

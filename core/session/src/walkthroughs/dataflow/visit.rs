@@ -5,7 +5,7 @@ use phiscope_explain::{Mention, Sentence, say};
 use phiscope_ir::{Block, Function};
 use phiscope_scene::{Part, Tone};
 
-use super::Run;
+use super::{MAX_ROWS_LABELLED, Run};
 use crate::dataflow::lattice::{self, Movement};
 use crate::dataflow::overlay::tone_of;
 use crate::dataflow::sets::block_piece;
@@ -15,8 +15,6 @@ use crate::wording::Piece;
 
 /// The equation of a block with more edges ends in "…".
 const MAX_OPERANDS: usize = 4;
-/// Only this many statements of a block are labelled with their values.
-const MAX_VALUES_SHOWN: usize = 40;
 
 fn text(words: &str) -> Piece {
     Piece::Text(words.into())
@@ -194,7 +192,7 @@ impl Run {
             equation.push(text(" = in, changed by its statements"));
             let assignments = statements.iter().filter_map(|it| Some((it.inst, it.assigns?)));
             for (inst, variable) in
-                assignments.filter(|_| !arriving.is_unreached()).take(MAX_VALUES_SHOWN)
+                assignments.filter(|_| !arriving.is_unreached()).take(MAX_ROWS_LABELLED)
             {
                 let fact = values.after(inst, arriving).about(variable.as_u32());
                 let value = fact.and_then(|fact| values.spell_value(fact));
