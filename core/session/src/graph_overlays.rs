@@ -129,14 +129,14 @@ impl Annotator<'_> {
             self.mark(block_part(block), Tone::Attention, "chosen");
             self.group(
                 Tone::Info,
-                "decides",
-                "It depends on the marked edge out of: {blocks}",
+                "its branch",
+                "The branches that it depends on: {blocks}",
                 &branches(block),
             );
             self.group(
                 Tone::Good,
-                "depends",
-                "Its own branch decides about: {blocks}",
+                "dependent",
+                "The blocks that depend on it: {blocks}",
                 &controlled,
             );
         } else {

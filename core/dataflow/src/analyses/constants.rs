@@ -22,8 +22,8 @@ use crate::{Analysis, Framework, Procedure, Variable};
 pub static ANALYSIS: Analysis = Analysis {
     id: "constants",
     title: "Constants",
-    definition: "A variable is constant at a point if every path from the entry to that point \
-                 gives it the same value.",
+    definition: "This analysis looks for the variables that have one and the same value at a point, \
+                 whichever path leads there.",
     caution: Some(
         "The address of {variables} is taken. So after a call or a store through a pointer, \
          nothing is known about {variables|it|them}.",

@@ -24,8 +24,8 @@ use crate::{Analysis, Framework, Procedure, Variable};
 pub static ANALYSIS: Analysis = Analysis {
     id: "signs",
     title: "Signs",
-    definition: "A variable has a sign at a point if every path from the entry to that point makes \
-                 it positive, or every path makes it zero, or every path makes it negative.",
+    definition: "This analysis looks for the variables that are always positive at a point, or \
+                 always zero, or always negative.",
     caution: super::constants::ANALYSIS.caution,
     note: super::intervals::ANALYSIS.note,
     framework: Framework::Values(|procedure| {

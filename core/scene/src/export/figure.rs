@@ -36,8 +36,8 @@ pub enum LegendLine {
     Text(String),
     /// What the marks of this tone and label mean.
     Key(Tone, String, String),
-    /// A row of a table, with its cells padded to line up.
-    Row(String),
+    /// A row of a table, with its cells padded to line up, and then the cells alone.
+    Row(String, Vec<String>),
 }
 
 /// What is drawn under and over a figure's scene, and the room that the whole figure takes.
@@ -63,7 +63,7 @@ impl LegendLine {
     pub fn plain(&self) -> String {
         match self {
             LegendLine::Key(_, label, text) => format!("[{label}] {text}"),
-            LegendLine::Heading(text) | LegendLine::Text(text) | LegendLine::Row(text) => {
+            LegendLine::Heading(text) | LegendLine::Text(text) | LegendLine::Row(text, _) => {
                 text.clone()
             }
         }
@@ -156,14 +156,14 @@ fn draw_legend(legend: &[LegendLine], width: f64) -> (Element, Rect) {
     for line in legend {
         let (class, indent, words) = match line {
             LegendLine::Heading(words) => ("heading", 0.0, words),
-            LegendLine::Text(words) | LegendLine::Row(words) => ("", 0.0, words),
+            LegendLine::Text(words) | LegendLine::Row(words, _) => ("", 0.0, words),
             LegendLine::Key(tone, label, words) => {
                 drawing = drawing.child(key(*tone, label, size.height + LINE / 2.0));
                 ("", label_width(label) + CHARACTER, words)
             }
         };
         let lines = match line {
-            LegendLine::Row(_) => vec![visible(words).into_owned()],
+            LegendLine::Row(..) => vec![visible(words).into_owned()],
             _ => wrapped(&visible(words), ((width - indent) / CHARACTER) as usize),
         };
         for words in lines {

@@ -89,7 +89,10 @@ impl Placement {
         for y in along(subject.y, subject.bottom(), usual.height) {
             for x in along(subject.x, subject.right(), usual.width) {
                 let place = Rect { x, y, ..usual };
+                // A label that is off to one side may seem to belong to the next block.
+                let sideways = (place.centre().x - subject.centre().x).abs();
                 let cost = 4.0 * distance(place, subject)
+                    + sideways / 4.0
                     + self.overhang(place)
                     + place.corner().distance(usual.corner()) / 8.0;
                 if cost < best.1 && self.is_free(place.grown(1.5), None) {

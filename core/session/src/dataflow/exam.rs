@@ -52,6 +52,9 @@ impl Exam {
         if !history.is_complete || 2 * blocks.len() * last > MAX_CELLS {
             return Err(format!("The table would have more than the limit of {MAX_CELLS} cells."));
         }
+        // An empty table has columns to spare, so that it does not tell how many are needed.
+        let last =
+            if self.is_solved { last } else { (last + 1).next_multiple_of(MAX_ROUNDS_ACROSS) };
         let grid = |summarised: Option<u32>, rounds| {
             let (writer, time) = (SetWriter::new(flow).complete(), history.moves.len());
             let (history, written_out) = (&history, 0..=last);
@@ -88,6 +91,10 @@ impl Exam {
                 visited.join(", ")
             ),
         ];
+        paragraphs.extend(
+            (!self.is_solved)
+                .then(|| "Stop at the fixed point. You may not need every column.".into()),
+        );
         if flow.values().is_some() {
             paragraphs.push(
                 "At the entry, every variable is ⊥. A variable that is ⊥ is not listed.".into(),
@@ -169,7 +176,8 @@ fn latex(Paper { title, paragraphs, grids }: &Paper) -> String {
         let columns: String = grid[0].iter().enumerate().map(column).collect();
         file += &format!("\n\\begin{{longtable}}{{|{columns}}}\n\\hline\n");
         for (index, row) in grid.iter().enumerate() {
-            let rule = if index % 2 == 0 { " \\hline" } else { "" };
+            // The star keeps a block's two lines on one page.
+            let rule = if index % 2 == 0 { " \\hline" } else { "*" };
             file += &format!(
                 "{{}}{} \\\\{rule}\n",
                 Vec::from_iter(row.iter().map(escaped)).join(" & ")

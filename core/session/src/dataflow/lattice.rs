@@ -10,13 +10,13 @@ use phiscope_scene::Tree;
 const MAX_FACTS: usize = 3;
 /// In characters, for the names of all those facts together.
 const MAX_NAMES_LENGTH: usize = 18;
-const MAX_CONSTANTS: usize = 4;
-const MAX_INTERVALS: usize = 6;
+const MAX_VALUES: usize = 4;
 
 /// The move of one side of a block, from one value to another.
 pub struct Movement<'a> {
     pub flow: &'a Flow,
     pub history: &'a History,
+    pub time: usize,
     pub block: Block,
     pub side: Side,
     pub values: [&'a Facts; 2],
@@ -29,7 +29,7 @@ pub fn of_visit(flow: &Flow, history: &History, time: usize, block: Block) -> Op
     let [near, far] = flow.direction().sides();
     let movement = |side, operands| {
         let values = [time - 1, time].map(|time| history.at(time, block, side));
-        Movement { flow, history, block, side, values, operands }
+        Movement { flow, history, time, block, side, values, operands }
     };
     if flow.values().is_some() {
         let sources =
@@ -65,9 +65,10 @@ impl Movement<'_> {
         self.flow.domain().name(&self.flow.procedure, subject)
     }
 
-    /// Every value that this side of the block has during the run.
+    /// Every value that this side of the block has had so far.
     fn taken(&self) -> impl Iterator<Item = &Facts> + Clone {
-        self.history.changes(self.block, self.side).iter().map(|(_, facts)| facts)
+        let changes = self.history.changes(self.block, self.side).iter();
+        changes.take_while(|(time, _)| *time <= self.time).map(|(_, facts)| facts)
     }
 
     /// The subjects that the operands of the meet say different things about.
@@ -110,10 +111,13 @@ impl Movement<'_> {
         let all = at_hand.clone().chain(self.taken()).chain(elsewhere.map(|(_, facts)| facts));
         let landmarks = values.landmarks(Fact::member(subject).variable());
         let facts = landmarks.into_iter().chain(all.filter_map(|facts| facts.about(subject)));
-        let middle =
-            first_distinct(facts, if flow.widens() { MAX_INTERVALS } else { MAX_CONSTANTS });
-        let middle = middle.into_iter().map(|fact| Facts::from_iter([fact]));
-        Some((vec![subject], [Facts::UNREACHED, Facts::none()].into_iter().chain(middle).collect()))
+        let middle = first_distinct(facts, MAX_VALUES);
+        let middle = Vec::from_iter(middle.into_iter().map(|fact| Facts::from_iter([fact])));
+        // Without their own meet, two elements would seem to meet further down.
+        let pairs =
+            middle.iter().flat_map(|first| middle.iter().map(move |second| (first, second)));
+        let meets = pairs.map(|(first, second)| values.meet(first, second));
+        Some((vec![subject], [Facts::UNREACHED, Facts::none()].into_iter().chain(meets).collect()))
     }
 
     fn some_subsets(&self) -> (Vec<u32>, Vec<Facts>) {

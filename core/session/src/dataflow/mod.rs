@@ -8,6 +8,8 @@ pub(crate) mod overlay;
 pub(crate) mod rounds;
 pub(crate) mod sets;
 mod why;
+mod why_in_set;
+mod why_value;
 
 use std::rc::Rc;
 
@@ -21,6 +23,7 @@ use phiscope_trace::Trace;
 use crate::findings::Annotator;
 pub use sets::SetWriter;
 pub use why::Why;
+pub use why_in_set::is_through_pointer;
 
 /// An analysis of one state of a function, with its solution.
 pub struct Solved {

@@ -56,7 +56,7 @@ impl Solved {
                 annotator.found.tables.push(self.table());
                 annotator.remark(say!(match self.flow.domain() {
                     Domain::Definitions => "Click a fact to see why it holds, or a statement to see its uses and definitions.",
-                    _ => "Click a fact to see why it holds.",
+                    _ => "Click a fact to see why it holds. For one that is missing, click its block first.",
                 }));
             }
         }
@@ -77,9 +77,13 @@ impl Solved {
             annotator.explain(
                 Tone::Info,
                 "in",
-                say!("What is known of the variables that the block uses"),
+                say!("The graph shows only the variables that the block uses"),
             );
-            annotator.explain(Tone::Good, "out", say!("The same for those that it assigns"));
+            annotator.explain(
+                Tone::Good,
+                "out",
+                say!("It shows only those that the block assigns"),
+            );
         }
     }
 
@@ -193,6 +197,17 @@ impl Solved {
             let names =
                 procedure.escaped.iter().map(|&variable| Mention::code(procedure.name(variable)));
             annotator.remark(say!(caution, variables = Mention::list(names)));
+        }
+        if flow.domain().size(procedure) == 0 {
+            let noun = flow.domain().noun();
+            annotator.remark(say!(
+                "This function has no {noun}s that the analysis follows, so there are no facts.",
+                noun
+            ));
+        } else if annotator.func.source_names.is_none() && flow.domain() != Domain::Blocks {
+            annotator.remark(say!(
+                "A value that the Simple notation writes inside its one use is not a variable here."
+            ));
         }
         let loads =
             || procedure.expressions().iter().any(|it| it.operands.contains(&Variable::MEMORY));

@@ -1,19 +1,17 @@
-//! Why a fact holds or does not, shown by paths.
+//! The questions that a click asks, and how the paths of their answers are drawn.
 
-use phiscope_dataflow::paths::{self, Finding, Place, Point, Role, Search};
-use phiscope_dataflow::{Direction, Domain, Fact, Flow, Sets, Side, Statement, Values};
+use phiscope_dataflow::paths::{Finding, Place, Point, Search};
+use phiscope_dataflow::{Flow, Side};
 use phiscope_explain::simple::shown_block;
 use phiscope_explain::{Mention, Sentence, say};
 use phiscope_ir::{Block, Function};
 use phiscope_scene::{Part, Tone};
 
-use super::{Solved, part, point, quoted};
+use super::{Solved, part};
 use crate::findings::{Annotator, Findings, edge_part};
 
 /// The keys of the paths that one answer draws.
 const PATHS: [(Tone, &str); 3] = [(Tone::Attention, "A"), (Tone::Info, "B"), (Tone::Phi, "C")];
-/// How many of a variable's assignments are compared, to find those that differ.
-const MAX_SOURCES_COMPARED: usize = 50;
 
 /// What was clicked. Links and lessons hold it as text, so these forms never change.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,176 +86,6 @@ impl Solved {
         annotator.found
     }
 
-    fn member(
-        &self,
-        annotator: &mut Annotator,
-        sets: &Sets,
-        block: Block,
-        side: Side,
-        subject: u32,
-    ) {
-        let (flow, fact) = (&self.flow, Fact::member(subject));
-        let search = paths::origins(flow, sets, Point::at(&flow.procedure, block, side), fact);
-        let holds = self.solution.at(block, side).contains(fact);
-        let name = Mention::code(flow.domain().name(&flow.procedure, subject));
-        let claim =
-            say!(sets.table.says[usize::from(!holds)], fact = name, point = point(block, side));
-        let generates = |finding: &&Finding| finding.role == Role::Generates;
-        let mut evidence =
-            Vec::from_iter(search.findings.iter().filter(|it| generates(it) == holds));
-        // One path settles "on some path", and refutes "on every path".
-        let template = match (holds, sets.is_must()) {
-            (true, false) | (false, true) => {
-                evidence.truncate(1);
-                "{claim}. One path is enough to show it:"
-            }
-            (true, true) if evidence.is_empty() => {
-                "{claim}, because no path from there ends or kills it."
-            }
-            (true, true) => "{claim}, because every path generates it:",
-            (false, false) if evidence.is_empty() => "{claim}, because no path generates it.",
-            (false, false) => "{claim}. On every path it is killed, or it is never generated:",
-        };
-        annotator.remark(say!(template, claim));
-        evidence.sort_by_key(|finding| finding.role == Role::Boundary);
-        let tell = |finding: &Finding| self.what_happens(finding);
-        annotator.show_paths(&search, &evidence, &tell, if holds { "gen" } else { "kill" });
-    }
-
-    /// What a path does to a member of a set, at the place where it ends.
-    fn what_happens(&self, &Finding { place, role, .. }: &Finding) -> Sentence {
-        let (flow, domain) = (&self.flow, self.flow.domain());
-        let Place::Statement(statement) = place else {
-            return match (place, flow.direction()) {
-                (Place::Edge(_, block), _) => say!("a phi in {block} uses it", block),
-                _ if domain == Domain::Blocks => {
-                    say!("control comes from the entry without passing through it")
-                }
-                (_, Direction::Forward) => say!("nothing generates it after the function starts"),
-                (_, Direction::Backward) => say!("the function ends before anything generates it"),
-            };
-        };
-        let template = match (domain, role) {
-            (Domain::Blocks, _) => "control passes through it",
-            (Domain::Variables, Role::Generates) if statement.may_use_escaped => {
-                "{statement} uses it or may use it, and nothing assigns it before that"
-            }
-            (Domain::Variables, Role::Generates) => {
-                "{statement} uses it, and nothing assigns it before that"
-            }
-            (Domain::Variables, _) => "{statement} assigns it before any use",
-            (Domain::Definitions, Role::Generates) => {
-                "{statement} is that definition, and nothing after it kills it"
-            }
-            (Domain::Definitions, _) => "{statement} assigns the same variable",
-            (Domain::Expressions, Role::Generates) => "{statement} computes it",
-            (Domain::Expressions, _) if statement.may_write_memory => {
-                "{statement} may change an operand"
-            }
-            (Domain::Expressions, _) => "{statement} changes an operand",
-        };
-        say!(template, statement = quoted(&flow.procedure, statement))
-    }
-
-    fn value(
-        &self,
-        annotator: &mut Annotator,
-        values: &dyn Values,
-        block: Block,
-        side: Side,
-        subject: u32,
-    ) {
-        let (flow, procedure) = (&self.flow, &self.flow.procedure);
-        let variable = Fact::member(subject).variable();
-        let along = |from, to| values.along(from, to, self.solution.at(from, Side::Out));
-        // The phis have already acted at the start of a block.
-        let phis =
-            procedure.statements(block).iter().take_while(|statement| statement.is_phi).count();
-        let mut start = Point::at(procedure, block, side);
-        start.index = start.index.max(phis);
-        let search = paths::definitions(procedure, start, variable, &|from, to| {
-            !along(from, to).is_unreached()
-        });
-        let name = Mention::code(procedure.name(variable));
-        let spelled = |fact: Option<Fact>| fact.and_then(|fact| flow.spell(fact));
-        let given_by = |statement: &Statement| {
-            spelled(
-                values
-                    .after(statement.inst, self.solution.at(statement.block, Side::In))
-                    .about(subject),
-            )
-        };
-        let given = |finding: &Finding| match (finding.place, finding.role) {
-            (Place::Statement(statement), Role::Assigns) => given_by(statement),
-            _ => None,
-        };
-        let known = spelled(self.solution.at(block, side).about(subject));
-        let template = match known {
-            Some(_) => "{fact} holds at {point}. It is the meet of what the paths bring:",
-            None => "{name} is ⊥ at {point}, so nothing is known about it. The paths bring this:",
-        };
-        let note = flow.analysis.note.filter(|_| known.is_none());
-        let fact = known.map(Mention::code);
-        annotator.remark(say!(template, fact, name = name.clone(), point = point(block, side)));
-
-        // The paths that bring something new come first, since they are the ones that decide.
-        let (mut evidence, mut seen) = (Vec::from_iter(&search.findings), Vec::new());
-        let compared = evidence.len().min(MAX_SOURCES_COMPARED);
-        evidence[..compared].sort_by_cached_key(|&finding| {
-            let value = given(finding);
-            let rank = (seen.contains(&value), value.is_some());
-            seen.push(value);
-            rank
-        });
-
-        let brought = |fact: Option<String>| {
-            fact.map_or(say!("an unknown value"), |it| say!("{it}", it = Mention::code(it)))
-        };
-        let tell = |finding: &Finding| match finding.place {
-            Place::Statement(phi) if phi.is_phi => {
-                let input = |&pred: &Block| {
-                    let facts = along(pred, phi.block);
-                    (!facts.is_unreached()).then(|| {
-                        say!(
-                            "{value} from {pred}",
-                            value = brought(spelled(facts.about(subject))),
-                            pred
-                        )
-                    })
-                };
-                let inputs = Mention::list(flow.sources(phi.block).iter().filter_map(input));
-                say!("{phi} gets {inputs}", phi = quoted(procedure, phi), inputs)
-            }
-            Place::Statement(statement) => {
-                let template = if finding.role == Role::Assigns {
-                    "{statement} gives {value}"
-                } else {
-                    "{statement} may change it"
-                };
-                say!(
-                    template,
-                    statement = quoted(procedure, statement),
-                    value = brought(given(finding))
-                )
-            }
-            _ if procedure.is_parameter(variable) => {
-                say!("{name} is a parameter, which may be anything", name = name.clone())
-            }
-            _ => say!(
-                "{name} has not been assigned yet, so it may hold anything",
-                name = name.clone()
-            ),
-        };
-        annotator.show_paths(&search, &evidence, &tell, "");
-        note.into_iter().for_each(|note| annotator.remark(say!(note)));
-        if flow.widens() {
-            annotator.remark(say!(
-                "On the way, a branch can make the interval smaller, and widening at a loop header \
-                 can make it larger."
-            ));
-        }
-    }
-
     fn lost_fact(&self, annotator: &mut Annotator, block: Block, subject: u32) {
         let flow = &self.flow;
         let mut all = flow.lost_facts(&self.solution).into_iter();
@@ -300,7 +128,7 @@ impl Annotator<'_> {
     }
 
     /// Draws the first few, and marks the statement at which each of the others ends.
-    fn show_paths(
+    pub(super) fn show_paths(
         &mut self,
         search: &Search,
         findings: &[&Finding],

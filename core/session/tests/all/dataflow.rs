@@ -186,6 +186,14 @@ fn widening_and_narrowing_are_moves_in_the_lattice() {
     };
     assert_eq!(moved("Narrow at Test"), ["[0, inf]", "[0, 10]"]);
     assert_eq!(moved("Widen at Test")[0], "[0, 0]");
+    let widening = titled(&frames, "Widen at Test")[0].findings.tree.clone().unwrap();
+    let has = |name| widening.nodes.iter().any(|node| node.name == name);
+    assert!(has("[0, 1]") && !has("[0, 10]"), "{widening:?}");
+    let equation = &legend(&titled(&frames, "Round 2: visit Test")[0].findings)[0];
+    assert_eq!(
+        equation,
+        "in[Test] = out[Start], widened\n= {s in [0, 0], i in [0, 0]}, widened\n= {i in [0, inf]}"
+    );
 }
 
 #[test]
@@ -237,6 +245,26 @@ fn a_fact_is_explained_by_the_path_that_brings_it_or_kills_it() {
             "On the path Left → Join, a = 2 gives a = 2.",
             "On the path Right → Join, a = 3 gives a = 3."
         ]
+    );
+}
+
+#[test]
+fn a_missing_definition_is_blamed_only_on_what_comes_after_it() {
+    let mut page = Page::open(DIAMOND);
+    assert_eq!(
+        page.why("reaching-definitions", "out Left: d4"),
+        ["d4 does not reach the end of Left, because no path leads from that definition to there."]
+    );
+    let killed = Page::open(LOOP).why("reaching-definitions", "out Body: d1");
+    assert_eq!(killed[1], "In Body, s = s + t assigns the same variable.");
+}
+
+#[test]
+fn an_interval_is_explained_by_the_branch_that_bounds_it() {
+    let paths = Page::open(LOOP).why("intervals", "in Body: i");
+    assert_eq!(
+        paths[1],
+        "On the path Start → Test → Body, i = 0 gives i in [0, 0]. The branch in Test goes to Body only with i in [0, 9]."
     );
 }
 

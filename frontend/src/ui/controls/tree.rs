@@ -10,6 +10,7 @@ use yew::prelude::*;
 
 use super::focus::{DOWN, move_focus};
 use super::{centre_current, splitter};
+use crate::state::PageMode;
 use crate::ui::keys;
 
 /// Room for the outlines at the sides.
@@ -26,6 +27,7 @@ pub struct Props {
     pub sheet: Option<Html>,
     /// The graph lacks width more than height.
     pub is_cramped: bool,
+    pub mode: PageMode,
     pub annotations: Rc<[Annotation]>,
     pub highlight: Option<Name>,
     pub selection: Option<Selection>,
@@ -42,9 +44,15 @@ pub fn SidePane(props: &Props) -> Html {
         tree_box.cast::<Element>().inspect(centre_current);
     });
     // The table is scrolled only for a new frame, and each frame has new marks.
-    use_effect_with((props.annotations.clone(), sheet_box.clone()), |(_, sheet_box)| {
-        sheet_box.cast::<Element>().inspect(centre_current);
-    });
+    use_effect_with(
+        (props.annotations.clone(), props.mode, sheet_box.clone()),
+        |(.., sheet_box)| {
+            if let Some(sheet_box) = sheet_box.cast::<Element>() {
+                sheet_box.set_scroll_left(sheet_box.scroll_width());
+                centre_current(&sheet_box);
+            }
+        },
+    );
     let onkeydown = {
         let tree_box = tree_box.clone();
         move |event| _ = move_focus(&event, &tree_box, ".node[role]", DOWN)

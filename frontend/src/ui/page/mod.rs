@@ -204,6 +204,7 @@ impl PageView<'_> {
                         <SidePane
                             tree={tools.overlay.tree.clone()}
                             sheet={tools.overlay.sheet.as_ref().map(|sheet| table(sheet, "", &self.panel(player)))}
+                            mode={window.mode}
                             is_cramped={self.state.open_lesson().is_some()}
                             annotations={tools.overlay.annotations.clone()}
                             highlight={tools.highlight}

@@ -1,5 +1,6 @@
 //! A table of an analysis, or of a walkthrough's frame.
 
+use phiscope_session::Piece;
 use phiscope_session::questions::{Table, TableRow};
 use yew::prelude::*;
 
@@ -26,16 +27,20 @@ pub fn table(table: &Table, variant: &str, panel: &PanelContext) -> Html {
     let lines_of = |index: usize| {
         1 + table.rows[index + 1..].iter().take_while(|row| row.name.is_empty()).count()
     };
+    // The column with no heading says "in" and "out", and stays in view beside the names.
+    let labels = table.columns.iter().position(Vec::is_empty);
+    let names =
+        table.rows.iter().map(|row| Piece::plain(&row.name).chars().count()).max().unwrap_or(0);
     let has_sets = table.rows.iter().all(|row| row.variant.is_none());
     html! {
-        <div class={classes!("frame-table", has_sets.then_some("sets"))}>
+        <div class={classes!("frame-table", has_sets.then_some("sets"))} style={format!("--names: {names}")}>
             <table>
                 <thead>
                     <tr>
                         <th scope="col">{ &table.title }</th>
                         for column in &table.columns {
                             if column.is_empty() {
-                                <td />
+                                <td class="side" />
                             } else {
                                 <th scope="col">{ panel.sentence(column) }</th>
                             }
@@ -49,7 +54,7 @@ pub fn table(table: &Table, variant: &str, panel: &PanelContext) -> Html {
                                 <th scope="row" rowspan={lines_of(index).to_string()}>{ name(row) }</th>
                             }
                             for (column, cell) in row.cells.iter().enumerate() {
-                                <td aria-current={(row.current == Some(column)).then_some("true")}>{ panel.sentence(cell) }</td>
+                                <td class={(labels == Some(column)).then_some("side")} aria-current={(row.current == Some(column)).then_some("true")}>{ panel.sentence(cell) }</td>
                             }
                         </tr>
                     }

@@ -4,7 +4,7 @@ use phiscope_dataflow::{Direction, Domain, Fact, Flow, Statement};
 use phiscope_explain::{Sentence, say};
 use phiscope_ir::Block;
 use phiscope_scene::{Annotation, Part, Tone};
-use phiscope_session::dataflow::quoted;
+use phiscope_session::dataflow::{is_through_pointer, quoted};
 
 use super::ticking::sets_of;
 
@@ -37,8 +37,9 @@ impl<'f> Fate<'f> {
     }
 
     /// It follows a sentence that names the fact.
-    pub fn tell(self, flow: &Flow, block: Block) -> Sentence {
+    pub fn tell(self, flow: &Flow, block: Block, fact: Fact) -> Sentence {
         use Direction::{Backward, Forward};
+        let is_uncertain = self.statement().is_some_and(|it| is_through_pointer(flow, it, fact));
         let template = match (flow.domain(), flow.direction(), self) {
             (.., Fate::OnEdge) => {
                 "A phi in {block} uses it. But that use is on the edge, so it counts in the out set \
@@ -46,8 +47,8 @@ impl<'f> Fate<'f> {
             }
             (Domain::Blocks, _, Fate::Untouched) => "{block} adds only itself to the set.",
             (Domain::Blocks, ..) => "Every block dominates itself.",
-            (Domain::Variables, _, Fate::Generated(statement)) if statement.may_use_escaped => {
-                "{statement} uses it or may use it, before anything in {block} assigns it."
+            (Domain::Variables, _, Fate::Generated(_)) if is_uncertain => {
+                "{statement} may use it through a pointer, before anything in {block} assigns it."
             }
             (Domain::Variables, _, Fate::Generated(_)) => {
                 "{statement} uses it before anything in {block} assigns it."
@@ -81,12 +82,11 @@ impl<'f> Fate<'f> {
                 "No statement in {block} computes it or changes an operand."
             }
         };
-        let may_write = self.statement().is_some_and(|statement| statement.may_write_memory);
         say!(
             template,
             block,
             statement = self.statement().map(|statement| quoted(&flow.procedure, statement)),
-            changes = if may_write { "may change" } else { "changes" }
+            changes = if is_uncertain { "may change" } else { "changes" }
         )
     }
 

@@ -76,9 +76,18 @@ impl GenKill {
             (None, None) => return Mark::right(self.praise(given_kill, &killed)),
         };
         let fate = Fate::of(flow, block, fact);
-        let why = match field.key == "kill" && generated.contains(fact) {
-            true => say!("{block} generates it, but no statement in {block} kills it.", block),
-            false => fate.tell(flow, block),
+        let is_elsewhere = || {
+            let definition = flow.procedure.definitions()[fact.subject as usize];
+            flow.procedure.func.block_of(definition.inst) != block
+        };
+        let why = match &*field.key {
+            "kill" if generated.contains(fact) => {
+                say!("{block} generates it, but no statement in {block} kills it.", block)
+            }
+            "gen" if flow.domain() == Domain::Definitions && is_elsewhere() => {
+                say!("That definition is not in {block}.", block)
+            }
+            _ => fate.tell(flow, block, fact),
         };
         let mut mark = Mark::wrong(say!(
             "{complaint} {why}",

@@ -99,7 +99,7 @@ impl Task for Round {
         let reason = say!(
             "{complaint} {in_block}{arriving}{later}",
             complaint = complaint(flow, &fields[visit], &given[visit], fact),
-            in_block = fate.tell(flow, block),
+            in_block = fate.tell(flow, block, fact),
             arriving = match fate {
                 Fate::Untouched => self.why_it_arrives(visit, fact, &mut annotations),
                 _ => say!(""),

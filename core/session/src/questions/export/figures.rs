@@ -226,7 +226,7 @@ fn table_lines(Table { title, columns, rows, note }: &Table) -> Vec<LegendLine> 
     let widths: Vec<usize> = (0..=columns.len()).map(width).collect();
     let line = |row: &Vec<String>| {
         let padded = row.iter().zip(&widths).map(|(cell, &width)| format!("  {cell:width$}"));
-        LegendLine::Row(padded.collect::<String>().trim_end().into())
+        LegendLine::Row(padded.collect::<String>().trim_end().into(), row.clone())
     };
     let lines = [LegendLine::Heading(title.clone())].into_iter().chain(grid.iter().map(line));
     lines.chain(note.clone().map(LegendLine::Text)).collect()

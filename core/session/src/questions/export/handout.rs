@@ -94,7 +94,11 @@ fn legend_line(line: LegendLine) -> String {
     match line {
         LegendLine::Heading(text) => format!("<h3>{}</h3>\n", escaped(&text)),
         LegendLine::Text(text) => format!("<p>{}</p>\n", escaped(&text)),
-        LegendLine::Row(text) => format!("<pre class=\"row\">{}</pre>\n", escaped(&text)),
+        LegendLine::Row(_, cells) => {
+            let cells: String =
+                cells.iter().map(|cell| format!("<code>{}</code>", escaped(cell))).collect();
+            format!("<div class=\"row\">{cells}</div>\n")
+        }
         LegendLine::Key(tone, label, text) => format!(
             "<p><span class=\"cfg\"><span class=\"key {}\"><b>{}</b></span></span> {}</p>\n",
             tone_class(tone),

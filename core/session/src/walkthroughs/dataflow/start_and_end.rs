@@ -22,8 +22,8 @@ impl Run {
             Some(sets) if sets.is_must() => say!("∩, because a fact must hold on every path."),
             Some(_) => say!("∪, because it is enough that a fact holds on some path."),
             None => say!(
-                "∧ gives each variable the highest value that covers both paths. A variable that \
-                 is not listed is ⊥, which means that nothing is known about it."
+                "∧ gives each variable a value that is true of both paths. A variable that is not \
+                 listed is ⊥, which means that nothing is known about it."
             ),
         };
         annotator.explain(Tone::Plain, "direction", direction);

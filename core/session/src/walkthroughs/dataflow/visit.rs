@@ -81,11 +81,13 @@ impl Run {
             None => " ∧ ",
         };
         let (mut terms, mut sets, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut meet, result) = (flow.equations().top(), self.history.at(time, block, near));
         for &source in flow.sources(block) {
             let (from, to) = flow.direction().edge(source, block);
             if flow.is_left_to_widening(from, to) {
                 notes.push(say!(
-                    "The back edge from {source} counts only through widening and narrowing.",
+                    "The back edge from {source} is not in the meet. In its place, the header keeps the \
+                     bounds of its last widening or narrowing, if it has had one.",
                     source
                 ));
                 continue;
@@ -93,19 +95,12 @@ impl Run {
             let leaving = self.history.at(time - 1, source, far);
             let arriving = flow.equations().along(from, to, leaving);
             let is_changed = arriving != *leaving;
-            // Of values, an edge has room only for those that it changes.
-            let shown = if flow.sets().is_some() {
-                arriving.clone()
-            } else {
-                writer.news(&arriving, leaving)
-            };
-            let has_label = match flow.sets() {
-                // The block's own label says what a lone edge brings.
-                Some(_) => flow.sources(block).len() > 1,
-                None => !shown.is_empty() || shown.is_unreached(),
-            };
-            let label = if has_label { writer.label(&shown) } else { String::new() };
-            annotator.mark(edge_part(from, to), tone_of(near), label);
+            annotator.mark(
+                edge_part(from, to),
+                tone_of(near),
+                self.edge_label(block, leaving, &arriving, result),
+            );
+            meet = flow.equations().meet(&meet, &arriving);
             terms.push(
                 [&self.term(far, source)[..], &[text(if is_changed { "′" } else { "" })]].concat(),
             );
@@ -123,8 +118,12 @@ impl Run {
         if operands > 0 {
             equation.extend([text(" = ")].into_iter().chain(joined(terms)));
         }
-        if operands > 1 {
-            equation.extend([text("\n= ")].into_iter().chain(joined(sets)));
+        // A loop header keeps the bounds that it was given.
+        let widened =
+            if flow.widens() && operands > 0 && meet != *result { ", widened" } else { "" };
+        equation.push(text(widened));
+        if operands > 1 || !widened.is_empty() {
+            equation.extend([text("\n= ")].into_iter().chain(joined(sets)).chain([text(widened)]));
         }
         equation.push(text(if operands > 0 { "\n= " } else { " = " }));
         equation.extend(self.result(time, block, near));
@@ -138,6 +137,24 @@ impl Run {
         }
         annotator.found.facts.push(Fact { key: None, text: equation });
         notes.into_iter().take(MAX_OPERANDS).for_each(|note| annotator.remark(note));
+    }
+
+    /// Of values, an edge has room only for those that it changes, or that the meet then changes.
+    fn edge_label(
+        &self,
+        block: Block,
+        leaving: &Facts,
+        arriving: &Facts,
+        result: &Facts,
+    ) -> String {
+        let (flow, writer) = (&self.solved.flow, self.writer());
+        let is_join = flow.sources(block).len() > 1;
+        let shown = match flow.sets() {
+            // The block's own label says what a lone edge brings.
+            Some(_) => return if is_join { writer.label(arriving) } else { String::new() },
+            None => writer.news(arriving, if is_join { result } else { leaving }),
+        };
+        if shown == Facts::none() { String::new() } else { writer.label(&shown) }
     }
 
     /// What the ′ in an equation stands for.
@@ -228,7 +245,7 @@ impl Run {
             }
             (_, Order::Worklist) => {
                 "{value} changes. So {dependents}, which {dependents|uses|use} it, \
-                 {dependents|goes|go} on the worklist."
+                 {dependents|is|are} on the worklist now."
             }
             _ => "{value} changes. {dependents} will use the new value.",
         };
@@ -268,7 +285,8 @@ impl Run {
         ]);
         let (history, values, operands) =
             (&self.history, [before, result], vec![returning.clone()]);
-        let movement = Movement { flow, history, block: header, side: Side::In, values, operands };
+        let movement =
+            Movement { flow, history, time, block: header, side: Side::In, values, operands };
         annotator.found.tree = movement.draw().map(Into::into);
         let template = match is_widening {
             true => {
