@@ -110,15 +110,19 @@ impl Solved {
 
     fn table(&self) -> Table {
         let (blocks, note) = blocks_around(&self.flow.procedure.blocks, None);
-        let row = |&block: &Block| TableRow {
-            name: vec![block_piece(&self.flow, block)],
-            cells: Side::BOTH.map(|side| self.set(block, side)).into(),
+        let text = |words: &str| vec![Piece::Text(words.into())];
+        let row = |block: Block, side: Side| TableRow {
+            name: Vec::from_iter((side == Side::In).then(|| block_piece(&self.flow, block))),
+            cells: vec![text(side.word()), self.set(block, side)],
             ..TableRow::default()
         };
         Table {
             title: "Block".into(),
-            columns: Side::BOTH.map(|side| vec![Piece::Text(side.word().into())]).into(),
-            rows: blocks.iter().map(row).collect(),
+            columns: vec![Vec::new(), text("Facts")],
+            rows: blocks
+                .iter()
+                .flat_map(|&block| Side::BOTH.map(|side| row(block, side)))
+                .collect(),
             note,
         }
     }
