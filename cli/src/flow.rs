@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use phiscope_dataflow::{Definition, Domain, Event, Facts, Flow, Order, Procedure, Side};
 use phiscope_ir::Block;
 use phiscope_llvm::bare_name;
@@ -105,11 +105,10 @@ impl Printer<'_, '_> {
 
     fn visits(&mut self, order: Order) -> Result<()> {
         let (history, [_, far]) = (self.flow.record(order), self.flow.direction().sides());
-        ensure!(
-            history.is_complete,
-            "{} takes too many visits to list in this order. Try --order worklist, or leave out --steps",
-            mention(&self.flow.procedure.func)
-        );
+        let visits = history.visits().with_context(|| {
+            let name = mention(&self.flow.procedure.func);
+            format!("{name} takes too many visits to list in this order. Try --order worklist, or leave out --steps")
+        })?;
         let mut rows = vec![["round", "event", "block", "in", "out"].map(String::from).into()];
         for (made, time) in history.moves.iter().zip(1..) {
             let at = |time, side| history.at(time, made.block, side);
@@ -133,7 +132,6 @@ impl Printer<'_, '_> {
             return Ok(());
         }
         self.table(&rows)?;
-        let visits = history.moves.iter().filter(|made| made.is_visit()).count();
         self.output.write(&format!("  visits: {visits} ({})\n\n", order.title()))
     }
 

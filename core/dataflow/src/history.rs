@@ -8,6 +8,8 @@ use crate::{Event, Facts, Flow, Order, Side, Solution, TooLarge};
 /// its visits have handled this many facts.
 const MAX_MOVES: usize = 100_000;
 const MAX_FACTS_HANDLED: usize = 20_000_000;
+/// A run that is only counted is stopped sooner, since several are made before a walkthrough opens.
+const MAX_FACTS_COUNTED: usize = 3_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Move {
@@ -33,16 +35,17 @@ impl Flow {
         let (moves, changes) = Default::default();
         let mut history =
             History { order, moves, is_complete: false, top: self.equations().top(), changes };
-        history.is_complete = self.solve_within_limits(order, |made, solution| {
-            let (block, time) = (made.block, history.moves.len() + 1);
-            for side in Side::BOTH {
-                let facts = solution.at(block, side);
-                if history.at(time, block, side) != facts {
-                    history.changes[block][side as usize].push((time, facts.clone()));
+        history.is_complete =
+            self.solve_within_limits(order, MAX_FACTS_HANDLED, |made, solution| {
+                let (block, time) = (made.block, history.moves.len() + 1);
+                for side in Side::BOTH {
+                    let facts = solution.at(block, side);
+                    if history.at(time, block, side) != facts {
+                        history.changes[block][side as usize].push((time, facts.clone()));
+                    }
                 }
-            }
-            history.moves.push(made);
-        });
+                history.moves.push(made);
+            });
         history
     }
 
@@ -50,18 +53,23 @@ impl Flow {
     pub fn count_visits(&self, order: Order) -> Option<usize> {
         let mut visits = 0;
         let count = |made: Move, _: &Solution| visits += usize::from(made.is_visit());
-        self.solve_within_limits(order, count).then_some(visits)
+        self.solve_within_limits(order, MAX_FACTS_COUNTED, count).then_some(visits)
     }
 
     /// Returns whether it reached the fixed point.
-    fn solve_within_limits(&self, order: Order, mut keep: impl FnMut(Move, &Solution)) -> bool {
+    fn solve_within_limits(
+        &self,
+        order: Order,
+        most_facts: usize,
+        mut keep: impl FnMut(Move, &Solution),
+    ) -> bool {
         let mut moves = 0;
         let observer = &mut |round, block, event, solution: &Solution| {
             keep(Move { round, block, event }, solution);
             moves += 1;
             if moves < MAX_MOVES { Ok(()) } else { Err(TooLarge) }
         };
-        self.solve_observed(order, MAX_FACTS_HANDLED, observer).is_ok()
+        self.solve_observed(order, most_facts, observer).is_ok()
     }
 }
 
@@ -81,6 +89,11 @@ impl History {
     /// Each value that one side of `block` takes after ⊤, with its time.
     pub fn changes(&self, block: Block, side: Side) -> &[(usize, Facts)] {
         &self.changes[block][side as usize]
+    }
+
+    /// `None` if the run was stopped.
+    pub fn visits(&self) -> Option<usize> {
+        self.is_complete.then(|| self.moves.iter().filter(|made| made.is_visit()).count())
     }
 
     pub fn rounds(&self) -> usize {

@@ -129,8 +129,11 @@ impl Solver<'_> {
         for round in 1.. {
             let (mut has_changed, mut start) = (false, 0);
             while let Some(place) = self.next_place(order, start) {
-                has_changed |= self.visit(place);
-                self.count_facts(self.blocks[place])?;
+                // With the same inputs as before, a visit can only give the same result.
+                if self.waiting.remove(&place) {
+                    has_changed |= self.visit(place);
+                    self.count_facts(self.blocks[place])?;
+                }
                 observer(round, self.blocks[place], Event::Visit, &self.solution)?;
                 start = place + 1;
             }
@@ -161,10 +164,9 @@ impl Solver<'_> {
         if let Some(accelerator) = &self.accelerator {
             arriving = accelerator.complete(block, arriving);
             if flow.sources(block).iter().any(|&source| flow.is_left_to_widening(source, block)) {
-                self.unwidened.extend(self.waiting.get(&place));
+                self.unwidened.insert(place);
             }
         }
-        self.waiting.remove(&place);
         let leaving = flow.equations().transfer(block, &arriving);
 
         let [near, far] = flow.direction().sides();

@@ -79,9 +79,12 @@ fn run(trace: &mut Trace, id: &str, variant: &str) -> Option<Frames> {
         Variant { order: order_of(variant)?, by_statement: has(STATEMENTS), has_bits: has(BITS) };
     let solved = Solved::new(Analysis::named(id)?, trace).ok()?;
     let flow = &solved.flow;
+    let history = flow.record(variant.order);
+    let visits =
+        |order| if order == variant.order { history.visits() } else { flow.count_visits(order) };
     let run = Run {
-        history: flow.record(variant.order),
-        visits: Order::ALL.map(|order| flow.count_visits(order)),
+        visits: Order::ALL.map(visits),
+        history,
         dominance: (flow.domain() == Domain::Blocks).then(|| Dominance::of(flow, trace.analysis())),
         variant,
         solved,
@@ -220,7 +223,7 @@ impl Run {
         let text = |words: String| vec![Piece::Text(words)];
         let row = |(order, visits): (Order, Option<usize>)| TableRow {
             name: text(order.title().into()),
-            cells: vec![text(visits.map_or("too many".into(), |visits| visits.to_string()))],
+            cells: vec![text(visits.map_or("not counted".into(), |visits| visits.to_string()))],
             variant: Some(Variant { order, ..self.variant }.spell()),
             current: None,
         };
