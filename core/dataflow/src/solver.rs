@@ -5,25 +5,27 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::mem::take;
+use std::mem::{replace, take};
 
 use phiscope_ir::{Block, SecondaryMap};
 
 use crate::{Facts, Flow, Order, Side};
 
-/// In all the visits together. Some solutions grow with the square of the function, and this also
-/// bounds their memory.
-const MAX_FACTS_HANDLED: usize = 100_000_000;
+/// Some solutions grow with the square of the function. The first limit bounds their memory, and
+/// the second the time of all the visits together.
+const MAX_FACTS_HELD: usize = 100_000_000;
+const MAX_FACTS_HANDLED: usize = 400_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TooLarge;
 
 impl fmt::Display for TooLarge {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let millions = MAX_FACTS_HANDLED / 1_000_000;
+        let [held, handled] = [MAX_FACTS_HELD, MAX_FACTS_HANDLED].map(|limit| limit / 1_000_000);
         write!(
             f,
-            "the visits of this analysis would handle more than the limit of {millions} million facts"
+            "this analysis passes the limit of {held} million facts in its solution, or {handled} \
+             million in all its visits"
         )
     }
 }
@@ -88,7 +90,9 @@ struct Solver<'a> {
     /// The same for loop headers, since their last chance to be widened, and to be narrowed.
     unwidened: BTreeSet<usize>,
     unnarrowed: BTreeSet<usize>,
-    /// How many more the visits may handle.
+    /// The facts of each visited block, their sum, and how many more the visits may handle.
+    sizes: SecondaryMap<Block, usize>,
+    facts_held: usize,
     facts_to_spare: usize,
 }
 
@@ -117,6 +121,8 @@ impl Flow {
             unwidened: BTreeSet::new(),
             unnarrowed: BTreeSet::new(),
             blocks,
+            sizes: SecondaryMap::new(),
+            facts_held: 0,
             facts_to_spare: most_facts_handled,
         };
         solver.run(order, observer)?;
@@ -187,7 +193,8 @@ impl Solver<'_> {
     fn count_facts(&mut self, block: Block) -> Result<(), TooLarge> {
         let count = Side::BOTH.map(|side| self.solution.at(block, side).len()).iter().sum();
         self.facts_to_spare = self.facts_to_spare.checked_sub(count).ok_or(TooLarge)?;
-        Ok(())
+        self.facts_held = self.facts_held + count - replace(&mut self.sizes[block], count);
+        if self.facts_held <= MAX_FACTS_HELD { Ok(()) } else { Err(TooLarge) }
     }
 
     /// The meet over the edges that the accelerator replaces, or else over all the others.
