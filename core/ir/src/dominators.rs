@@ -206,10 +206,19 @@ impl DepthFirst {
         }
 
         let mut dominators = self.parents.clone();
+        // Climbing one dominator at a time is quadratic on a ladder of gotos. So each block also
+        // has a leap to a higher one, as in Myers, "An Applicative Random-Access Stack" (1983).
+        let (mut leaps, mut depths) = (vec![0; count], vec![0_u32; count]);
         for block in 1..count {
-            while dominators[block] > semi[block] {
-                dominators[block] = dominators[dominators[block]];
+            let mut above = dominators[block];
+            while above > semi[block] {
+                above = if leaps[above] > semi[block] { leaps[above] } else { dominators[above] };
             }
+            dominators[block] = above;
+            depths[block] = depths[above] + 1;
+            let (near, far) = (leaps[above], leaps[leaps[above]]);
+            let is_even = depths[above] - depths[near] == depths[near] - depths[far];
+            leaps[block] = if is_even { far } else { above };
         }
         dominators
     }
