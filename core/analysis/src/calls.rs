@@ -89,6 +89,15 @@ impl<'f> CallSite<'f> {
             || (name == "nounwind" && self.is_assembly_that_cannot_throw())
     }
 
+    /// Whether its `allockind` lists `kind`, such as `alloc` or `free`.
+    pub fn has_alloc_kind(&self, kind: &str) -> bool {
+        let Some(AttributeValue::Text(kinds)) = self.lookup("allockind", |it| Some(it.attrs))
+        else {
+            return false;
+        };
+        self.func.context[kinds].split(['"', ',']).any(|listed| listed == kind)
+    }
+
     fn is_assembly_that_cannot_throw(&self) -> bool {
         let keywords = self.assembly().and_then(|text| text.split('"').next());
         matches!(self.data.op, Op::Invoke(_)) && keywords.is_some_and(|it| !it.contains("unwind"))

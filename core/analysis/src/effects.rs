@@ -1,6 +1,6 @@
 //! What an instruction does besides giving a value.
 
-use phiscope_ir::{ConstKind, Function, Inst, Name, Op};
+use phiscope_ir::{ConstKind, Function, GlobalKind, Inst, Name, Op};
 
 use crate::CallSite;
 
@@ -71,7 +71,32 @@ pub fn is_removable(func: &Function, inst: Inst) -> bool {
         return false;
     }
     !has_side_effects(func, inst)
-        || CallSite::of(func, inst).is_some_and(|call| is_idle(func, &call))
+        || loads_constant(func, inst)
+        || CallSite::of(func, inst)
+            .is_some_and(|call| is_idle(func, &call) || is_idle_heap_call(func, &call))
+}
+
+/// An atomic load orders nothing if no thread can write what it reads.
+fn loads_constant(func: &Function, inst: Inst) -> bool {
+    if !matches!(func[inst].op, Op::Load(access) if !access.volatile) {
+        return false;
+    }
+    let address = crate::strip_casts(func, func[inst].operands[0]);
+    let Some(&ConstKind::Global(name)) = func.context.const_kind(address) else { return false };
+    let global = func.context.global(name);
+    global.is_some_and(|global| matches!(global.kind, GlobalKind::Variable { constant: true, .. }))
+}
+
+/// An allocation, which has no effect but to give its result, or `free` of a null pointer.
+fn is_idle_heap_call(func: &Function, call: &CallSite) -> bool {
+    let frees_nothing = |(index, &arg)| {
+        call.arg_attribute(index, "allocptr").is_some()
+            && (func.context.is_zero(arg) || func.context.is_undef_or_poison(arg))
+    };
+    call.has_alloc_kind("alloc")
+        || (call.has_alloc_kind("free")
+            && call.has("willreturn")
+            && call.args().iter().enumerate().any(frees_nothing))
 }
 
 /// Whether `inst` can be deleted as it stands.
@@ -84,6 +109,9 @@ fn is_idle(func: &Function, call: &CallSite) -> bool {
     let Some(&last) = call.args().last() else { return call.is_intrinsic("stacksave") };
     if call.is_intrinsic("assume") {
         return call.call.bundles.is_empty() && func.context.as_bool(last) == Some(true);
+    }
+    if call.is_intrinsic("experimental.guard") {
+        return func.context.as_bool(call.args()[0]) == Some(true);
     }
     if call.is_intrinsic("lifetime") {
         let only_marked =
