@@ -18,7 +18,9 @@ mod rule;
 mod step;
 mod support;
 
+pub mod adce;
 pub mod codegenprepare;
+pub mod dce;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
@@ -41,6 +43,8 @@ pub static PASSES: &[&Pass] = &[
     &instsimplify::PASS,
     &simplifycfg::PASS,
     &jump_threading::PASS,
+    &dce::PASS,
+    &adce::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

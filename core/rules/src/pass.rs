@@ -16,6 +16,9 @@ pub struct Pass {
     pub retired: &'static [&'static Rule],
     /// Those of its rules that only tidy up, so that a reader can skip their steps.
     pub housekeeping: &'static [&'static Rule],
+    /// Those of its rules whose work a rule of another pass does too. Manual mode and "why not"
+    /// leave them out unless the pipeline has them, so that nothing is listed twice.
+    pub repeats_others: &'static [&'static Rule],
     /// Other passes often find nothing until this one has run, so "why not" suggests it first.
     pub prepares_for_others: bool,
     /// Its rules are one rewrite for ever more general cases, so manual mode offers only the
@@ -42,12 +45,18 @@ impl Pass {
         in_opt: InOpt::Yes,
         retired: &[],
         housekeeping: &[],
+        repeats_others: &[],
         prepares_for_others: false,
         rules_are_alternatives: false,
     };
 
-    pub fn is_in_llvm(&self) -> bool {
+    fn is_in_llvm(&self) -> bool {
         !matches!(self.in_opt, InOpt::No(_))
+    }
+
+    /// Whether manual mode and "why not" ask `rule` even if the pipeline does not have it.
+    pub fn always_offers(&self, rule: &Rule) -> bool {
+        self.is_in_llvm() && self.repeats_others.iter().all(|repeat| repeat.id != rule.id)
     }
 
     /// Its params, and then the thresholds of its rules.

@@ -26,7 +26,8 @@ pub fn opportunities(func: &Function, pipeline: &Pipeline) -> Vec<Opportunity> {
     let (state, analyses) = (PassState::of_lone_rule(), Analyses::default());
     let mut found = Vec::new();
     let mut taken = FxHashSet::default();
-    for (pass, rule) in rules().filter(|(pass, rule)| pass.is_in_llvm() || pipeline.includes(rule))
+    for (pass, rule) in
+        rules().filter(|(pass, rule)| pass.always_offers(rule) || pipeline.includes(rule))
     {
         let options = pipeline.options_for(rule);
         for site in rule.sites(func).into_iter().filter(|_| options.allows(rule)) {

@@ -95,7 +95,7 @@ pub(crate) fn misses_of(
     let analyses = Analyses::default();
     let mut misses = Vec::new();
     let is_of_interest = |&(pass, rule): &(&Pass, &Rule)| {
-        (pass.is_in_llvm() && !rule.is_retired()) || pipeline.includes(rule)
+        (pass.always_offers(rule) && !rule.is_retired()) || pipeline.includes(rule)
     };
     for (pass, rule) in rules.filter(is_of_interest) {
         let state = match next.filter(|step| step.pass == pass.name).and_then(Step::matched) {

@@ -1,7 +1,7 @@
 //! Clears away what a rewrite has left unused.
 
-use phiscope_analysis::{has_side_effects, is_dead, is_intrinsic};
-use phiscope_ir::{Block, Editor, Function, Inst, Value};
+use phiscope_analysis::{has_side_effects, is_dead, is_intrinsic, may_throw, may_write};
+use phiscope_ir::{Block, Editor, Function, Inst, Op, Value};
 
 /// Removes `value` if nothing needs it, and then likewise its operands.
 pub fn remove_if_dead(edit: &mut Editor, value: Value) {
@@ -11,6 +11,17 @@ pub fn remove_if_dead(edit: &mut Editor, value: Value) {
             candidates.extend(&edit[inst].operands);
             edit.remove(inst);
         }
+    }
+}
+
+/// What `inst`, which has a side effect, does. The words follow "it".
+pub fn side_effect(func: &Function, inst: Inst) -> &'static str {
+    match func[inst].op {
+        Op::Load(_) => "is a volatile or atomic load",
+        Op::Store(_) => "writes to memory",
+        _ if may_write(func, inst) => "may write to memory",
+        _ if may_throw(func, inst) => "may throw an exception",
+        _ => "may never return",
     }
 }
 

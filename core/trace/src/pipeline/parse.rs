@@ -14,9 +14,9 @@ use super::{Invocation, Pipeline};
 
 /// Passes that users may well try, which LLVM has and Phiscope does not.
 const OTHER_LLVM_PASSES: &str = "\
-    adce aggressive-instcombine always-inline argpromotion attributor bdce break-crit-edges \
+    aggressive-instcombine always-inline argpromotion attributor bdce break-crit-edges \
     called-value-propagation callsite-splitting chr consthoist constmerge \
-    constraint-elimination correlated-propagation dce deadargelim default dfa-jump-threading \
+    constraint-elimination correlated-propagation deadargelim default dfa-jump-threading \
     div-rem-pairs dot-cfg dot-cfg-only dot-dom dot-post-dom dse early-cse fix-irreducible \
     flatten-cfg float2int forceattrs function-attrs globaldce globalopt guard-widening gvn \
     gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs inline instcombine \

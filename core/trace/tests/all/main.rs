@@ -1,6 +1,7 @@
 //! One binary for all of this crate's tests, since each one links the whole core.
 
 mod by_hand;
+mod dead_code;
 mod docs;
 mod examples;
 mod imported;
