@@ -90,11 +90,12 @@ enum TrialTab {
 }
 
 impl StoredOverlay {
-    fn is_about_dataflow(&self) -> bool {
+    fn needs_format_6(&self) -> bool {
         let is_analysis = |id: &str| Place::ANALYSES.contains(&id);
+        let walkthrough = self.walk.as_ref().and_then(|walk| walk.id.as_deref());
         self.why.is_some()
             || is_analysis(&self.topic) && !FIRST_ANALYSES.contains(&self.topic.as_str())
-            || self.walk.as_ref().and_then(|walk| walk.id.as_deref()).is_some_and(is_analysis)
+            || walkthrough.is_some_and(|id| is_analysis(id) || id == "adce")
     }
 }
 
@@ -102,7 +103,7 @@ impl StoredLink {
     /// The oldest format that holds all of it, so that it opens on as many copies as it can.
     pub(crate) fn version(&self) -> u32 {
         let StoredPlace { step, overlay, trial, .. } = &self.place;
-        if overlay.as_ref().is_some_and(StoredOverlay::is_about_dataflow)
+        if overlay.as_ref().is_some_and(StoredOverlay::needs_format_6)
             || self.lesson.as_ref().is_some_and(LessonPlace::needs_format_6)
         {
             return 6;

@@ -207,3 +207,15 @@ fn a_stored_link_of_format_6_opens_whole() {
     let version = |overlay| at(Place::at_overlay(overlay)).to_fragment().unwrap()[..2].to_owned();
     assert_eq!(["liveness", "signs", "control-dependence"].map(version), ["v1", "v6", "v6"]);
 }
+
+#[test]
+fn the_walkthrough_of_adce_needs_format_6() {
+    let version = |id: &str| {
+        let walkthrough = WalkthroughPlace { id: id.into(), variant: String::new(), frame: 3 };
+        let link = at(Place { walkthrough: Some(walkthrough), ..Place::default() });
+        let fragment = link.to_fragment().unwrap();
+        assert_eq!(Link::from_fragment(&fragment), Ok(link));
+        fragment[..2].to_owned()
+    };
+    assert_eq!(["mem2reg", "adce"].map(version), ["v2", "v6"]);
+}

@@ -5,6 +5,7 @@
 //! some edits, and [`Findings`]. So the page, links and lessons show any of them.
 
 pub(crate) mod dataflow;
+mod mark_and_sweep;
 mod moves;
 pub mod ssa_construction;
 
@@ -16,7 +17,8 @@ use phiscope_trace::Trace;
 
 use crate::findings::{Annotator, Findings};
 
-static OF_STEPS: [Walkthrough; 2] = [ssa_construction::WALKTHROUGH, moves::WALKTHROUGH];
+static OF_STEPS: [Walkthrough; 3] =
+    [ssa_construction::WALKTHROUGH, mark_and_sweep::WALKTHROUGH, moves::WALKTHROUGH];
 
 #[derive(Clone, Copy)]
 pub struct Walkthrough {

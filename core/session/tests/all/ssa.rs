@@ -199,3 +199,28 @@ fn every_mark_is_on_something_that_is_drawn() {
         }
     }
 }
+
+#[test]
+fn mark_and_sweep_leads_from_before_its_pass_to_after_it() {
+    let text = include_str!("../../../../examples/rules/adce/remove-dead-branch.ll");
+    let mut page = Page::open(text, "adce", false);
+    let steps = page.outline.steps.len();
+    let Frame::Step(_, first) = page.frame(1) else { panic!() };
+    let Frame::Step(card, last) = page.frame(steps) else { panic!() };
+    let start = card.walkthrough.clone().unwrap();
+    let mut frame = |step, frame| {
+        let place = phiscope_link::WalkthroughPlace { frame, ..start.clone() };
+        page.ask(step, WalkthroughAt { place, why: None }).unwrap()
+    };
+    assert_eq!(frame(1, 0).last, frame(steps, 0).last);
+    assert_eq!(rows(frame(steps, 0).show.unwrap().resting_scene()), rows(&first.before));
+    assert_eq!(rows(frame(1, usize::MAX).show.unwrap().resting_scene()), rows(&last.after));
+
+    let story = (0..=frame(1, 0).last).map(|number| {
+        let now = frame(1, number);
+        let labels = Vec::from_iter(now.findings.marks.iter().map(|mark| &*mark.label));
+        let (reason, legend) = (Piece::plain(&now.reason), facts(&now.findings).join(" | "));
+        format!("{}: {reason}\n  {labels:?}\n  {legend}\n", now.title)
+    });
+    insta::assert_snapshot!("mark-and-sweep", story.collect::<String>());
+}
