@@ -66,6 +66,11 @@ pub fn run(inputs: Option<&Path>, seeds: u32) -> Result<()> {
     for passes in ["mem2reg,jump-threading", "mem2reg,codegenprepare", EVERYTHING] {
         check("shape", &lua, &["-p", passes, "--least", "70"]);
     }
+    for program in [&lua, &sqlite] {
+        for pass in ["dce", "adce"] {
+            check("code", program, &["--after", DEFAULT, "-p", pass, "--least", "97"]);
+        }
+    }
     for (passes, floor) in MATCHES {
         check("match", &lua, &["--after", "mem2reg", "-p", passes, "--least", floor]);
     }
