@@ -15,6 +15,8 @@ use crate::wording::Piece;
 const MAX_CELLS: usize = 4000;
 /// More rounds than this do not fit across a page beside gen and kill, so the table is continued below.
 const MAX_ROUNDS_ACROSS: usize = 3;
+/// The characters that fit in a column of the LaTeX table.
+const MAX_WORD: usize = 23;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Markup {
@@ -157,9 +159,20 @@ fn markdown(Paper { title, paragraphs, grids }: &Paper) -> String {
     file
 }
 
+/// A line may end at a space, or inside a word that would run into the next column.
+fn breakable_tex(text: &str) -> String {
+    let word = |word: &str| {
+        if word.chars().count() <= MAX_WORD {
+            return escaped_tex(word);
+        }
+        Vec::from_iter(word.chars().map(|c| escaped_tex(&c.to_string()))).join("\\penalty5000{}")
+    };
+    Vec::from_iter(text.split(' ').map(word)).join(" ")
+}
+
 /// The columns of rounds have a fixed width, which leaves room to write in an empty table.
 fn latex(Paper { title, paragraphs, grids }: &Paper) -> String {
-    let escaped = |text: &String| escaped_tex(text).replace("\\ ", " ");
+    let escaped = |text: &String| breakable_tex(text);
     let mut file = String::from(
         "\\documentclass{article}\n\\usepackage[landscape,margin=2cm]{geometry}\n\\usepackage{array,longtable}\n\
          \\renewcommand\\arraystretch{1.6}\n\\pagestyle{empty}\n\\begin{document}\n\\ttfamily\\raggedright\\frenchspacing\n\
