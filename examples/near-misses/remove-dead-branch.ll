@@ -26,15 +26,15 @@ done:
   ret i32 %sign
 }
 
-; The loop computes nothing that is used, but it never ends if %n is odd.
-define void @unmarked.loop(i32 %n) {
+declare i1 @is_busy()
+
+; A branch that closes a loop is always live. This one decides how often the function asks.
+define void @unmarked.loop() {
 entry:
   br label %loop
 
 loop:
-  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  %next = add i32 %i, 2
-  %again = icmp ne i32 %next, %n
+  %again = call i1 @is_busy()
   br i1 %again, label %loop, label %done
 
 done:
@@ -47,11 +47,11 @@ entry:
   %any = icmp ne i32 %count, 0
   br i1 %any, label %divide, label %empty
 
-empty:
-  br label %done
-
 divide:
   %mean = udiv i32 %total, %count
+  br label %done
+
+empty:
   br label %done
 
 done:

@@ -47,6 +47,13 @@ fn a_branch_goes_together_with_the_cycle_that_it_is_part_of() {
 }
 
 #[test]
+fn a_loop_that_computes_nothing_stays_because_it_might_never_end() {
+    let text = "define void @f(i1 %c) {\nentry:\n br label %loop\n\
+                loop:\n br i1 %c, label %loop, label %done\ndone:\n ret void\n}";
+    assert_eq!(ids(&trace(text, "adce")), [""; 0]);
+}
+
+#[test]
 fn a_branch_stays_unless_all_its_paths_end_at_one_return() {
     for (ending, steps) in
         [("br label %done", 1), ("br label %other", 0), ("unreachable", 0), ("ret void", 0)]
