@@ -1,12 +1,12 @@
 ; passes: dce
 
-declare i32 @getchar()
+declare i32 @putchar(i32)
 declare i32 @search(i32) memory(none) nounwind
 
-; Nothing uses the character, but the call still takes it from the input.
+; Nothing uses the result, but the call still prints a new line.
 define void @no-effect() {
 entry:
-  %skipped = call i32 @getchar()
+  %written = call i32 @putchar(i32 10)
   ret void
 }
 
