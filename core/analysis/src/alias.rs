@@ -125,7 +125,7 @@ fn is_own_object(func: &Function, object: Value) -> bool {
     }
 }
 
-fn is_constant(func: &Function, object: Value) -> bool {
+pub(crate) fn is_constant(func: &Function, object: Value) -> bool {
     let Some(&ConstKind::Global(name)) = func.context.const_kind(object) else { return false };
     let global = func.context.global(name);
     global.is_some_and(|it| matches!(it.kind, GlobalKind::Variable { constant: true, .. }))

@@ -1,6 +1,6 @@
 //! What an instruction does besides giving a value.
 
-use phiscope_ir::{ConstKind, Function, GlobalKind, Inst, Name, Op};
+use phiscope_ir::{ConstKind, Function, Inst, Name, Op};
 
 use crate::CallSite;
 
@@ -78,13 +78,8 @@ pub fn is_removable(func: &Function, inst: Inst) -> bool {
 
 /// An atomic load orders nothing if no thread can write what it reads.
 fn loads_constant(func: &Function, inst: Inst) -> bool {
-    if !matches!(func[inst].op, Op::Load(access) if !access.volatile) {
-        return false;
-    }
-    let address = crate::strip_casts(func, func[inst].operands[0]);
-    let Some(&ConstKind::Global(name)) = func.context.const_kind(address) else { return false };
-    let global = func.context.global(name);
-    global.is_some_and(|global| matches!(global.kind, GlobalKind::Variable { constant: true, .. }))
+    matches!(func[inst].op, Op::Load(access) if !access.volatile)
+        && crate::alias::is_constant(func, crate::strip_casts(func, func[inst].operands[0]))
 }
 
 /// An allocation, which has no effect but to give its result, or `free` of a null pointer.
