@@ -77,7 +77,7 @@ impl CachedWalkthrough {
         frame: usize,
         why: Option<&str>,
     ) -> WalkthroughFrame {
-        let Frames { subject, last, edits, tell } = &mut self.frames;
+        let Frames { subject, last, edits, tell, .. } = &mut self.frames;
         let frame = frame.min(*last);
         let show =
             self.stage.as_mut().zip(edits.as_mut()).map(|(stage, edits)| show(stage, edits, frame));

@@ -43,11 +43,24 @@ pub struct Frames {
     /// Otherwise every frame shows the state that the walkthrough was opened from.
     pub edits: Option<Trace>,
     pub tell: Tell,
+    pub predict: Predict,
 }
 
 /// Given the trace at a frame, the frame's number, and any fact that was clicked to ask why. Only
 /// the frame on show is asked for, so a long walkthrough opens at once.
 pub type Tell = Box<dyn Fn(&Trace, usize, Option<&str>) -> Telling>;
+
+/// Given the function at a frame and the frame's number, a question about the move that comes next.
+pub type Predict = Box<dyn Fn(&Function, usize) -> Option<Prediction>>;
+
+/// What an exercise asks of a student who has seen a frame. The next frame explains the answer.
+pub struct Prediction {
+    pub prompt: Sentence,
+    /// Their order must not give the answer away.
+    pub options: Vec<Sentence>,
+    /// The index of the only option that is right.
+    pub right: usize,
+}
 
 pub struct Telling {
     pub title: String,
@@ -79,7 +92,16 @@ impl Frames {
                 findings: findings(edits.function(), frame),
             }
         };
-        Frames { subject, last: edits.steps().len(), edits: Some(edits), tell: Box::new(tell) }
+        let (last, predict) = (edits.steps().len(), Box::new(|_: &Function, _| None));
+        Frames { subject, last, edits: Some(edits), tell: Box::new(tell), predict }
+    }
+
+    /// Lets exercises be set on it.
+    pub fn predicting(
+        self,
+        predict: impl Fn(&Function, usize) -> Option<Prediction> + 'static,
+    ) -> Frames {
+        Frames { predict: Box::new(predict), ..self }
     }
 }
 

@@ -95,6 +95,7 @@ fn run(trace: &mut Trace, id: &str, variant: &str) -> Option<Frames> {
         last: frames.len() - 1,
         edits: None,
         tell: Box::new(move |trace, number, why| run.tell(trace.function(), frames[number], why)),
+        predict: Box::new(|_, _| None),
     })
 }
 
