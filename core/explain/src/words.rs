@@ -26,6 +26,15 @@ impl Sentence {
         Piece::plain(&self.pieces(func))
     }
 
+    /// The text, with its code marked as [`Piece::split`] reads it.
+    pub fn with_backquotes(&self, func: &Function) -> String {
+        let spell = |piece| match piece {
+            Piece::Text(text) => text,
+            Piece::Code(code, _) | Piece::Fact(code, ..) => format!("`{code}`"),
+        };
+        self.pieces(func).into_iter().map(spell).collect()
+    }
+
     fn slot(&self, name: &str) -> &Mention {
         let slot = self.slots.iter().find(|(slot, _)| *slot == name);
         &slot.unwrap_or_else(|| panic!("nothing fills {{{name}}} in {:?}", self.template)).1

@@ -1,6 +1,6 @@
 //! What a page can ask. Names have no `%`.
 
-use phiscope_link::SsaForm;
+use phiscope_link::{SsaForm, WalkthroughPlace};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub enum Exercise {
         block: String,
     },
     NextRule,
+    /// What follows this frame, which is the one that its page shows?
+    NextMove(WalkthroughPlace),
     Result {
         arguments: Vec<String>,
     },
@@ -101,6 +103,7 @@ impl Exercise {
             Exercise::Frontier { .. } => "frontier",
             Exercise::PhiEntries { .. } => "phi-entries",
             Exercise::NextRule => "next-rule",
+            Exercise::NextMove(_) => "next-move",
             Exercise::Result { .. } => "result",
             Exercise::Write(_) => "write",
             Exercise::Smallest { .. } => "smallest",
@@ -121,6 +124,9 @@ impl Exercise {
                 format!("Fill in the phi for %{variable} in %{block}")
             }
             Exercise::NextRule => "Predict the next step".into(),
+            Exercise::NextMove(WalkthroughPlace { id, frame, .. }) => {
+                format!("Predict move {} of {id}", frame + 1)
+            }
             Exercise::Result { .. } => "Say what it returns".into(),
             Exercise::Write(_) => "Write the result yourself".into(),
             Exercise::Smallest { .. } => "Reach the smallest graph".into(),

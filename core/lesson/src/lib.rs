@@ -164,6 +164,9 @@ impl Page {
             Some(Exercise::PhiBlocks { variable, form }) => vec![variable, form.word().into()],
             Some(Exercise::PhiEntries { variable, block }) => vec![variable, block],
             Some(Exercise::Frontier { block }) => vec![block],
+            Some(Exercise::NextMove(place)) => {
+                vec![place.id, place.variant, place.frame.to_string()]
+            }
             Some(Exercise::Result { arguments }) => arguments,
             Some(Exercise::Dataflow(analysis, asked)) => {
                 let mut parts = asked.identity();

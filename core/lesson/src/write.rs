@@ -26,6 +26,15 @@ pub fn page(NewPage { title, text, program, recipe, place, exercise }: NewPage) 
     let mut parts = vec![format!("## {}\n", literal(title))];
     parts.extend(Some(format!("{text}\n")).filter(|_| !text.is_empty()));
     parts.extend(program.map(program_block));
+    let place = match exercise {
+        Some(Exercise::NextMove(frame)) => &Place {
+            step: place.step.clone(),
+            walkthrough: Some(frame.clone()),
+            settings: place.settings,
+            ..Place::default()
+        },
+        _ => place,
+    };
     parts.push(fenced("toml show", &show(recipe, place).0));
     parts.extend(exercise.map(|it| fenced("toml exercise", &asked(it).0)));
     format!("\n{}", parts.join("\n"))
@@ -186,7 +195,7 @@ fn asked(exercise: &Exercise) -> Keys {
             keys.text("variable", variable);
             keys.text("block", block);
         }
-        Exercise::NextRule => {}
+        Exercise::NextRule | Exercise::NextMove(_) => {}
         Exercise::Result { arguments } => keys.set("arguments", Some(array(arguments))),
         Exercise::Write(Goal { max_blocks, max_phis, max_instructions, with, without }) => {
             keys.set("max-blocks", *max_blocks);

@@ -42,7 +42,9 @@ fn offers(form: &Form, answer: &Answer) -> bool {
         (Form::Rule { rules, places }, Answer::Rule { rule, place }) => {
             rules.iter().any(|(id, _)| id == rule) && places.iter().any(|(_, name)| name == place)
         }
-        (Form::Choice(options), Answer::Choice(option)) => options.contains(option),
+        (Form::Choice(options), Answer::Choice(option)) => {
+            options.iter().any(|(key, _)| key == option)
+        }
         (Form::Sets { sets, facts }, Answer::Sets(given)) => given.iter().all(|(key, ticked)| {
             sets.iter().any(|set| set.key == *key)
                 && ticked.iter().all(|key| facts.iter().any(|fact| fact.key == *key))

@@ -11,7 +11,9 @@ pub struct Choice(pub Vec<ChoiceOption>);
 
 impl Task for Choice {
     fn question(&self, _: &Subject) -> Question<Sentence> {
-        let form = Form::Choice(self.0.iter().map(|option| option.text.clone()).collect());
+        let form = Form::Choice(
+            self.0.iter().map(|option| (option.text.clone(), option.text.clone())).collect(),
+        );
         Question { prompt: say!("Choose one."), form, annotations: Vec::new() }
     }
 

@@ -11,10 +11,12 @@ use phiscope_session::checking::first_whole_state;
 use serde::{Deserialize, Serialize};
 
 use super::variable::{Variable, slots};
-use super::{dataflow, instruction_count, require_small, set};
+use super::{dataflow, instruction_count, next_move, require_small, set};
 
 /// How many variables, phis and frontiers are proposed.
 const MAX_OF_A_KIND: usize = 4;
+/// How many moves of each walkthrough [`Practice`] asks about.
+const MOVES_OF_A_PASS: usize = 2;
 
 /// The exercises that can be set at the step on show, the most rewarding of each kind first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +73,7 @@ impl Ideas {
             Exercise::Smallest { blocks: None },
         ]);
         exercises.retain(|exercise| set(subject, exercise).is_ok());
+        exercises.extend(next_move::ideas(subject.trace, MAX_OF_A_KIND));
         exercises.extend(dataflow::ideas(subject.trace));
         exercises.into_iter().map(|exercise| Proposal { step: step.clone(), exercise }).collect()
     }
@@ -101,8 +104,22 @@ impl Practice {
             find_dataflow(&early, kind, analysis).or_else(of_any_analysis)
         };
         let dataflow = PREFERRED_ANALYSES.into_iter().filter_map(pick_dataflow);
-        kinds.into_iter().filter_map(pick).chain(dataflow).collect()
+        kinds.into_iter().filter_map(pick).chain(dataflow).chain(moves_of_passes(subject)).collect()
     }
+}
+
+/// Questions about the walkthrough of each pass that has one.
+fn moves_of_passes(subject: &mut Subject) -> Vec<Proposal> {
+    let mut proposals = Vec::new();
+    for steps in subject.trace.passes() {
+        subject.trace.seek(steps.start + 1);
+        if subject.trace.can_be_rewritten() && require_small(subject.trace.function()).is_ok() {
+            let step = Some(subject.outline.bookmark(steps.start + 1));
+            let exercises = next_move::ideas(subject.trace, MOVES_OF_A_PASS).into_iter();
+            proposals.extend(exercises.map(|exercise| Proposal { step: step.clone(), exercise }));
+        }
+    }
+    proposals
 }
 
 impl DataflowPractice {

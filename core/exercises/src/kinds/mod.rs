@@ -8,6 +8,7 @@ mod dataflow;
 mod frontier;
 mod ideas;
 mod names;
+mod next_move;
 mod next_rule;
 mod phi_blocks;
 mod phi_entries;
@@ -70,7 +71,9 @@ impl Posed {
         let lines = |count: usize| vec![String::new(); count];
         let Posed { question: Question { mut prompt, form, annotations }, names, .. } = self;
         let (options, blanks) = match form {
-            Form::Choice(options) => (options, Vec::new()),
+            Form::Choice(options) => {
+                (options.into_iter().map(|(_, text)| text).collect(), Vec::new())
+            }
             Form::Entries { preds, .. } => {
                 let blank = |pred: &String| format!("From `{}`:", names.shown(pred));
                 (Vec::new(), preds.iter().map(blank).collect())
@@ -111,7 +114,8 @@ pub enum Form {
     Function(String),
     /// With the id and the title of every rule, since a step names its rule by id.
     Steps(Vec<(String, String)>),
-    Choice(Vec<String>),
+    /// An option is its name in an answer, and its text.
+    Choice(Vec<(String, String)>),
     /// Each of the facts can be ticked in each of the sets.
     Sets {
         sets: Vec<SetField>,
@@ -163,9 +167,14 @@ impl Mark<Sentence> {
 trait Task {
     fn question(&self, subject: &Subject) -> Question<Sentence>;
 
-    /// The function whose names the question uses.
+    /// The function that its sentences are about.
     fn function<'a>(&'a self, subject: &'a Subject) -> &'a Function {
         subject.trace.function()
+    }
+
+    /// The function whose names its form and its answers use.
+    fn answers_about<'a>(&'a self, subject: &'a Subject) -> &'a Function {
+        self.function(subject)
     }
 
     /// `None` if the answer is to another kind of exercise.
@@ -193,8 +202,8 @@ impl Pose {
         let step = find(subject, self.step.as_ref())?;
         subject.trace.seek(step);
         let task = set(subject, &self.exercise)?;
-        let names = ShownNames::of(task.function(subject));
-        let words = |sentence: &Sentence| names.rename(pieces(sentence, subject.trace.function()));
+        let names = ShownNames::of(task.answers_about(subject));
+        let words = |sentence: &Sentence| names.rename(pieces(sentence, task.function(subject)));
         let mark = self.answer.map(|answer| {
             let stray = || Mark::wrong(say!("This answer is for a different kind of question."));
             let Mark { is_right, reason, annotations } =
@@ -241,6 +250,7 @@ fn set(subject: &Subject, exercise: &Exercise) -> Result<Box<dyn Task>, String> 
             Box::new(phi_entries::set(func, variable, block)?)
         }
         Exercise::NextRule => Box::new(next_rule::set(subject)?),
+        Exercise::NextMove(place) => Box::new(next_move::set(subject.trace, place)?),
         Exercise::Result { arguments } => Box::new(result::set(subject, arguments)?),
         Exercise::Write(goal) => Box::new(write::set(func, goal)?),
         Exercise::Smallest { blocks } => Box::new(smallest::set(subject, *blocks)?),

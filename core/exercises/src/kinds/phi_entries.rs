@@ -55,7 +55,7 @@ impl Task for PhiEntries {
         Question { prompt, form, annotations: placed.chain(renamed).collect() }
     }
 
-    fn function<'a>(&'a self, _: &'a Subject) -> &'a Function {
+    fn answers_about<'a>(&'a self, _: &'a Subject) -> &'a Function {
         &self.variable.promoted
     }
 

@@ -1,3 +1,4 @@
 mod dataflow;
 mod exercises;
 mod lessons;
+mod next_move;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use phiscope_link::SsaForm;
+use phiscope_link::{Place, SsaForm};
 use serde::Deserialize;
 
 use super::{Fault, Toml, bare};
@@ -37,6 +37,7 @@ enum Kind {
     Frontier,
     PhiEntries,
     NextRule,
+    NextMove,
     Result,
     Write,
     Smallest,
@@ -82,10 +83,10 @@ impl TryFrom<Written> for Argument {
     }
 }
 
-/// The exercise, and the Markdown of its explanation.
-pub(super) fn read(block: &Toml) -> Result<(Exercise, String), Fault> {
+/// The exercise of a page that shows `place`, and the Markdown of its explanation.
+pub(super) fn read(block: &Toml, place: &Place) -> Result<(Exercise, String), Fault> {
     let mut keys: Keys = block.parse()?;
-    let exercise = keys.take_exercise().map_err(|message| block.fault(message))?;
+    let exercise = keys.take_exercise(place).map_err(|message| block.fault(message))?;
     match keys.left_over() {
         Some(key) => Err(block.fault(format!("a {} exercise has no `{key}`", exercise.kind()))),
         None => Ok((exercise, keys.explanation)),
@@ -93,7 +94,7 @@ pub(super) fn read(block: &Toml) -> Result<(Exercise, String), Fault> {
 }
 
 impl Keys {
-    fn take_exercise(&mut self) -> Result<Exercise, String> {
+    fn take_exercise(&mut self, place: &Place) -> Result<Exercise, String> {
         let name = |key: &mut Option<String>, word| {
             key.take().map(bare).ok_or(format!("this exercise needs `{word} = \"…\"`"))
         };
@@ -114,6 +115,9 @@ impl Keys {
                 block: name(&mut self.block, "block")?,
             },
             Kind::NextRule => Exercise::NextRule,
+            Kind::NextMove => Exercise::NextMove(place.walkthrough.clone().ok_or(
+                "this exercise needs `overlay = \"walkthrough\"` in the page's `show` block",
+            )?),
             Kind::Result => Exercise::Result {
                 arguments: self
                     .arguments

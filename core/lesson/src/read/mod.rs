@@ -57,6 +57,8 @@ struct Reader<'a> {
     page: Page,
     /// The page's `show` block. It is applied last, so that it may stand above the program.
     show: Option<show::Show>,
+    /// The page's `exercise` block. It is read after that, since it may ask about what is shown.
+    exercise: Option<Toml<'a>>,
 }
 
 impl<'a> Reader<'a> {
@@ -72,7 +74,16 @@ impl<'a> Reader<'a> {
             explanation: Vec::new(),
         };
         let (programs, pages) = (Vec::new(), Vec::new());
-        Reader { text, events: Events::new(text), title: None, programs, pages, page, show: None }
+        Reader {
+            text,
+            events: Events::new(text),
+            title: None,
+            programs,
+            pages,
+            page,
+            show: None,
+            exercise: None,
+        }
     }
 
     fn lesson(mut self) -> Result<Lesson, Fault> {
@@ -125,6 +136,12 @@ impl<'a> Reader<'a> {
         if let Some(show) = self.show.take() {
             (self.page.recipe, self.page.place) = show.after(&self.page.recipe);
         }
+        if let Some(block) = self.exercise.take() {
+            let (exercise, explanation) = exercise::read(&block, &self.page.place)?;
+            self.page.exercise = Some(exercise);
+            self.page.explanation =
+                Events::new(&explanation).all().map_err(|fault| block.fault(fault.message))?;
+        }
         self.pages.push(self.page.clone());
         (self.page.body, self.page.exercise, self.page.explanation) = Default::default();
         Ok(())
@@ -140,7 +157,7 @@ impl<'a> Reader<'a> {
                 Err(Fault::new(range.start, message))
             }
         };
-        let block = Toml::new(&content, self.text, range.clone());
+        let block = Toml::new(content.clone(), self.text, range.clone());
         match words[..] {
             [.., "program"] => {
                 only(!self.page.body.contains(&Prose::Program), "a program")?;
@@ -165,11 +182,8 @@ impl<'a> Reader<'a> {
                 self.show = Some(show.checked().map_err(|message| block.fault(message))?);
             }
             [.., "exercise"] => {
-                only(self.page.exercise.is_none(), "an exercise")?;
-                let (exercise, explanation) = exercise::read(&block)?;
-                self.page.exercise = Some(exercise);
-                self.page.explanation =
-                    Events::new(&explanation).all().map_err(|fault| block.fault(fault.message))?;
+                only(self.exercise.is_none(), "an exercise")?;
+                self.exercise = Some(block);
             }
             // A misspelt exercise would be shown to students, answers and all.
             [first, word]
@@ -192,14 +206,14 @@ fn language_of(word: &str) -> Option<Language> {
 
 /// A block of settings, and where it stands in the lesson.
 struct Toml<'a> {
-    content: &'a str,
+    content: String,
     /// The block with its fences, and its start.
     fenced: &'a str,
     start: usize,
 }
 
 impl<'a> Toml<'a> {
-    fn new(content: &'a str, text: &'a str, range: Range<usize>) -> Toml<'a> {
+    fn new(content: String, text: &'a str, range: Range<usize>) -> Toml<'a> {
         Toml { content, start: range.start, fenced: &text[range] }
     }
 

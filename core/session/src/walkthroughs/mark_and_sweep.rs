@@ -12,7 +12,7 @@ use phiscope_rules::{Finding, Options, Search};
 use phiscope_scene::{Part, Tone};
 use phiscope_trace::{Heading, Step, Trace};
 
-use super::{Frames, Walkthrough};
+use super::{Frames, Prediction, Walkthrough};
 use crate::findings::{Annotator, Findings};
 
 pub const WALKTHROUGH: Walkthrough = Walkthrough {
@@ -22,6 +22,9 @@ pub const WALKTHROUGH: Walkthrough = Walkthrough {
     is_offered: |trace| trace.last_step().is_some_and(|step| step.pass == adce::PASS.name),
     run,
 };
+
+/// How many wrong options a question has at most.
+const WRONG_OPTIONS: usize = 3;
 
 const ROOTS: Heading = Heading {
     id: "mark-roots",
@@ -84,12 +87,42 @@ fn run(trace: &mut Trace, _id: &str, _variant: &str) -> Option<Frames> {
          removes what has no mark."
     );
     let opening = ("Mark and sweep", introduction);
-    Some(Frames::of_edits(adce::PASS.name.into(), opening, moves, move |func, frame| {
-        match frame.checked_sub(1) {
-            Some(index) => draw(func, &marking, batches.get(index).cloned()),
-            None => Findings::default(),
-        }
-    }))
+    let predict = {
+        let (marking, batches) = (marking.clone(), batches.clone());
+        move |func: &Function, frame: usize| predict(func, &marking, batches.get(frame)?.start)
+    };
+    let draw = move |func: &Function, frame: usize| match frame.checked_sub(1) {
+        Some(index) => draw(func, &marking, batches.get(index).cloned()),
+        None => Findings::default(),
+    };
+    Some(Frames::of_edits(adce::PASS.name.into(), opening, moves, draw).predicting(predict))
+}
+
+/// Asks which instruction is marked next, when the first `marked` of the order have their marks.
+fn predict(func: &Function, marking: &Marking, marked: usize) -> Option<Prediction> {
+    let (done, &next) = (&marking.order()[..marked], marking.order().get(marked)?);
+    // `Some(None)` for a root, and `None` for an instruction that is never marked.
+    let marker = |inst: Inst| marking.reason(inst).map(Reason::needed_by);
+    let prompt = match marker(next)? {
+        None => say!("Which of these instructions is a root?"),
+        Some(user) => say!(
+            "{user} is taken off the worklist. Which of these instructions does it mark?",
+            user = mention(func, user)
+        ),
+    };
+    let is_jump = |inst: Inst| marking.reason(inst).is_none() && !marking.is_dead(func, inst);
+    let is_wrong =
+        |&inst: &Inst| marker(inst) != marker(next) && !done.contains(&inst) && !is_jump(inst);
+    let insts = func.blocks().flat_map(|block| func.insts(block));
+    let mut options: Vec<Inst> = insts.filter(is_wrong).collect();
+    options.sort_by_key(|inst| inst.as_u32().abs_diff(next.as_u32()));
+    options.truncate(WRONG_OPTIONS);
+    options.push(next);
+    options.sort();
+    let right = options.iter().position(|&inst| inst == next)?;
+    let options =
+        Vec::from_iter(options.iter().map(|&inst| say!("{inst}", inst = mention(func, inst))));
+    (options.len() > 1).then_some(Prediction { prompt, options, right })
 }
 
 /// Makes `step` again, on the walkthrough's copy of the function.

@@ -103,6 +103,29 @@ impl Frames {
     ) -> Frames {
         Frames { predict: Box::new(predict), ..self }
     }
+
+    /// The trace whose current state `frame` shows. `opened_from` is the walkthrough's own step.
+    pub fn trace_at<'t>(&'t mut self, opened_from: &'t Trace, frame: usize) -> &'t Trace {
+        self.seek(frame);
+        self.edits.as_ref().unwrap_or(opened_from)
+    }
+
+    pub fn telling_at(&mut self, opened_from: &Trace, frame: usize, why: Option<&str>) -> Telling {
+        self.seek(frame);
+        (self.tell)(self.edits.as_ref().unwrap_or(opened_from), frame, why)
+    }
+
+    pub fn prediction_at(&mut self, opened_from: &Trace, frame: usize) -> Option<Prediction> {
+        self.seek(frame);
+        let func = self.edits.as_ref().unwrap_or(opened_from).function();
+        (frame < self.last).then(|| (self.predict)(func, frame))?
+    }
+
+    fn seek(&mut self, frame: usize) {
+        if let Some(edits) = &mut self.edits {
+            edits.seek(frame);
+        }
+    }
 }
 
 impl Walkthrough {

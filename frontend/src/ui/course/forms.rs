@@ -138,11 +138,11 @@ pub fn controls(
         (Form::Function(_), Answer::Function(text)) => function(text, on_change),
         (Form::Steps(titles), Answer::Steps(steps)) => steps_by_hand(steps, titles, names),
         (Form::Choice(options), Answer::Choice(chosen)) => {
-            let option = |text: &String| {
-                let answer = Answer::Choice(text.clone());
+            let option = |(key, text): &(String, String)| {
+                let answer = Answer::Choice(key.clone());
                 html! {
                     <label class="option">
-                        <input type="radio" name="option" checked={text == chosen} onchange={on_change.reform(move |_| answer.clone())} />
+                        <input type="radio" name="option" checked={key == chosen} onchange={on_change.reform(move |_| answer.clone())} />
                         <span>{ plain_sentence(&Piece::split(text)) }</span>
                     </label>
                 }
