@@ -31,12 +31,15 @@ pub enum Command {
     Why {
         #[command(flatten)]
         common: Common,
+        /// Print only what involves this block or value, such as %x
+        #[arg(long, value_name = "NAME")]
+        at: Option<String>,
         /// Print one JSON object on each line
         #[arg(long)]
         json: bool,
     },
     /// Print what changed in each function from FILE to AFTER, whatever the names
-    #[command(mut_arg("passes", |passes| passes.hide(true)))]
+    #[command(mut_arg("passes", |passes| passes.hide(true)), mut_arg("law", |law| law.hide(true)))]
     Diff {
         #[command(flatten)]
         common: Common,
@@ -120,6 +123,9 @@ pub struct Common {
     /// Passes and rules as opt takes them, such as mem2reg,simplifycfg
     #[arg(short, long, value_name = "PIPELINE")]
     pub passes: Option<String>,
+    /// Check the @src and @tgt in this file, and apply them as the pass own-law
+    #[arg(long, value_name = "FILE")]
+    pub law: Option<PathBuf>,
     /// Work only on this function
     #[arg(short, long, value_name = "NAME", allow_hyphen_values = true)]
     pub function: Option<String>,

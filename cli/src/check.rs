@@ -32,7 +32,7 @@ pub struct VerdictLine<'a> {
 
 pub fn check(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
     input.require_function()?;
-    let fault = if input.pipeline_text.is_empty() {
+    let fault = if input.recipe.pipeline.is_empty() {
         pairs(input, json, output)?
     } else {
         steps(input, json, output)?

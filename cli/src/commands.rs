@@ -11,7 +11,7 @@ use phiscope_llvm::{bare_name, print_block};
 use phiscope_scene::{Stage, export};
 use phiscope_session::questions::{Figures, Overlay, WalkthroughAt};
 use phiscope_session::walkthroughs::Walkthrough;
-use phiscope_trace::{Knob, PASSES, Step, Trace, place_name, why_not};
+use phiscope_trace::{Entity, Knob, PASSES, Step, Trace, place_name, why_not};
 use serde::Serialize;
 
 use crate::args::{Command, Drawing, Format, OverlayArgs, States};
@@ -94,7 +94,7 @@ fn step_as_json(input: &Input, index: usize, func: &Function, step: &Step) -> Re
     Ok(serde_json::to_string(&line)? + "\n")
 }
 
-pub fn why(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
+pub fn why(input: &mut Input, at: Option<&str>, json: bool, output: &mut Output) -> Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
         function: &'a str,
@@ -106,10 +106,16 @@ pub fn why(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
         fix: Option<String>,
     }
     input.require_function()?;
+    let mut is_found = false;
     for index in input.chosen.clone() {
         let mut func = input.function(index)?;
         input.pipeline.run(&mut func).map_err(|error| unfinished(&func, error))?;
-        for miss in why_not(&func, &input.pipeline, None, None) {
+        let about = at.and_then(|name| entity_named(&func, name));
+        if at.is_some() && about.is_none() {
+            continue;
+        }
+        is_found = true;
+        for miss in why_not(&func, &input.pipeline, None, about) {
             let (block, rule) = (miss.site.block(&func), miss.rule.id);
             let why =
                 miss.obstacles.iter().map(|it| it.text(&func) + ".").collect::<Vec<_>>().join(" ");
@@ -128,7 +134,18 @@ pub fn why(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
             })?;
         }
     }
-    Ok(())
+    match at {
+        Some(name) if !is_found => bail!("there is no block or value {name} after the passes"),
+        _ => Ok(()),
+    }
+}
+
+/// `name` may have its `%` or not.
+fn entity_named(func: &Function, name: &str) -> Option<Entity> {
+    let is_named = |own| bare_name(&func.context, own) == name.strip_prefix('%').unwrap_or(name);
+    let block = func.blocks().find(|&block| is_named(func.block_name(block)));
+    let mut insts = func.blocks().flat_map(|block| func.insts(block));
+    block.map(Entity::from).or_else(|| insts.find(|&inst| is_named(func[inst].name)).map(Entity::from))
 }
 
 /// Each line is a pipeline that does the same as the pass's bare name.
@@ -293,7 +310,7 @@ pub fn link(
     let place = Place { step: Some(step), settings, ..Place::default() };
     let link = Link {
         program: Program { text, language: input.language },
-        recipe: Recipe::new(&input.pipeline_text).on(bare_name(&func.context, func.name)),
+        recipe: input.recipe.clone().on(bare_name(&func.context, func.name)),
         place,
         lesson: None,
     };

@@ -77,8 +77,7 @@ impl History {
 
     /// It has no version yet.
     fn new(args: &Common) -> Result<History> {
-        let pipeline = Pipeline::parse(args.passes.as_deref().unwrap_or_default())
-            .context("in the pipeline")?;
+        let (pipeline, _) = crate::law::pipeline(args)?;
         let (versions, chosen, remarks) = Default::default();
         let (language, origin) = (Language::Llvm, Origin::Files(Vec::new()));
         Ok(History { versions, origin, language, is_bare_graph: false, pipeline, chosen, remarks })

@@ -39,11 +39,10 @@ pub fn link(
     notes: &mut Vec<String>,
 ) -> Result<Link> {
     let function = args.function.as_deref().map(|name| name.trim_start_matches('@'));
-    let pipeline = args.passes.clone().unwrap_or_default();
-    let recipe = Recipe { function: function.map(Into::into), ..Recipe::new(pipeline) };
+    let recipe = Recipe { function: function.map(Into::into), ..crate::law::pipeline(args)?.1 };
     let mut session = Session::default();
     session.set_program_for(program.language, &program.text, function);
-    let query = Query { recipe: recipe.clone(), ..Query::default() };
+    let query = Query::checking_law(recipe.clone());
     let Response::Opened(Opened { functions, outcome }) = session.answer(Request::Open(query))
     else {
         unreachable!("opening is answered in kind")

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use phiscope_ir::{Function, Lowered, Lowering};
-use phiscope_link::Language;
+use phiscope_link::{Language, Recipe};
 use phiscope_llvm::{Module, ReadError, spell_name};
 use phiscope_session::{FileKind, kind_of_file, no_function};
 use phiscope_trace::{Pipeline, TooManySteps, Trace};
 
 use crate::args::{Command, Common};
-use crate::c;
+use crate::{c, law};
 use crate::files::{read_file, read_stdin};
 
 pub struct Input {
@@ -22,7 +22,8 @@ pub struct Input {
     /// Set unless the language is LLVM IR.
     pub source: Option<Source>,
     pub pipeline: Pipeline,
-    pub pipeline_text: String,
+    /// The pipeline as a link holds it.
+    pub recipe: Recipe,
     /// The indices of the functions to work on.
     pub chosen: Range<usize>,
     /// What to tell the user at the end, beside what the reader has to say.
@@ -97,8 +98,7 @@ impl Text {
 impl Input {
     pub fn open(file: File, command: &Command) -> Result<Input> {
         let args = command.common();
-        let pipeline_text = args.passes.clone().unwrap_or_default();
-        let pipeline = Pipeline::parse(&pipeline_text).context("in the pipeline")?;
+        let (pipeline, recipe) = law::pipeline(args)?;
         let shows_steps =
             matches!(command, Command::Steps { .. } | Command::Draw { .. } | Command::Link { .. });
         let Text { label, language, source, ir } =
@@ -113,7 +113,7 @@ impl Input {
             Some(name) => module.find(name).map(|index| index..index + 1).map_err(Error::msg)?,
             None => 0..module.functions().len(),
         };
-        Ok(Input { label, module, language, source, pipeline, pipeline_text, chosen, remarks })
+        Ok(Input { label, module, language, source, pipeline, recipe, chosen, remarks })
     }
 
     pub fn locate(&self, error: ReadError) -> Error {

@@ -11,6 +11,7 @@ mod history;
 mod imported;
 mod imported_link;
 mod input;
+mod law;
 mod log;
 mod output;
 mod run;
@@ -98,7 +99,7 @@ fn run(command: &Command, notes: &mut Vec<String>) -> Result<ExitCode> {
     }
     if let Command::Steps { common, .. } = command {
         ensure!(
-            common.passes.is_some(),
+            common.passes.is_some() || common.law.is_some(),
             "steps needs --passes <PIPELINE>, a second file or a log. {} is not a log, because it \
              has no line such as `*** IR Dump After … ***`",
             file.label
@@ -112,7 +113,7 @@ fn run(command: &Command, notes: &mut Vec<String>) -> Result<ExitCode> {
     let done = match command {
         Command::Opt { .. } => commands::opt(&mut input, &mut output),
         Command::Steps { json, .. } => commands::steps(&mut input, *json, &mut output),
-        Command::Why { json, .. } => commands::why(&mut input, *json, &mut output),
+        Command::Why { json, at, .. } => commands::why(&mut input, at.as_deref(), *json, &mut output),
         Command::Check { json, .. } => check::check(&mut input, *json, &mut output),
         Command::Flow { flow, .. } => flow::flow(&mut input, flow, &mut output),
         Command::Diff { .. } => unreachable!("it always has a later file"),

@@ -45,7 +45,7 @@ test("clicking a phi says what stops its select, and marks the culprit", async (
   await app.press("[");
   await expect(app.panel.locator("header").getByRole("heading")).toContainText("%done");
   await app.press("x");
-  await expect(app.panel).toContainText("Click a block or a phi");
+  await expect(app.panel).toContainText("Click an instruction");
 });
 
 test("only a rewrite that would be wrong gets a cross", async ({ app }) => {

@@ -439,3 +439,30 @@ fn flow_refuses_a_solution_that_is_too_large() {
     let refusal = failure("flow - -x tac -a dominators --json", &chain);
     assert!(refusal.contains("in @main, ") && refusal.contains("100 million facts"), "{refusal}");
 }
+
+#[test]
+fn a_law_runs_only_if_it_passes_its_check() {
+    let program = "define i8 @f(i8 %n) {\n  %half = udiv i8 %n, 2\n  ret i8 %half\n}";
+    let write = |name: &str, shift: &str| {
+        let side = |name, body| format!("define i8 @{name}(i8 %x) {{\n%r = {body}\nret i8 %r\n}}\n");
+        let law = side("src", "udiv i8 %x, 2".into()) + &side("tgt", format!("{shift} i8 %x, 1"));
+        std::fs::write(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")), law).unwrap();
+    };
+    write("right-law.ll", "lshr");
+    write("wrong-law.ll", "ashr");
+    write("no-law.ll", "halve");
+    assert!(finish(start("opt - --law right-law.ll"), program).1.contains("lshr i8 %n, 1"));
+    assert!(failure("opt - --law wrong-law.ll", program).contains("does not run. Wrong"));
+    assert!(failure("opt - --law no-law.ll", program).contains("is not a law: line 6"));
+    let url = finish(start("link - -p dce --law right-law.ll"), program).1;
+    let recipe = Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap().recipe;
+    assert!(recipe.pipeline == "dce,own-law" && recipe.law.unwrap().contains("lshr"));
+}
+
+#[test]
+fn why_can_be_asked_about_one_value() {
+    let program = "define i8 @f(i8 %n) {\n  %a = add i8 %n, 0\n  %b = mul i8 %a, 0\n  ret i8 %b\n}";
+    let (_, out, _) = finish(start("why - --at %b"), program);
+    assert!(out.contains("at %b") && !out.contains("at %a"), "{out}");
+    assert!(failure("why - --at c", program).contains("no block or value c"));
+}

@@ -6,6 +6,7 @@
 
 mod comparison;
 mod imported;
+mod law;
 mod modules;
 mod parting;
 mod runs;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use comparison::{Comparison, ComparisonKind};
 pub use imported::{ImportedPass, Ruling};
+pub use law::check_law;
 pub use modules::{Import, Modules};
 pub use parting::Parting;
 pub use phiscope_exec::{BufferTable, Column, Difference, EdgeCount, Happening};
@@ -68,6 +70,15 @@ pub struct Case {
     pub modules: [usize; 2],
     /// What the snapshot's ids refer to, apart from what reading the module's text gives.
     pub additions: Additions,
+}
+
+/// What the page asks of the checker's worker.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// An encoded [`Case`], which the page only passes on.
+    Case(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// The text for [`check_law`].
+    Law(String),
 }
 
 pub struct Judge {

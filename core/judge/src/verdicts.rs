@@ -76,7 +76,7 @@ impl CheckRewrite {
     }
 }
 
-fn judge(comparison: &Comparison, module: &Module) -> Judgement {
+pub(crate) fn judge(comparison: &Comparison, module: &Module) -> Judgement {
     judgement(&comparison.verdict(module), &comparison.functions[0])
 }
 

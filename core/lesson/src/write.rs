@@ -141,11 +141,12 @@ fn array(texts: &[String]) -> String {
     format!("[{}]", texts.iter().map(|it| quoted(it)).collect::<Vec<_>>().join(", "))
 }
 
-fn show(Recipe { pipeline, function, by_hand }: &Recipe, place: &Place) -> Keys {
-    let Place { step, tab, block, phi, why, walkthrough, trial, settings, .. } = place;
+fn show(Recipe { pipeline, function, by_hand, law }: &Recipe, place: &Place) -> Keys {
+    let Place { step, tab, block, phi, row, why, walkthrough, trial, settings, .. } = place;
     let mut keys = Keys::default();
     keys.text("passes", pipeline);
     keys.set("function", function.as_deref().map(quoted));
+    keys.set("law", law.as_deref().map(quoted));
     keys.tables("by-hand", by_hand.steps.iter().map(hand_step));
     keys.flag("resumed", by_hand.resumed);
     keys.text("step", &spell_step(step.as_ref()));
@@ -153,6 +154,7 @@ fn show(Recipe { pipeline, function, by_hand }: &Recipe, place: &Place) -> Keys 
         keys.text("overlay", overlay);
         keys.set("block", block.as_deref().map(quoted));
         keys.set("phi", phi.as_deref().map(quoted));
+        keys.set("row", *row);
         keys.set("why", why.as_deref().map(quoted));
         if let Some(WalkthroughPlace { id, variant, frame }) = walkthrough {
             keys.set("walkthrough", (id != WalkthroughPlace::DEFAULT_ID).then(|| quoted(id)));

@@ -32,8 +32,13 @@ pub struct HandIn {
 }
 
 const DATAFLOW_LESSONS: [&str; 3] = ["liveness", "reaching-and-available", "lattices"];
+const SCALAR_LESSONS: [&str; 4] = ["constants", "dead-code", "value-numbering", "inlining"];
 
 impl LessonPlace {
+    pub(crate) fn needs_format_7(&self) -> bool {
+        matches!(&self.file, LessonFile::BuiltIn(id) if SCALAR_LESSONS.contains(&&**id))
+    }
+
     pub(crate) fn needs_format_6(&self) -> bool {
         let is_about_dataflow =
             matches!(&self.file, LessonFile::BuiltIn(id) if DATAFLOW_LESSONS.contains(&&**id));

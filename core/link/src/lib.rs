@@ -39,7 +39,7 @@ use stored::StoredLink;
 pub use trial::{SetAside, Trial};
 
 /// The newest format. This release reads every format up to it.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 
 /// The most that a link may hold once inflated, in bytes.
 pub const MAX_CONTENT: usize = 16 << 20;

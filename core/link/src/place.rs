@@ -17,6 +17,8 @@ pub struct Place {
     pub block: Option<String>,
     /// The selected phi, as the IR spells it.
     pub phi: Option<String>,
+    /// The number of any other row that is selected in the block, from 1.
+    pub row: Option<usize>,
     /// The dataflow fact or the statement that was clicked, such as `in B2: x`.
     pub why: Option<String>,
     /// It covers the tab while it is open.
@@ -26,6 +28,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn deselect(&mut self) {
+        (self.block, self.phi, self.row) = (None, None, None);
+    }
+
     /// Whether it has more on show than the step.
     pub fn names_a_tool(&self) -> bool {
         self.tab != Tab::Steps || self.walkthrough.is_some()
@@ -102,6 +108,7 @@ pub enum Tab {
     WhyNot,
     ByHand,
     Check,
+    Law,
     Rules,
 }
 
@@ -156,8 +163,8 @@ impl Place {
         "intervals",
     ];
     pub const WALKTHROUGH: &str = "walkthrough";
-    const TABS: [(&str, Tab); 3] =
-        [("why-not", Tab::WhyNot), ("by-hand", Tab::ByHand), ("rules", Tab::Rules)];
+    const TABS: [(&str, Tab); 4] =
+        [("why-not", Tab::WhyNot), ("by-hand", Tab::ByHand), ("law", Tab::Law), ("rules", Tab::Rules)];
 
     pub fn overlays() -> impl Iterator<Item = &'static str> {
         Self::ANALYSES

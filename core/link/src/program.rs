@@ -86,6 +86,9 @@ pub struct Recipe {
     pub function: Option<String>,
     #[serde(default)]
     pub by_hand: Script,
+    /// The user's own law, which the pass `own-law` applies: LLVM IR with `@src` and `@tgt`.
+    #[serde(default)]
+    pub law: Option<String>,
 }
 
 impl Recipe {

@@ -12,6 +12,9 @@ use crate::{
 const FIRST_ANALYSES: [&str; 5] =
     ["dominators", "post-dominators", "loops", "critical-edges", "liveness"];
 
+/// The walkthroughs of steps that format 6 has.
+const FIRST_WALKTHROUGHS: [&str; 3] = ["mem2reg", "moves", "adce"];
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -34,6 +37,8 @@ pub(crate) struct StoredLink {
     function: Option<String>,
     #[serde(default, skip_serializing_if = "Script::is_empty")]
     by_hand: Script,
+    #[serde(default, skip_serializing_if = "is_default")]
+    law: Option<String>,
     #[serde(flatten)]
     place: StoredPlace,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -60,6 +65,8 @@ struct StoredOverlay {
     block: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     phi: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    row: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
     why: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -90,6 +97,12 @@ enum TrialTab {
 }
 
 impl StoredOverlay {
+    fn needs_format_7(&self) -> bool {
+        let is_older = |id: &str| Place::ANALYSES.contains(&id) || FIRST_WALKTHROUGHS.contains(&id);
+        let walkthrough = self.walk.as_ref().and_then(|walk| walk.id.as_deref());
+        self.row.is_some() || self.topic == "law" || walkthrough.is_some_and(|id| !is_older(id))
+    }
+
     fn needs_format_6(&self) -> bool {
         let is_analysis = |id: &str| Place::ANALYSES.contains(&id);
         let walkthrough = self.walk.as_ref().and_then(|walk| walk.id.as_deref());
@@ -103,6 +116,12 @@ impl StoredLink {
     /// The oldest format that holds all of it, so that it opens on as many copies as it can.
     pub(crate) fn version(&self) -> u32 {
         let StoredPlace { step, overlay, trial, .. } = &self.place;
+        if self.law.is_some()
+            || overlay.as_ref().is_some_and(StoredOverlay::needs_format_7)
+            || self.lesson.as_ref().is_some_and(LessonPlace::needs_format_7)
+        {
+            return 7;
+        }
         if overlay.as_ref().is_some_and(StoredOverlay::needs_format_6)
             || self.lesson.as_ref().is_some_and(LessonPlace::needs_format_6)
         {
@@ -131,21 +150,21 @@ impl StoredLink {
 impl From<&Link> for StoredLink {
     fn from(link: &Link) -> StoredLink {
         let Link { program: Program { text, language }, recipe, mut place, lesson } = link.clone();
-        let Recipe { pipeline, function, by_hand } = recipe;
+        let Recipe { pipeline, function, by_hand, law } = recipe;
         let step = place.step.or(language.is_lowered().then_some(StepName::INPUT));
         place.step = step.filter(|step| *step != StepName::START);
         let place = place.into();
-        StoredLink { source: text, language, pipeline, function, by_hand, place, lesson }
+        StoredLink { source: text, language, pipeline, function, by_hand, law, place, lesson }
     }
 }
 
 impl From<StoredLink> for Link {
     fn from(stored: StoredLink) -> Link {
-        let StoredLink { source, language, pipeline, function, by_hand, place, lesson } = stored;
+        let StoredLink { source, language, pipeline, function, by_hand, law, place, lesson } = stored;
         let mut place = Place::from(place);
         let whole = if language.is_lowered() { StepName::INPUT } else { StepName::START };
         place.step = Some(place.step.unwrap_or(StepName::START)).filter(|step| *step != whole);
-        let recipe = Recipe { pipeline, function, by_hand };
+        let recipe = Recipe { pipeline, function, by_hand, law };
         Link { program: Program { text: source, language }, recipe, place, lesson }
     }
 }
@@ -153,14 +172,14 @@ impl From<StoredLink> for Link {
 impl From<Place> for StoredPlace {
     fn from(place: Place) -> StoredPlace {
         let topic = place.overlay().unwrap_or_default().to_owned();
-        let Place { step, tab, block, phi, why, walkthrough, trial, settings, .. } = place;
+        let Place { step, tab, block, phi, row, why, walkthrough, trial, settings, .. } = place;
         let walk = walkthrough.map(|WalkthroughPlace { id, variant, frame }| StoredWalkthrough {
             id: Some(id).filter(|id| id != WalkthroughPlace::DEFAULT_ID),
             form: variant,
             moves: frame,
         });
         let overlay =
-            Some(StoredOverlay { topic, block, phi, why, walk }).filter(|all| !is_default(all));
+            Some(StoredOverlay { topic, block, phi, row, why, walk }).filter(|all| !is_default(all));
         let tab = match tab {
             Tab::Run => Some(TrialTab::Run),
             Tab::Check => Some(TrialTab::Check),
@@ -172,7 +191,7 @@ impl From<Place> for StoredPlace {
 
 impl From<StoredPlace> for Place {
     fn from(StoredPlace { step, overlay, settings, trial }: StoredPlace) -> Place {
-        let StoredOverlay { topic, block, phi, why, walk } = overlay.unwrap_or_default();
+        let StoredOverlay { topic, block, phi, row, why, walk } = overlay.unwrap_or_default();
         let Place { tab, analysis, .. } = Place::at_overlay(&topic);
         let tab = match trial.tab {
             Some(TrialTab::Run) => Tab::Run,
@@ -184,6 +203,6 @@ impl From<StoredPlace> for Place {
             variant: form,
             frame: moves,
         });
-        Place { step, tab, analysis, block, phi, why, walkthrough, trial: trial.trial, settings }
+        Place { step, tab, analysis, block, phi, row, why, walkthrough, trial: trial.trial, settings }
     }
 }

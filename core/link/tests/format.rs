@@ -209,7 +209,7 @@ fn a_stored_link_of_format_6_opens_whole() {
 }
 
 #[test]
-fn the_walkthrough_of_adce_needs_format_6() {
+fn a_walkthrough_needs_the_format_that_brought_it() {
     let version = |id: &str| {
         let walkthrough = WalkthroughPlace { id: id.into(), variant: String::new(), frame: 3 };
         let link = at(Place { walkthrough: Some(walkthrough), ..Place::default() });
@@ -217,5 +217,17 @@ fn the_walkthrough_of_adce_needs_format_6() {
         assert_eq!(Link::from_fragment(&fragment), Ok(link));
         fragment[..2].to_owned()
     };
-    assert_eq!(["mem2reg", "adce"].map(version), ["v2", "v6"]);
+    assert_eq!(["mem2reg", "adce", "signs", "gvn"].map(version), ["v2", "v6", "v6", "v7"]);
+}
+
+#[test]
+fn a_stored_link_of_format_7_opens_whole() {
+    let stored = "v7.eNodzEEKgCAQBdCryKwToqBFXaWNiZAkMzJpIuLda1oN__3PNLgps3WwKoBBQfTRBY9_poI6mCIs55NN7Xmc7SJEj-Ng6scNEkVvZVDOqpGS9Ecge4k5TFxFmOTJ1PsLBmki6Q";
+    let recipe = Recipe { law: Some("; φ".into()), ..Recipe::new("own-law") };
+    let place = Place { block: Some("entry".into()), row: Some(2), ..Place::at_overlay("why-not") };
+    assert_eq!(Link::from_fragment(stored), Ok(Link { recipe: recipe.clone(), ..at(place.clone()) }));
+    for link in [Link { recipe, ..Link::default() }, at(place), at(Place::at_overlay("law"))] {
+        let fragment = link.to_fragment().unwrap();
+        assert_eq!((&fragment[..2], Link::from_fragment(&fragment)), ("v7", Ok(link)));
+    }
 }

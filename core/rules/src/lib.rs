@@ -26,6 +26,7 @@ pub mod jump_threading;
 pub mod lower;
 pub mod mem2reg;
 pub mod out_of_ssa;
+pub mod own_law;
 pub mod simplifycfg;
 
 pub use driver::{Driver, Limits, MAX_STEPS};
@@ -45,6 +46,7 @@ pub static PASSES: &[&Pass] = &[
     &jump_threading::PASS,
     &dce::PASS,
     &adce::PASS,
+    &own_law::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

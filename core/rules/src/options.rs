@@ -1,6 +1,9 @@
 //! The options and thresholds that steer the rules.
 
+use std::rc::Rc;
+
 use crate::Rule;
+use crate::own_law::OwnLaw;
 
 /// One option or threshold. It is declared beside the rule that reads it.
 #[derive(Debug, PartialEq, Eq)]
@@ -23,11 +26,12 @@ impl Knob {
     }
 }
 
-/// What differs from LLVM's defaults: knobs, and rules that are switched off.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// What differs from LLVM's defaults: knobs, rules that are switched off, and the user's own law.
+#[derive(Clone, Default)]
 pub struct Options {
     changed: Vec<(&'static Knob, u32)>,
     rules_off: Vec<&'static str>,
+    pub law: Option<Rc<OwnLaw>>,
 }
 
 impl Options {

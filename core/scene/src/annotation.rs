@@ -1,9 +1,9 @@
-//! What the page's panels add to a scene at rest, and what a click on it selects.
+//! What the page's panels add to a scene at rest.
 
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Point, Rect};
-use crate::scene::{BlockBox, BlockId, Name, RowId, Scene};
+use crate::scene::{BlockId, Name, RowId, Scene};
 
 /// A tint on one part of the graph. One whose part is not in the scene is not drawn. A block or a
 /// row with several has all their labels, and the tint of the first.
@@ -101,43 +101,3 @@ impl Scene {
     }
 }
 
-/// A block, or one of its phis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Selection {
-    pub block: BlockId,
-    pub phi: Option<RowId>,
-}
-
-impl Selection {
-    pub fn at(scene: &Scene, point: Point) -> Option<Selection> {
-        let block = scene.blocks.iter().find(|block| block.rect.contains(point))?;
-        let phi = block.placed_rows().find(|(row, rect)| row.is_phi && rect.contains(point));
-        Some(Selection { block: block.id, phi: phi.map(|(row, _)| row.id) })
-    }
-
-    /// All that can be selected, in the order of the function's text.
-    pub fn all(scene: &Scene) -> Vec<Selection> {
-        let in_block = |block: &BlockBox| {
-            let phis = block.rows.iter().filter(|row| row.is_phi).map(|row| Some(row.id));
-            let all = [None].into_iter().chain(phis);
-            all.map(|phi| Selection { block: block.id, phi }).collect::<Vec<_>>()
-        };
-        scene.blocks.iter().flat_map(in_block).collect()
-    }
-
-    pub fn name(self) -> Name {
-        self.phi.map_or(Name::Block(self.block), Name::Inst)
-    }
-
-    /// Its name as the graph writes it.
-    pub fn label(self, scene: &Scene) -> Option<String> {
-        Some(scene.in_its_words(&self.title(scene)?))
-    }
-
-    /// Its name with `%`, which links keep, or `None` if `scene` does not have it.
-    pub fn title(self, scene: &Scene) -> Option<String> {
-        let block = scene.blocks.iter().find(|block| block.id == self.block)?;
-        let Some(phi) = self.phi else { return Some(format!("%{}", block.name)) };
-        Some(block.rows.iter().find(|row| row.id == phi)?.result()?.to_owned())
-    }
-}

@@ -18,12 +18,14 @@ mod names;
 pub mod picture;
 mod rows;
 mod scene;
+mod selection;
 mod stage;
 pub mod tour;
 mod tree;
 
 pub use action::Action;
-pub use annotation::{Annotation, Part, Selection, Tone};
+pub use annotation::{Annotation, Part, Tone};
+pub use selection::{Selectable, Selection};
 pub use camera::{Camera, Viewport};
 pub use geometry::{Point, Rect, Route};
 pub use metrics::{LABEL_HEIGHT, visible};

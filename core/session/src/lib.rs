@@ -8,6 +8,7 @@ mod findings;
 mod graph_overlays;
 mod imported;
 mod language;
+mod own_law;
 mod protocol;
 pub mod questions;
 mod remarks;
@@ -17,6 +18,8 @@ mod source_map;
 mod stepper;
 pub mod walkthroughs;
 pub mod wording;
+
+use std::rc::Rc;
 
 use phiscope_judge::Modules;
 use phiscope_link::Language;
@@ -29,7 +32,7 @@ pub use language::{FileKind, TELLING, guess_language, kind_of_file, no_function}
 pub use phiscope_explain::Change;
 pub use phiscope_trace::with_lowering;
 pub use protocol::{
-    Card, DiffLine, Frame, FunctionEntry, ImportOutline, Location, Opened, Outline, Printed,
+    Card, DiffLine, Frame, FunctionEntry, ImportOutline, Location, Opened, Outline, OwnLawOutline, Printed,
     Problem, Query, Request, Response, StepEntry, Traced, decode, encode,
 };
 pub use questions::Question;
@@ -149,10 +152,13 @@ impl Session {
 
     fn open(&mut self, query: Query) -> Result<Traced, Problem> {
         let source = self.source.as_ref().map_err(Problem::clone)?;
-        let pipeline = Pipeline::parse(&query.recipe.pipeline)
+        let mut pipeline = Pipeline::parse(&query.recipe.pipeline)
             .map_err(|error| Problem::Pipeline { message: error.message })?;
         let chosen = source.choose(query.recipe.function.as_deref(), query.function_index)?;
-        let stepper = Stepper::new(chosen, pipeline, &query.recipe.by_hand, query.settings);
+        let law = query.recipe.law.map(|text| own_law::give(&mut pipeline, &text, query.law_holds));
+        let mut stepper = Stepper::new(chosen, pipeline, &query.recipe.by_hand, query.settings);
+        let law = law.map(|read| own_law::outline(read, &stepper));
+        Rc::make_mut(&mut stepper.outline).law = law;
         Ok(self.stepper.insert(stepper).land(query.step.as_ref()))
     }
 }

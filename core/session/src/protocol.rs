@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use phiscope_judge::check_law;
+use phiscope_rules::own_law;
 use phiscope_link::{
     HandStep, Landing, Language, Recipe, Script, Settings, StepName, WalkthroughPlace,
 };
@@ -41,6 +43,8 @@ pub enum Request<Table = Question> {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub recipe: Recipe,
+    /// Whether the checker upholds the recipe's law. No link can say so: it is asked each time.
+    pub law_holds: bool,
     /// If the text has no function of the recipe's name, as after a renaming, the one at this
     /// index is taken.
     pub function_index: usize,
@@ -94,6 +98,32 @@ pub struct Outline {
     /// Set if the text is a log, or several files.
     pub import: Option<ImportOutline>,
     pub pins: Vec<Pin>,
+    /// Set if the recipe has a law.
+    pub law: Option<OwnLawOutline>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnLawOutline {
+    /// Why its text is not a law.
+    pub fault: Option<String>,
+    /// The numbers of the steps that apply it.
+    pub steps: Vec<usize>,
+    /// If the pipeline does not apply it, one that does.
+    pub pipeline: Option<String>,
+}
+
+impl OwnLawOutline {
+    pub const RULE: &str = own_law::NAME;
+    pub const SAMPLE: &str = own_law::SAMPLE;
+}
+
+impl Query {
+    /// For a caller that has the checker at hand.
+    pub fn checking_law(recipe: Recipe) -> Query {
+        let verdict = recipe.law.as_deref().and_then(check_law);
+        let law_holds = verdict.is_some_and(|judgement| judgement.upholds_law());
+        Query { recipe, law_holds, ..Query::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -102,6 +102,7 @@ impl Stepper {
             source,
             import,
             pins,
+            law: None,
         };
         Stepper {
             stage,

@@ -135,20 +135,20 @@ impl Trace {
     }
 
     /// The rules that nearly apply in the current state: see [`why_not`](crate::why_not).
-    pub fn why_not(&self, pipeline: &Pipeline, about: Option<Entity>) -> Vec<Miss> {
-        self.misses(rules(), pipeline, about)
+    pub fn why_not(&self, pipeline: &Pipeline, about: impl IntoIterator<Item = Entity>) -> Vec<Miss> {
+        self.misses(rules(), pipeline, &Vec::from_iter(about))
     }
 
     /// The places where one rule nearly applies, even if another is stopped there for the same reason.
     pub fn why_not_rule(&self, pipeline: &Pipeline, id: &str) -> Vec<Miss> {
-        self.misses(rule_named(id).into_iter(), pipeline, None)
+        self.misses(rule_named(id).into_iter(), pipeline, &[])
     }
 
     fn misses(
         &self,
         rules: impl Iterator<Item = (&'static Pass, &'static Rule)>,
         pipeline: &Pipeline,
-        about: Option<Entity>,
+        about: &[Entity],
     ) -> Vec<Miss> {
         if !self.can_be_rewritten() {
             return Vec::new();

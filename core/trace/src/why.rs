@@ -2,7 +2,7 @@
 
 use phiscope_analysis::{Analyses, distinct};
 use phiscope_explain::say;
-use phiscope_ir::{Block, Function, Value};
+use phiscope_ir::{Block, Function, Op, Value};
 use phiscope_rules::{
     Check, ConditionKind, Entity, Finding, Interest, Pass, PassState, Rule, Search, Sentence, Site,
     Step, rules,
@@ -26,6 +26,8 @@ pub struct Miss {
     pub is_illegal: bool,
     /// Everything that the rewrite would touch or the obstacles name.
     involves: Vec<Entity>,
+    /// It involves what was asked about, but would apply at another place.
+    is_elsewhere: bool,
     hindrance: Hindrance,
     /// Smaller is nearer.
     distance: (usize, u8),
@@ -43,9 +45,10 @@ enum Hindrance {
 }
 
 impl Miss {
-    /// Real obstacles come first, and then the nearest.
+    /// Real obstacles come first. Among them, those at the very place that was asked about come
+    /// first, and then the nearest.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
-        (self.hindrance, self.distance)
+        (self.hindrance, self.is_elsewhere, self.distance)
     }
 
     /// Says that the trace goes on to make this very rewrite, at step `number`, so that there is
@@ -69,14 +72,14 @@ pub struct Fix {
 }
 
 /// The misses in `func`, real obstacles first. `next` is the step that the trace makes from here, and
-/// `about` limits them to those that involve one block or instruction.
+/// `about` limits them to those that involve a block, or any of some instructions.
 pub fn why_not(
     func: &Function,
     pipeline: &Pipeline,
     next: Option<&Step>,
-    about: Option<Entity>,
+    about: impl IntoIterator<Item = Entity>,
 ) -> Vec<Miss> {
-    misses_of(rules(), func, pipeline, next, next.is_none(), about)
+    misses_of(rules(), func, pipeline, next, next.is_none(), &Vec::from_iter(about))
 }
 
 /// `is_at_end` says that the passes have run and finished.
@@ -86,9 +89,9 @@ pub(crate) fn misses_of(
     pipeline: &Pipeline,
     next: Option<&Step>,
     is_at_end: bool,
-    about: Option<Entity>,
+    about: &[Entity],
 ) -> Vec<Miss> {
-    let blocks = match about.and_then(|entity| block_of(func, entity)) {
+    let blocks = match about.iter().find_map(|&entity| block_of(func, entity)) {
         Some(block) => neighbourhood(func, block),
         None => func.blocks().collect(),
     };
@@ -115,9 +118,11 @@ pub(crate) fn misses_of(
         }
     }
 
-    misses.retain(|miss| {
-        about.is_none_or(|about| miss.involves.iter().any(|&it| covers(func, about, it)))
-    });
+    let is_asked_about = |&entity: &Entity| about.iter().any(|&about| covers(func, about, entity));
+    misses.retain(|miss| about.is_empty() || miss.involves.iter().any(is_asked_about));
+    for miss in &mut misses {
+        miss.is_elsewhere = !miss.site.place(func).iter().any(is_asked_about);
+    }
     misses.sort_by_key(Miss::rank);
     // Rules that share a condition would all say the same thing.
     let mut said = FxHashSet::default();
@@ -182,6 +187,7 @@ impl Diagnosis<'_> {
             fix,
             can_force,
             involves: Vec::new(),
+            is_elsewhere: false,
         }
     }
 
@@ -247,6 +253,7 @@ impl Diagnosis<'_> {
             can_force: true,
             is_illegal: false,
             involves: Vec::new(),
+            is_elsewhere: false,
         }
     }
 }
@@ -260,11 +267,14 @@ pub fn block_of(func: &Function, entity: Entity) -> Option<Block> {
     }
 }
 
-/// Whether asking about `about` is asking about `entity`. A phi stands for its block too.
+/// Whether asking about `about` is asking about `entity`. The rules on phis and on branches name
+/// blocks, so a phi or a terminator stands for its block too.
 fn covers(func: &Function, about: Entity, entity: Entity) -> bool {
     match (about, entity) {
-        (Entity::Block(block), _) | (Entity::Value(_), Entity::Block(block)) => {
-            block_of(func, entity) == Some(block) && block_of(func, about) == Some(block)
+        (Entity::Block(block), _) => block_of(func, entity) == Some(block),
+        (Entity::Value(Value::Inst(inst)), Entity::Block(block)) => {
+            let op = func[inst].op;
+            (op == Op::Phi || op.is_terminator()) && block_of(func, about) == Some(block)
         }
         _ => about == entity,
     }

@@ -27,6 +27,7 @@ pub enum Msg {
     SetPipeline(String),
     /// Changes the pipeline, and stays at the step on show or the one most like it.
     Retune(String),
+    SetLaw(Option<String>),
     SetFunction(String),
     SetSettings(Settings),
     SetNotation(Notation),

@@ -84,6 +84,7 @@ impl State {
             Msg::SetLanguage(language) => self.set_language(language),
             Msg::SetPipeline(pipeline) => self.set_pipeline(pipeline),
             Msg::Retune(pipeline) => self.retune(pipeline),
+            Msg::SetLaw(law) => self.set_law(law),
             Msg::SetFunction(name) => self.set_function(name),
             Msg::SetSettings(settings) => {
                 self.revise(Arrival::Retuned, |document| document.place.settings = settings);

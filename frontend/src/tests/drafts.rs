@@ -65,6 +65,16 @@ fn a_check_edit_of_an_example_makes_it_a_draft_and_looking_at_one_does_not() {
 }
 
 #[test]
+fn a_law_makes_an_example_a_draft_and_stays_when_another_program_is_pasted() {
+    let mut visitor = Visitor::at_example("loop");
+    visitor.send(Msg::SetLaw(Some("; my law".into())));
+    visitor.visit_again();
+    assert_eq!(visitor.document().recipe.law.as_deref(), Some("; my law"));
+    visitor.paste(C);
+    assert_eq!(visitor.share().recipe.law.as_deref(), Some("; my law"));
+}
+
+#[test]
 fn a_choice_in_a_draft_that_another_tab_has_goes_into_a_copy() {
     let theirs = Document {
         origin: Origin::Draft("theirs".into()),

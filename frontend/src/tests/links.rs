@@ -71,13 +71,26 @@ fn an_embedded_player_leaves_the_history_alone() {
 fn a_link_and_a_reload_restore_every_tab() {
     let mut visitor = Visitor::at_example("loop");
     for tab in
-        [Tab::Explore, Tab::Run, Tab::WhyNot, Tab::ByHand, Tab::Check, Tab::Rules, Tab::Steps]
+        [Tab::Explore, Tab::Run, Tab::WhyNot, Tab::ByHand, Tab::Check, Tab::Law, Tab::Rules, Tab::Steps]
     {
         visitor.send(Msg::ShowTab(tab));
         assert_eq!(Visitor::at_link(visitor.share()).state.tools.shown_tab(), Some(tab));
         visitor.reload();
         assert_eq!(visitor.state.tools.shown_tab(), Some(tab));
     }
+}
+
+#[test]
+fn only_why_not_selects_any_instruction_and_a_link_keeps_it() {
+    let selection = |visitor: &Visitor| visitor.state.tools.selection_in(visitor.player()).unwrap();
+    let mut visitor = Visitor::at_example("loop");
+    visitor.send(Msg::ShowTab(Tab::WhyNot));
+    (0..3).for_each(|_| visitor.send(Msg::Command(Command::SelectNext(1))));
+    let link = visitor.share();
+    assert_eq!((link.place.block.as_deref(), link.place.row), (Some("entry"), Some(2)));
+    assert_eq!(selection(&Visitor::at_link(link)), selection(&visitor));
+    visitor.send(Msg::ShowTab(Tab::Explore));
+    assert_eq!((selection(&visitor).row, visitor.share().place.row), (None, None));
 }
 
 #[test]
@@ -95,7 +108,7 @@ fn a_link_restores_each_analysis_with_the_selected_block_or_phi() {
             (friend.state.tools.topic(), selection(&friend)),
             (topic.id, selection(&visitor))
         );
-        phis += usize::from(selection(&friend).unwrap().phi.is_some());
+        phis += usize::from(selection(&friend).unwrap().row.is_some());
     }
     assert!(phis > 0);
 }

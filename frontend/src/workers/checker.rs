@@ -1,7 +1,9 @@
 //! Asks for runs and verdicts. The engine that has the trace on show prepares each case, and the
 //! checker's worker answers it, so a long check holds up no step.
 
+use phiscope_judge::Request;
 use phiscope_session::checking::{AskChecker, Prepared};
+use phiscope_session::encode;
 
 use super::Reply;
 use super::client::{Client, Module};
@@ -31,7 +33,7 @@ impl Checker {
         question: Q,
     ) -> Reply<Q::Answer> {
         let Prepared { case, scenes } = self.engine.ask(input, step, question.prepare()).await?;
-        let reply = self.client.reply(input.source().into(), Some(case)).await?;
+        let reply = self.client.reply(input.source().into(), Some(encode(&Request::Case(case)))).await?;
         Ok(Q::conclude(&reply, scenes))
     }
 }

@@ -11,7 +11,7 @@ use yew::Callback;
 
 use super::Reply;
 use super::client::{Client, Ticket};
-use super::lowerer::Lowerer;
+use super::preparer::{Preparation, Preparer};
 use super::query_client::{ENGINE, QueryClient, UNFITTING, trace_of};
 use super::scheduler::Activity;
 use super::task::Task;
@@ -27,10 +27,6 @@ impl Input {
         Source { text, lowered: self.lowered.clone() }
     }
 
-    pub(super) fn needs_lowering(&self) -> bool {
-        self.program.language != Language::Llvm && self.lowered.is_none()
-    }
-
     /// The recorded answer to opening this at `step`, or the recorded `frame` of that trace.
     fn recorded(&self, step: Option<StepName>, frame: Option<usize>) -> Option<Vec<u8>> {
         let query = (self.program.language == Language::C).then(|| encode(&self.query(step)))?;
@@ -43,7 +39,7 @@ pub struct Signal(Happened);
 
 /// Each but the last has the number of its request.
 enum Happened {
-    Lowered(u32, Option<StepName>, Reply<Input>),
+    Prepared(u32, Option<StepName>, Reply<Input>),
     Opened(u32, Reply<Box<(Input, Opened)>>),
     Frame(u32, usize, View, Reply<Frame>),
     PaceChanged,
@@ -71,7 +67,7 @@ pub enum Status {
 
 /// How far the newest input has got. Dropping a stage withdraws its request.
 enum Opening {
-    Lowering { language: Language, _task: Task },
+    Preparing { preparation: Preparation, _task: Task },
     Tracing { function: Option<String>, _ticket: Option<Ticket> },
     Done,
     Stopped(Status),
@@ -87,7 +83,7 @@ enum Fetching {
 pub struct Engine {
     signals: Callback<Happened>,
     client: Client,
-    lowerer: Lowerer,
+    preparer: Preparer,
     inputs_asked: u32,
     frames_asked: u32,
     opening: Opening,
@@ -105,7 +101,7 @@ impl Engine {
         Engine {
             signals,
             client: Client::watched(ENGINE, on_pace.clone()),
-            lowerer: Lowerer::new(on_pace),
+            preparer: Preparer::new(on_pace),
             inputs_asked: 0,
             frames_asked: 0,
             opening: Opening::Done,
@@ -120,14 +116,14 @@ impl Engine {
         QueryClient::over(self.client.clone())
     }
 
-    pub(super) fn lowerer(&self) -> Lowerer {
-        self.lowerer.clone()
+    pub(super) fn preparer(&self) -> Preparer {
+        self.preparer.clone()
     }
 
     pub fn status(&self) -> Status {
         let pace = |client: &Client| if client.is_slow() { Status::Slow } else { Status::Fine };
         match (&self.opening, &self.fetching) {
-            (Opening::Lowering { language, .. }, _) => pace(self.lowerer.client(*language)),
+            (Opening::Preparing { preparation, .. }, _) => pace(self.preparer.client(*preparation)),
             (Opening::Tracing { .. }, _) => pace(&self.client),
             (_, Fetching::Frame { .. }) if self.client.is_slow() => Status::Slow,
             (_, Fetching::Stopped(status)) | (Opening::Stopped(status), _) => status.clone(),
@@ -137,8 +133,11 @@ impl Engine {
 
     /// What the workers are doing, for one who has to wait for them.
     pub fn work_in_hand(&self) -> Option<String> {
-        if let Opening::Lowering { language, .. } = self.opening {
-            return Some(format!("Reading the {}", language.name()));
+        if let Opening::Preparing { preparation, .. } = self.opening {
+            return Some(match preparation {
+                Preparation::Lowering(language) => format!("Reading the {}", language.name()),
+                Preparation::CheckingLaw => "Checking your law".into(),
+            });
         }
         Some(match (self.client.activity()?, &self.opening, &self.fetching) {
             (Activity::Downloading, ..) => "Downloading the engine".into(),
@@ -162,25 +161,27 @@ impl Engine {
                 && (!is_log || old.recipe.function == input.recipe.function)
         };
         input.lowered = self.on_show.as_ref().filter(same_text).and_then(|old| old.lowered.clone());
-        if !input.needs_lowering() {
-            return self.trace(input, step);
-        }
-        let (number, lowerer, signals) = (self.inputs_asked, self.lowerer(), self.signals.clone());
-        let language = input.program.language;
+        let same_law = self.on_show.as_ref().filter(|old| old.recipe.law == input.recipe.law);
+        input.law_verdict = same_law.and_then(|old| old.law_verdict.clone());
+        self.prepare(input, step);
+    }
+
+    fn prepare(&mut self, input: Input, step: Option<StepName>) {
+        let Some(preparation) = input.next_preparation() else { return self.trace(input, step) };
+        let (number, preparer, signals) = (self.inputs_asked, self.preparer(), self.signals.clone());
         let _task = Task::start(Box::pin(async move {
-            let lowered = lowerer.lower(&input).await;
-            let input = lowered.map(|lowered| Input { lowered: Some(lowered), ..input });
-            signals.emit(Happened::Lowered(number, step, input));
+            let input = preparer.prepare(input, preparation).await;
+            signals.emit(Happened::Prepared(number, step, input));
         }));
-        self.opening = Opening::Lowering { language, _task };
+        self.opening = Opening::Preparing { preparation, _task };
     }
 
     pub fn cancel(&mut self) {
         self.stop(Status::Cancelled);
         self.client.interrupt();
-        // After the task that was lowering has withdrawn its request.
-        let lowerer = self.lowerer();
-        wasm_bindgen_futures::spawn_local(async move { lowerer.interrupt() });
+        // After the task that was preparing has withdrawn its request.
+        let preparer = self.preparer();
+        wasm_bindgen_futures::spawn_local(async move { preparer.interrupt() });
     }
 
     /// Lets stepping go on after a cancel or a failure.
@@ -220,8 +221,8 @@ impl Engine {
 
     pub fn receive(&mut self, Signal(happened): Signal) -> Option<News> {
         match happened {
-            Happened::Lowered(number, step, input) if self.awaits_input(number) => match input {
-                Ok(input) => self.trace(input, step),
+            Happened::Prepared(number, step, input) if self.awaits_input(number) => match input {
+                Ok(input) => self.prepare(input, step),
                 Err(why) => self.opening = Opening::Stopped(Status::Failed(why)),
             },
             Happened::Opened(number, Ok(reply)) => {
@@ -275,7 +276,7 @@ impl Engine {
     }
 
     fn is_opening(&self) -> bool {
-        matches!(self.opening, Opening::Lowering { .. } | Opening::Tracing { .. })
+        matches!(self.opening, Opening::Preparing { .. } | Opening::Tracing { .. })
     }
 
     fn stop(&mut self, status: Status) {

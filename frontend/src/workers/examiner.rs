@@ -9,7 +9,7 @@ use phiscope_session::questions::{Ask, BindPages, File, PrintPage};
 
 use super::Reply;
 use super::client::{Client, Module};
-use super::lowerer::Lowerer;
+use super::preparer::Preparer;
 use super::query_client::{QueryClient, tracing_module};
 use super::thread::Source;
 use crate::state::Input;
@@ -26,12 +26,12 @@ pub async fn read_lesson(text: &str) -> Result<Result<Rc<Lesson>, LessonError>, 
 #[derive(Clone, PartialEq)]
 pub struct Examiner {
     exercises: QueryClient<ExerciseQuestion>,
-    lowerer: Lowerer,
+    preparer: Preparer,
 }
 
 impl Examiner {
-    pub(super) fn new(lowerer: Lowerer) -> Examiner {
-        Examiner { exercises: QueryClient::over(Client::new(tracing_module("exercises"))), lowerer }
+    pub(super) fn new(preparer: Preparer) -> Examiner {
+        Examiner { exercises: QueryClient::over(Client::new(tracing_module("exercises"))), preparer }
     }
 
     pub async fn ask<Q: Ask<ExerciseQuestion>>(
@@ -40,12 +40,12 @@ impl Examiner {
         step: usize,
         question: Q,
     ) -> Reply<Q::Answer> {
-        self.exercises.ask(&self.lowered(input).await?, step, question).await
+        self.exercises.ask(&self.prepared(input).await?, step, question).await
     }
 
-    async fn lowered(&self, mut input: Input) -> Reply<Input> {
-        if input.needs_lowering() {
-            input.lowered = Some(self.lowerer.lower(&input).await?);
+    async fn prepared(&self, mut input: Input) -> Reply<Input> {
+        while let Some(preparation) = input.next_preparation() {
+            input = self.preparer.prepare(input, preparation).await?;
         }
         Ok(input)
     }
@@ -66,7 +66,7 @@ impl Examiner {
                 Some(_) => Some(self.pose(lesson, page, settings, None).await?.on_paper()),
                 None => None,
             };
-            input = self.lowered(Input { settings, ..Input::of_page(lesson, page) }).await?;
+            input = self.prepared(Input { settings, ..Input::of_page(lesson, page) }).await?;
             let print = PrintPage::new(page, input.program.language, question);
             pages.push(engine.ask(&input, 0, print).await??);
         }

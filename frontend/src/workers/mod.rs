@@ -8,14 +8,14 @@
 //! | [`engine`] | `engine` | The trace on show, and its frames |
 //! | [`query_client`] | `engine` | The panels' questions, exports and step counts |
 //! | [`checker`] | `checker` | Runs and verdicts, on functions that the engine sends |
-//! | [`lowerer`] | `c`, `readers` | Lowering a source to LLVM IR |
+//! | [`preparer`] | `c`, `readers`, `checker` | Lowering a source to LLVM IR, and checking the user's law |
 //! | [`examiner`] | `lesson`, `exercises` | Reading lessons, and marking exercises |
 
 pub mod checker;
 mod client;
 pub mod engine;
 pub mod examiner;
-mod lowerer;
+mod preparer;
 pub mod query_client;
 mod scheduler;
 pub mod task;
@@ -42,7 +42,7 @@ impl Workers {
         Workers {
             queries: QueryClient::engine(),
             checker: Checker::new(engine.queries()),
-            examiner: Examiner::new(engine.lowerer()),
+            examiner: Examiner::new(engine.preparer()),
         }
     }
 }

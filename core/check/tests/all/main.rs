@@ -3,6 +3,7 @@
 mod differential;
 mod laws;
 mod operations;
+mod own_laws;
 mod pairs;
 #[path = "../../../trace/tests/all/random_ir.rs"]
 mod random_ir;

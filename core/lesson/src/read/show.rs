@@ -14,6 +14,7 @@ use crate::step;
 pub(super) struct Show {
     passes: Option<String>,
     function: Option<String>,
+    law: Option<String>,
     step: Option<Step>,
     #[serde(default)]
     by_hand: Vec<ByHand>,
@@ -22,6 +23,7 @@ pub(super) struct Show {
     overlay: Option<Topic>,
     block: Option<String>,
     phi: Option<String>,
+    row: Option<usize>,
     why: Option<String>,
     walkthrough: Option<String>,
     form: Option<String>,
@@ -83,6 +85,8 @@ impl Show {
     pub fn checked(self) -> Result<Show, &'static str> {
         if self.overlay.is_none() && (self.block.is_some() || self.phi.is_some()) {
             Err("`block` and `phi` need an `overlay`")
+        } else if self.block.is_none() && self.row.is_some() {
+            Err("`row` needs a `block`")
         } else if self.overlay.is_none() && self.why.is_some() {
             Err("`why` needs an `overlay`")
         } else if !self.is_walkthrough()
@@ -94,7 +98,7 @@ impl Show {
         }
     }
 
-    /// The passes and the function stay as they were, unless it names others.
+    /// The passes, the function and the law stay as they were, unless it names others.
     pub fn after(self, earlier: &Recipe) -> (Recipe, Place) {
         let hand_step = |ByHand { step, after, forced }| {
             let StepName { rule, place, occurrence, .. } = step.0.unwrap_or(StepName::START);
@@ -110,6 +114,7 @@ impl Show {
         let recipe = Recipe {
             pipeline: self.passes.unwrap_or_else(|| earlier.pipeline.clone()),
             function: self.function.map(bare).or_else(|| earlier.function.clone()),
+            law: self.law.or_else(|| earlier.law.clone()),
             by_hand: Script {
                 steps: self.by_hand.into_iter().map(hand_step).collect(),
                 resumed: self.resumed,
@@ -122,6 +127,7 @@ impl Show {
             tab: runs.or(self.rewrite.as_ref().map(|_| Tab::Check)).unwrap_or(overlay.tab),
             block: self.block.map(bare),
             phi: self.phi.map(|phi| format!("%{}", bare(phi))),
+            row: self.row,
             why: self.why,
             walkthrough,
             trial: Trial {

@@ -7,7 +7,8 @@ use super::element::Element;
 use super::placement::{Placement, leader};
 use super::row::phi_mark;
 use super::{BLOCK_RADIUS, badge, edge};
-use crate::annotation::{Annotation, Part, Selection, Tone};
+use crate::annotation::{Annotation, Part, Tone};
+use crate::selection::Selection;
 use crate::geometry::{Point, Rect};
 use crate::metrics::{LABEL_HEIGHT, LINE, fitted, label_width};
 use crate::scene::{BlockBox, BlockId, Edge, RowId, Scene};
@@ -141,13 +142,14 @@ fn lay_out(scene: &Scene, annotations: &[Annotation], area: Option<Rect>) -> (El
     (drawn, placement.map_or(scene.bounds, |placement| placement.extent))
 }
 
-pub fn selection(scene: &Scene, Selection { block, phi }: Selection) -> Option<Element> {
-    let block = scene.blocks.iter().find(|it| it.id == block)?;
-    let rect = match phi {
-        Some(phi) => {
-            let row = block.placed_rows().find(|(row, _)| row.id == phi)?.1.grown(2.0);
-            // It takes in the φ mark, which juts out of the block.
-            Rect { x: row.x - 11.0, width: row.width + 14.0, ..row }
+pub fn selection(scene: &Scene, selection: Selection) -> Option<Element> {
+    let block = selection.block_in(scene)?;
+    let rect = match selection.row {
+        Some(id) => {
+            let (row, rect) = block.placed_rows().find(|(row, _)| row.id == id)?;
+            // It takes in a phi's mark, which juts out of the block.
+            let (rect, mark) = (rect.grown(2.0), if row.is_phi { 8.0 } else { 0.0 });
+            Rect { x: rect.x - 3.0 - mark, width: rect.width + 6.0 + mark, ..rect }
         }
         None => block.rect.grown(5.0),
     };

@@ -2,7 +2,7 @@
 
 use phiscope_link::HandStep;
 use phiscope_rules::mem2reg;
-use phiscope_scene::{Name, Selection};
+use phiscope_scene::Name;
 use phiscope_trace::{Choice, Miss, Step};
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +16,8 @@ const MAX_LISTED: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WhyNot {
-    /// `None` is the whole function.
-    pub about: Option<Selection>,
+    /// A block, or the instructions of a row. With none, it is about the whole function.
+    pub about: Vec<Name>,
     /// Asks about this rule alone, in the whole function.
     pub rule: Option<String>,
 }
@@ -64,12 +64,12 @@ pub struct Remedy {
 impl WhyNot {
     pub(super) fn answer(self, stepper: &mut Stepper) -> NearMisses {
         let func = stepper.trace.function();
-        let about = self.about.and_then(|selection| entity_of(selection.name(), func));
+        let about = self.about.iter().filter_map(|&name| entity_of(name, func));
         let misses = match &self.rule {
             Some(rule) => stepper.trace.why_not_rule(&stepper.pipeline, rule),
             None => stepper.trace.why_not(&stepper.pipeline, about),
         };
-        let most = if about.is_some() || self.rule.is_some() { MAX_LISTED } else { NEAREST_FEW };
+        let most = if self.about.is_empty() && self.rule.is_none() { NEAREST_FEW } else { MAX_LISTED };
         let left_out = misses.len().saturating_sub(most);
         let describe = |miss: Miss| {
             let choice = Choice { rule: miss.rule, site: miss.site };

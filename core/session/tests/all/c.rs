@@ -208,7 +208,7 @@ fn a_step_that_is_gone_leads_into_the_lowering_only_if_it_was_there() {
 #[test]
 fn why_not_says_where_to_look_until_mem2reg_is_over() {
     fn too_early(session: &mut Session, step: usize) -> Option<TooEarly> {
-        let question = WhyNot { about: None, rule: None };
+        let question = WhyNot { about: Vec::new(), rule: None };
         match session.answer(Request::Ask(step, question.into())) {
             Response::Answer(Some(answer)) => decode::<NearMisses>(&answer).unwrap().too_early,
             other => panic!("{other:?}"),

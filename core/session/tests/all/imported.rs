@@ -147,7 +147,7 @@ fn an_invalid_result_is_drawn_and_every_tool_answers_there() {
                         .is_empty()
                 );
             }
-            assert_eq!(workers.ask_engine(1, WhyNot { about: None, rule: None }).nearest, []);
+            assert_eq!(workers.ask_engine(1, WhyNot { about: Vec::new(), rule: None }).nearest, []);
             workers.ask_engine(1, WhatApplies { about: None });
             let listing = workers.ask_engine(1, Listing);
             assert!(

@@ -8,6 +8,7 @@ mod exports;
 mod imported;
 mod labels;
 mod large;
+mod own_law;
 mod questions;
 #[path = "../../../trace/tests/all/random_ir.rs"]
 mod random_ir;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use phiscope_link::{HandStep, Landing, Recipe, Script, StepName};
-use phiscope_scene::{Part, Scene, Selection, View};
+use phiscope_scene::{Part, Scene, Selectable, Selection, View};
 use phiscope_session::questions::{
     AllRules, Ask, Change, ExhibitOf, NearMiss, Preview, SettingKind, Spot, WhatApplies, WholePass,
     WhyNot, WithChanges,
@@ -14,13 +14,13 @@ const DEFAULT: &str = "mem2reg,instsimplify,simplifycfg";
 const DEBUG_FLAG: &str = include_str!("../../../../examples/debug-flag.ll");
 const NO_SELECT: &str = include_str!("../../../../examples/near-misses/two-entry-phi-to-select.ll");
 
-struct Page {
+pub struct Page {
     session: Session,
-    traced: Traced,
+    pub traced: Traced,
 }
 
 impl Page {
-    fn open(text: &str, query: Query) -> Page {
+    pub fn open(text: &str, query: Query) -> Page {
         let mut session = Session::default();
         session.set_text(text.to_owned());
         let Response::Opened(opened) = session.answer(Request::Open(query)) else { panic!() };
@@ -45,13 +45,14 @@ impl Page {
         )
     }
 
-    fn ask<Q: Ask>(&mut self, step: usize, question: Q) -> Q::Answer {
+    pub fn ask<Q: Ask>(&mut self, step: usize, question: Q) -> Q::Answer {
         let request = decode(&encode::<Request>(&Request::Ask(step, question.into()))).unwrap();
         let Response::Answer(Some(answer)) = self.session.answer(request) else { panic!() };
         decode(&answer).unwrap()
     }
 
     fn nearest_miss(&mut self, step: usize, about: Option<Selection>) -> NearMiss {
+        let about = Vec::from_iter(about.map(Selection::name));
         self.ask(step, WhyNot { about, rule: None }).nearest.remove(0)
     }
 
@@ -82,8 +83,8 @@ fn words(pieces: &[Piece]) -> String {
 fn a_selected_phi_names_its_culprit() {
     let mut page = Page::of(NO_SELECT, "safe-to-run-early", "simplifycfg");
     let scene = page.traced.frame.scene().clone();
-    let phi = Selection::all(&scene).into_iter().find(|it| it.phi.is_some());
-    assert_eq!(phi.unwrap().title(&scene).unwrap(), "%each");
+    let phi = Selection::all(&scene, Selectable::Phis).into_iter().find(|it| it.row.is_some());
+    assert_eq!(phi.unwrap().label(&scene).unwrap(), "%each");
 
     let miss = page.nearest_miss(0, phi);
     assert!(miss.is_illegal && miss.remedy.is_none());
@@ -180,7 +181,7 @@ fn steps_by_hand_and_by_the_passes_take_turns_and_can_be_taken_back() {
 
 #[test]
 fn passes_that_wait_for_the_user_are_not_said_to_have_finished() {
-    let question = WhyNot { about: None, rule: Some("remove-unreachable-blocks".into()) };
+    let question = WhyNot { about: Vec::new(), rule: Some("remove-unreachable-blocks".into()) };
     let miss = mixed().ask(3, question).nearest.remove(0);
     assert!(words(&miss.obstacles[0]).starts_with("Nothing stops this"));
     assert_eq!(miss.remedy, None);
@@ -250,7 +251,7 @@ fn every_rule_has_an_entry_whose_links_open_its_step_and_its_near_misses() {
         assert_eq!(spots.is_empty(), files.near_misses.is_none(), "{rule}");
         for spot in spots {
             let mut opened = Page::at(files.near_misses.as_ref().unwrap(), spot.clone());
-            let misses = opened.ask(0, WhyNot { about: None, rule: Some(rule.clone()) }).nearest;
+            let misses = opened.ask(0, WhyNot { about: Vec::new(), rule: Some(rule.clone()) }).nearest;
             let is_refusal =
                 |miss: &NearMiss| !words(&miss.obstacles[0]).starts_with("Nothing stops");
             if !misses.iter().any(is_refusal) {

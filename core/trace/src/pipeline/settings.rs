@@ -4,7 +4,9 @@
 //! the same thing in the same way.
 
 use std::fmt;
+use std::rc::Rc;
 
+use phiscope_rules::own_law::OwnLaw;
 use phiscope_rules::{IMPORTED, Knob, Options, PASSES, Pass, Rule, rules};
 
 use super::{Invocation, Pipeline};
@@ -93,6 +95,15 @@ impl Pipeline {
             self.invocations.iter_mut().filter(|invocation| invocation.pass.knobs().contains(&knob))
         {
             invocation.options.set(knob, value);
+        }
+    }
+
+    /// Gives `law` to the invocations of `own-law` that the pipeline has now. It is the one setting
+    /// that the pipeline's text does not hold.
+    pub fn set_law(&mut self, law: OwnLaw) {
+        let law = Rc::new(law);
+        for invocation in &mut self.invocations {
+            invocation.options.law = Some(law.clone());
         }
     }
 

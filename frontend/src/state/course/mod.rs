@@ -150,7 +150,7 @@ impl State {
                 self.turn(page, |place| {
                     place.step = step;
                     if place.walkthrough.take().is_some() {
-                        (place.block, place.phi) = (None, None);
+                        place.deselect();
                     }
                 });
             }

@@ -117,7 +117,7 @@ impl State {
 
 impl Document {
     /// A new draft for another program. Of all that was set up for this one, it has only the open
-    /// tab, the pipeline if the user chose that, and the notation if the language is the same.
+    /// tab, the law, the pipeline if the user chose that, and the notation if the language is the same.
     fn replaced_by(&self, id: String, program: Program<Text>) -> Document {
         let is_lowered = program.language.is_lowered();
         let notation =
@@ -127,6 +127,7 @@ impl Document {
         if !(self.is_pipeline_given || self.is_imported() || draft.is_imported()) {
             draft.recipe.pipeline = with_lowering(&self.recipe.pipeline, is_lowered);
         }
+        draft.recipe.law.clone_from(&self.recipe.law);
         let Place { tab, analysis, block, phi, .. } = self.place.clone();
         Document {
             place: Place { tab, analysis, block, phi, settings, ..Place::default() },

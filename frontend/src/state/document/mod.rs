@@ -124,6 +124,7 @@ impl Document {
         Input {
             program: self.program.clone(),
             lowered: None,
+ law_verdict: None,
             recipe: self.recipe.clone(),
             function_index: self.function_index,
             settings: self.place.settings,
@@ -133,8 +134,8 @@ impl Document {
     /// A source shows its lowering until the user takes that out of the pipeline.
     pub fn set_program(&mut self, program: Program<Text>) {
         if is_imported(&program) != self.is_imported() {
-            let function = self.recipe.function.take();
-            self.recipe = Recipe { function, ..default_recipe(&program) };
+            let (function, law) = (self.recipe.function.take(), self.recipe.law.take());
+            self.recipe = Recipe { function, law, ..default_recipe(&program) };
         }
         if program.language != self.program.language {
             let is_lowered = shows_lowering(&program);

@@ -134,6 +134,11 @@ impl State {
         self.revise(Arrival::Retuned, |document| document.choose_pipeline(pipeline));
     }
 
+    pub(in crate::state) fn set_law(&mut self, law: Option<String>) {
+        self.keep_as_draft();
+        self.revise(Arrival::Retuned, |document| document.recipe.law = law);
+    }
+
     pub(in crate::state) fn set_notation(&mut self, notation: Notation) {
         let Some(place) = self.document.as_ref().map(|document| document.place.clone()) else {
             return;

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use phiscope_link::{Place, Tab};
 use phiscope_scene::tour::Tour;
-use phiscope_scene::{Annotation, Name, Part, RowId, Selection, Show, Tree};
+use phiscope_scene::{Annotation, Name, Part, RowId, Selectable, Selection, Show, Tree};
 use phiscope_session::Piece;
 use phiscope_session::questions::{Findings, Table};
 
@@ -110,12 +110,17 @@ impl Tools {
     /// The selection, if the graph has it.
     pub fn selection_in(&self, player: &Player) -> Option<Selection> {
         let scene = self.on_show(player).resting_scene();
-        self.selection.filter(|selection| selection.title(scene).is_some())
+        self.selection?.within(scene, self.selectable())
+    }
+
+    /// Only Why not has something to say about every instruction.
+    pub fn selectable(&self) -> Selectable {
+        if self.shown_tab() == Some(Tab::WhyNot) { Selectable::AllRows } else { Selectable::Phis }
     }
 
     pub(super) fn set_topic(&mut self, topic: String) {
         (self.topic, self.why) = (Some(topic), None);
-        self.selection = self.selection.map(|selection| Selection { phi: None, ..selection });
+        self.selection = self.selection.map(|selection| Selection::of_block(selection.block));
     }
 
     /// Forgets what belonged to the panel that was on show until now.
@@ -145,8 +150,9 @@ impl State {
 
     pub(super) fn select_next(&mut self, by: isize) {
         let Some(player) = &self.playback.player else { return };
-        let all = Selection::all(self.tools.on_show(player).resting_scene());
-        let now = all.iter().position(|&selection| Some(selection) == self.tools.selection);
+        let all = Selection::all(self.tools.on_show(player).resting_scene(), self.tools.selectable());
+        let selected = self.tools.selection_in(player);
+        let now = all.iter().position(|&selection| Some(selection) == selected);
         let next = now.map_or(by.min(0), |now| now as isize + by);
         self.select(Some(all[next.rem_euclid(all.len() as isize) as usize]));
     }

@@ -19,7 +19,7 @@ impl Mode {
         match tab {
             Tab::Steps => Mode::Watch,
             Tab::Explore => Mode::Analyse,
-            Tab::Run | Tab::WhyNot | Tab::ByHand | Tab::Check | Tab::Rules => Mode::Experiment,
+            Tab::Run | Tab::WhyNot | Tab::ByHand | Tab::Check | Tab::Law | Tab::Rules => Mode::Experiment,
         }
     }
 }

@@ -2,7 +2,7 @@
 //! one trace only. The place holds names, which links and the history can keep.
 
 use phiscope_link::{Place, Tab};
-use phiscope_scene::{Scene, Selection};
+use phiscope_scene::{Scene, Selectable, Selection};
 
 use crate::state::State;
 
@@ -58,9 +58,13 @@ impl State {
             ..document.place.clone()
         };
         if place.overlay().is_none() {
-            (place.block, place.phi) = (None, None);
+            place.deselect();
         } else if let Some(player) = self.playback.current() {
-            (place.block, place.phi) = names_of(tools.selection, player.frame.scene());
+            let scene = player.frame.scene();
+            place.deselect();
+            if let Some(selection) = tools.selection {
+                name_selection(&mut place, selection, scene, tools.selectable());
+            }
         }
         if place != document.place {
             document.place = place;
@@ -70,16 +74,19 @@ impl State {
 }
 
 fn selection_at(place: &Place, scene: &Scene) -> Option<Selection> {
-    let is_phi =
-        |selection: &Selection| selection.phi.is_some() && selection.title(scene) == place.phi;
-    let phi = place.phi.as_ref().and_then(|_| Selection::all(scene).into_iter().find(is_phi));
-    let block = scene.blocks.iter().find(|block| Some(&block.name) == place.block.as_ref());
-    phi.or(block.map(|block| Selection { block: block.id, phi: None }))
+    let is_named = |name: &str, selection: &Selection| {
+        selection.phi_in(scene).is_some_and(|phi| phi.result() == Some(name))
+    };
+    let phi = place.phi.as_ref().and_then(|name| {
+        Selection::all(scene, Selectable::Phis).into_iter().find(|phi| is_named(name, phi))
+    });
+    phi.or_else(|| Selection::named(scene, place.block.as_ref()?, place.row))
 }
 
-/// The names of the selected block and phi.
-fn names_of(selection: Option<Selection>, scene: &Scene) -> (Option<String>, Option<String>) {
-    let Some(selection) = selection else { return (None, None) };
-    let block = scene.blocks.iter().find(|block| block.id == selection.block);
-    (block.map(|block| block.name.clone()), selection.phi.and_then(|_| selection.title(scene)))
+fn name_selection(place: &mut Place, selection: Selection, scene: &Scene, selectable: Selectable) {
+    place.block = selection.block_in(scene).map(|block| block.name.clone());
+    match selection.phi_in(scene) {
+        Some(phi) => place.phi = phi.result().map(Into::into),
+        None => place.row = selection.within(scene, selectable).and_then(|row| row.number_in(scene)),
+    }
 }

@@ -3,6 +3,7 @@
 mod blame;
 mod check_panel;
 mod cursor;
+mod law_panel;
 mod memory;
 mod narration;
 mod replay;
@@ -17,6 +18,7 @@ use crate::state::Msg;
 use crate::ui::panels::PanelContext;
 pub use blame::Blame;
 pub use check_panel::CheckPanel;
+pub use law_panel::LawPanel;
 pub use run_panel::RunPanel;
 pub use verdict::{StepVerdict, VerdictMark, apply_anyway};
 pub use verdicts::{CheckAgain, VerdictProvider};

@@ -247,7 +247,7 @@ fn controls(cursor: Cursor, run: &Run, set: &Callback<Cursor>) -> Html {
 /// `go` is given a number of moves, and the number that there are.
 fn run_to(panel: &PanelContext, run: &Run, tour: &Tour, go: Callback<(usize, usize)>) -> Html {
     let scene = run.scene.as_ref().unwrap_or(panel.scene());
-    let selected = panel.selection.map(|it| Selection { phi: None, ..it });
+    let selected = panel.selection.map(|it| Selection::of_block(it.block));
     let Some((block, name)) = selected.and_then(|it| Some((it.block, it.label(scene)?))) else {
         return html! {
             <p class="hint">

@@ -57,7 +57,7 @@ pub fn BlockList(props: &Props) -> Html {
         let (read, on_select, place) = (read.clone(), on_select.clone(), place_of(block));
         let onclick = move |_| {
             read.emit(place.unwrap_or(0));
-            on_select.emit(Some(Selection { block, phi: None }));
+            on_select.emit(Some(Selection::of_block(block)));
         };
         html! {
             <>

@@ -20,7 +20,7 @@ use gloo::render::{AnimationFrame, request_animation_frame};
 use phiscope_scene::picture::{self, Detail};
 use phiscope_scene::tour::Tour;
 use phiscope_scene::{
-    Annotation, BlockId, Name, Part, Point, Rect, RowId, Selection, Show, View, Viewport,
+    Annotation, BlockId, Name, Part, Point, Rect, RowId, Selectable, Selection, Show, View, Viewport,
 };
 use phiscope_session::questions::Hit;
 use yew::prelude::*;
@@ -68,6 +68,8 @@ pub struct Props {
     pub tour: Option<Tour>,
     #[prop_or_default]
     pub selection: Option<Selection>,
+    #[prop_or_default]
+    pub selectable: Selectable,
     /// Brought into view when it changes, as the selection is.
     #[prop_or_default]
     pub focus: Option<Part>,
@@ -226,10 +228,10 @@ impl Component for Graph {
                 }
             }
             Msg::Gesture(Gesture::Tap(at)) => {
-                let Props { selection, on_select, on_pick, questions, on_ask, .. } =
+                let Props { selection, selectable, on_select, on_pick, questions, on_ask, .. } =
                     context.props();
                 let point = self.camera_control.to_scene(at);
-                let tapped = point.and_then(|point| Selection::at(self.animator.scene(), point));
+                let tapped = point.and_then(|point| Selection::at(self.animator.scene(), point, *selectable));
                 let part = point.and_then(|point| Part::at(self.animator.scene(), point));
                 let is_fold = matches!(part, Some(Part::Row(row))
                     if !self.is_overview() && self.open_fold(row, context.props()).is_some());
@@ -355,7 +357,7 @@ impl Graph {
             return;
         }
         if let Some(block) = self.keyboard.obey(stroke, scene, props.selection) {
-            props.on_select.emit(Some(Selection { block, phi: None }));
+            props.on_select.emit(Some(Selection::of_block(block)));
         }
         let Some(Selection { block, .. }) = props.selection else { return };
         self.news = self.keyboard.words(scene, block).unwrap_or_else(|| selection_news(props));

@@ -67,8 +67,9 @@ pub fn block_in(scene: &Scene, id: BlockId) -> Option<&BlockBox> {
 /// What a screen reader says when something is selected.
 pub fn describe(scene: &Scene, selection: Selection) -> Option<String> {
     let block = block_in(scene, selection.block)?;
-    if let Some(phi) = block.rows.iter().find(|row| Some(row.id) == selection.phi) {
-        return Some(format!("A phi in {}: {}", scene.block_label(block), scene.row_label(phi)));
+    if let Some(row) = selection.row_in(scene) {
+        let kind = if row.is_phi { "A phi" } else { "An instruction" };
+        return Some(format!("{kind} in {}: {}", scene.block_label(block), scene.row_label(row)));
     }
     let sentence = |side: Side| {
         let all = side.of(scene, block.id);

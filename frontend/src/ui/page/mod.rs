@@ -75,6 +75,7 @@ impl PageView<'_> {
             is_shown: true,
             workers: self.wiring.workers.clone(),
             trial: document.map(|document| document.place.trial.clone()).unwrap_or_default(),
+            law: document.and_then(|document| document.recipe.law.clone()),
             speed: playback.speed,
             send: self.wiring.send.clone(),
         }
@@ -189,6 +190,7 @@ impl PageView<'_> {
                         tour={tools.overlay.tour.clone()}
                         focus={tools.overlay.focus}
                         selection={tools.selection_in(player)}
+                        selectable={tools.selectable()}
                         on_select={self.send(Msg::Select)}
                         questions={tools.overlay.questions.clone()}
                         on_ask={self.send(|why| Msg::AskWhy(Some(why)))}
@@ -297,7 +299,7 @@ impl PageView<'_> {
     fn column_splitters(&self) -> Html {
         let left = if self.state.open_lesson().is_some() { "lesson" } else { "source" };
         let right =
-            if self.state.tools.shown_tab() == Some(Tab::Check) { "check" } else { "tools" };
+            if matches!(self.state.tools.shown_tab(), Some(Tab::Check | Tab::Law)) { "check" } else { "tools" };
         html! {
             <>
                 { splitter(left, "left", "Width of the left column") }

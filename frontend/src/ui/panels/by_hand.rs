@@ -112,7 +112,7 @@ fn invitation(panel: &PanelContext, count: usize) -> Html {
         1 => "One rewrite applies".to_owned(),
         _ => format!("{count} rewrites apply"),
     };
-    let block = panel.selection.map(|it| Selection { phi: None, ..it });
+    let block = panel.selection.map(|it| Selection::of_block(it.block));
     let block = block.and_then(|block| block.label(panel.scene()));
     html! {
         <>

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_link::{Tab, Trial};
-use phiscope_scene::{Name, Scene, Selection, Show};
+use phiscope_scene::{Name, RowId, Scene, Selection, Show};
 use phiscope_session::checking::AskChecker;
 use phiscope_session::questions::Ask;
 use phiscope_session::{Outline, Piece};
@@ -40,6 +40,8 @@ pub struct PanelContext {
     pub is_shown: bool,
     pub workers: Workers,
     pub trial: Trial,
+    /// The document's law, which the trace on show may not have yet.
+    pub law: Option<String>,
     /// 1 is the usual pace.
     pub speed: f64,
     pub send: Callback<Msg>,
@@ -53,6 +55,10 @@ pub struct PanelProps {
 impl PanelContext {
     pub fn scene(&self) -> &Rc<Scene> {
         self.show.resting_scene()
+    }
+
+    pub fn selected_phi(&self) -> Option<RowId> {
+        Some(self.selection?.phi_in(self.scene())?.id)
     }
 
     /// A sentence whose names light up in the graph.

@@ -10,7 +10,7 @@ use crate::state::tools::{Overlay, WalkthroughMsg};
 
 #[component]
 pub fn ExplorePanel(PanelProps { panel }: &PanelProps) -> Html {
-    let (block, phi) = (panel.selection.map(|it| it.block), panel.selection.and_then(|it| it.phi));
+    let (block, phi) = (panel.selection.map(|it| it.block), panel.selected_phi());
     let question = Explore { topic: panel.topic.clone(), block, why: panel.why.clone() };
     let explored = use_answer(panel, Some(question));
     let says_why = explored.latest.as_ref().is_some_and(|it| it.says_why);

@@ -52,6 +52,7 @@ const TABS: &[Panel] = &[
         label: "Check",
         view: |panel| html! { <checking::CheckPanel {panel} /> },
     },
+    Panel { tab: Tab::Law, label: "Law", view: |panel| html! { <checking::LawPanel {panel} /> } },
     Panel {
         tab: Tab::Rules,
         label: "Rules",

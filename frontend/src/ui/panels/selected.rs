@@ -15,7 +15,7 @@ pub fn Selected(PanelProps { panel }: &PanelProps) -> Html {
     html! {
         <div class="selected actions" role="group" aria-label="Selection">
             <code>{ for selection.label(panel.scene()) }</code>
-            { offer(Tab::Explore, if selection.phi.is_some() { "Why is this phi here?" } else { "Analyse this block" }) }
+            { offer(Tab::Explore, if panel.selected_phi().is_some() { "Why is this phi here?" } else { "Analyse this block" }) }
             { offer(Tab::WhyNot, "Which rules almost apply?") }
         </div>
     }

@@ -14,7 +14,8 @@ use crate::ui::controls::Icon;
 
 #[component]
 pub fn WhyNotPanel(PanelProps { panel }: &PanelProps) -> Html {
-    let question = WhyNot { about: panel.selection, rule: panel.asked_rule.clone() };
+    let about = panel.selection.map(|selection| selection.names(panel.scene())).unwrap_or_default();
+    let question = WhyNot { about, rule: panel.asked_rule.clone() };
     let answer = use_answer(panel, Some(question));
     // The nearest miss is lit until the user points at one. Only then does the camera go to it.
     let pointed = use_state_eq(|| None);
@@ -70,7 +71,7 @@ pub fn WhyNotPanel(PanelProps { panel }: &PanelProps) -> Html {
                         { "Show all" }
                     </button>
                 </header>
-                if panel.selection.is_some_and(|it| it.phi.is_some()) {
+                if panel.selected_phi().is_some() {
                     <div class="actions">
                         <button class="action" onclick={panel.send.reform(|_| Msg::ShowTab(Tab::Explore))}>
                             { "Why is this phi here?" }
@@ -85,7 +86,7 @@ pub fn WhyNotPanel(PanelProps { panel }: &PanelProps) -> Html {
                     </button>
                 </header>
             } else {
-                <p class="hint">{ "These rules almost apply. Click a block or a phi to see only its rules." }</p>
+                <p class="hint">{ "These rules almost apply. Click an instruction, or the name of a block, to see only its rules." }</p>
             }
             { answer.view(|misses| list(misses)) }
         </div>

@@ -6,7 +6,7 @@ use phiscope_ir::{Function, Op};
 use phiscope_link::Place;
 use phiscope_llvm::{bare_name, print_value};
 use phiscope_scene::export::{self, Figure, LegendLine, Shot};
-use phiscope_scene::{BlockId, RowId, Scene, Selection, Show, Stage};
+use phiscope_scene::{BlockId, RowId, Scene, Show, Stage};
 use phiscope_trace::Trace;
 use serde::{Deserialize, Serialize};
 
@@ -178,15 +178,12 @@ impl Analysis<'_> {
     /// It is named as the graph shows it, or as the IR spells it.
     fn phi_in(&self, scene: &Scene, func: &Function) -> Option<RowId> {
         let name = self.phi?;
-        let is_shown_so = |selection: &Selection| selection.title(scene).as_deref() == Some(name);
-        let shown = Selection::all(scene)
-            .into_iter()
-            .filter(|selection| selection.phi.is_some())
-            .find(is_shown_so);
+        let mut rows = scene.blocks.iter().flat_map(|block| block.rows.iter());
+        let shown = rows.find(|row| row.is_phi && row.result() == Some(name));
         let mut insts = func.blocks().flat_map(|block| func.insts(block));
         let spelled =
             insts.find(|&inst| func[inst].op == Op::Phi && print_value(func, inst.into()) == name);
-        spelled.map(|phi| phi.as_u32()).or(shown.and_then(|selection| selection.phi))
+        spelled.map(|phi| phi.as_u32()).or(shown.map(|row| row.id))
     }
 }
 

@@ -24,8 +24,8 @@ pub struct PrintPage {
     prints_program: bool,
     step: Option<StepName>,
     overlay: Option<Overlay>,
-    /// Set if the page opens Why not, with the block that it asks about.
-    why_not: Option<Option<String>>,
+    /// Set if the page opens Why not, with the block and the row that it asks about.
+    why_not: Option<(Option<String>, Option<usize>)>,
     question: Option<PrintedQuestion>,
 }
 
@@ -55,7 +55,7 @@ impl PrintPage {
             prints_program: language != Language::Llvm,
             step: page.place.step.clone(),
             overlay: Overlay::at(&page.place),
-            why_not: (page.place.tab == Tab::WhyNot).then(|| page.place.block.clone()),
+            why_not: (page.place.tab == Tab::WhyNot).then(|| (page.place.block.clone(), page.place.row)),
             question,
         }
     }
@@ -68,9 +68,9 @@ impl PrintPage {
         let mut figure = figures.figure(figures.current);
         let program = self.prints_program.then(|| home.text());
         let mut text = format!("<h2>{}</h2>\n{}", escaped(&self.title), prose(&self.body, program));
-        if let Some(name) = self.why_not {
-            let block = figure.scene.blocks.iter().find(|block| Some(&block.name) == name.as_ref());
-            let about = block.map(|block| Selection { block: block.id, phi: None });
+        if let Some((block, row)) = self.why_not {
+            let selection = block.and_then(|block| Selection::named(&figure.scene, &block, row));
+            let about = selection.map(|selection| selection.names(&figure.scene)).unwrap_or_default();
             text.extend(
                 WhyNot { about, rule: None }.answer(stepper).nearest.first().map(near_miss),
             );
