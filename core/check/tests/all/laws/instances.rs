@@ -88,7 +88,7 @@ fn orders(pattern: &Pattern) -> Vec<Pattern> {
     patterns
 }
 
-fn substituted(pattern: &Pattern, variable: Variable, new: &Pattern) -> Pattern {
+pub fn substituted(pattern: &Pattern, variable: Variable, new: &Pattern) -> Pattern {
     match pattern {
         Pattern::Operation(operation) => {
             let operands =
@@ -169,6 +169,7 @@ impl Body<'_> {
         let (context, written) = (&self.func.context, print_type(&self.func.context, ty));
         Some(match pattern {
             Pattern::Literal(literal) => print_value(self.func, literal.constant(self.func, ty)?),
+            Pattern::Int(int) => int.to_string(),
             Pattern::Variable(variable) => {
                 let promise = if self.defined.contains(variable) { "noundef " } else { "" };
                 self.params.insert(format!("{written} {promise}%{}", name_of(*variable)));

@@ -7,6 +7,8 @@
 
 mod examples;
 mod instances;
+mod peepholes;
+mod symbolic;
 
 use std::collections::BTreeSet;
 
@@ -136,6 +138,7 @@ fn build(
     let operation = match pattern {
         Pattern::Variable(variable) => return bindings.get(*variable),
         Pattern::Literal(literal) => return literal.constant(edit, ty),
+        Pattern::Int(int) => return Some(edit.context.int(int.clone())),
         Pattern::Operation(operation) => operation,
     };
     let Operator::Inst(op) = operation.operator else { panic!("a right side makes no call") };

@@ -11,7 +11,7 @@ use rustc_apfloat::Float;
 use smallvec::SmallVec;
 
 use super::pattern::widened;
-use super::{Literal, Operation, Operator, Pattern, Variable};
+use super::{Literal, Operation, Operator, Pattern, Types, Variable};
 use crate::intrinsics::in_family;
 use crate::values::KnownBits;
 use crate::values::facts::Probe;
@@ -21,12 +21,22 @@ use crate::values::matchers::Matchers;
 use crate::values::simplify::Simplifier;
 
 /// The value that each variable stands for.
-#[derive(Clone, Copy, Default)]
-pub struct Bindings([Option<Value>; Variable::Repeated as usize + 1]);
+#[derive(Clone, Copy)]
+pub struct Bindings([Option<Value>; Variable::COUNT]);
+
+impl Default for Bindings {
+    fn default() -> Bindings {
+        Bindings([None; Variable::COUNT])
+    }
+}
 
 impl Bindings {
     pub fn get(&self, variable: Variable) -> Option<Value> {
-        self.0[variable as usize]
+        self.0[variable.index()]
+    }
+
+    pub(super) fn set(&mut self, variable: Variable, value: Value) {
+        self.0[variable.index()] = Some(value);
     }
 }
 
@@ -36,6 +46,8 @@ pub(in crate::values::simplify) struct Match<'a> {
     /// The instruction that the whole left side stands for.
     pub data: &'a InstData,
     pub bindings: Bindings,
+    /// For finding a law that would apply if an instruction had one more flag.
+    pub(super) ignores_flags: bool,
 }
 
 type Then<'t, 'a> = &'t mut dyn FnMut(&mut Match<'a>) -> Option<Value>;
@@ -43,7 +55,7 @@ type Then<'t, 'a> = &'t mut dyn FnMut(&mut Match<'a>) -> Option<Value>;
 impl Index<Variable> for Match<'_> {
     type Output = Value;
     fn index(&self, variable: Variable) -> &Value {
-        self.bindings.0[variable as usize].as_ref().expect("the left side has this variable")
+        self.bindings.0[variable.index()].as_ref().expect("the left side has this variable")
     }
 }
 
@@ -55,7 +67,7 @@ impl Matchers for Match<'_> {
 
 impl<'a> Match<'a> {
     pub(super) fn new(simplifier: Simplifier<'a>, data: &'a InstData) -> Match<'a> {
-        Match { simplifier, data, bindings: Bindings::default() }
+        Match { simplifier, data, bindings: Bindings::default(), ignores_flags: false }
     }
 
     /// The number that `c` or `d` stands for.
@@ -82,7 +94,12 @@ impl<'a> Match<'a> {
         data: &InstData,
         then: Then<'_, 'a>,
     ) -> Option<Value> {
-        if !data.flags.contains(pattern.flags) {
+        let has_types = |types: Types| {
+            let last = data.operands.last().map(|&operand| self.func().type_of(operand));
+            data.ty == types.result && last == Some(types.operand)
+        };
+        let has_flags = data.flags.contains(pattern.flags) || self.ignores_flags;
+        if !has_flags || !pattern.types.is_none_or(has_types) {
             return None;
         }
         let operands = self.operands(&pattern.operator, data);
@@ -109,12 +126,15 @@ impl<'a> Match<'a> {
         match pattern {
             &Pattern::Variable(variable) => self.bind(variable, value, then),
             &Pattern::Literal(literal) => self.is_literal(literal, value).then(|| then(self))?,
+            Pattern::Int(int) => (self.func().context.as_int(value)? == int).then(|| then(self))?,
             Pattern::Operation(operation) => {
                 let data = self.simplifier.query.func.definition(value)?;
-                if operation.is_repeated {
-                    self.bindings.0[Variable::Repeated as usize] = Some(value);
+                match operation.name {
+                    Some(name) => {
+                        self.bind(name, value, &mut |found| found.operation(operation, data, then))
+                    }
+                    None => self.operation(operation, data, then),
                 }
-                self.operation(operation, data, then)
             }
         }
     }
@@ -124,15 +144,15 @@ impl<'a> Match<'a> {
         let fits = match variable {
             _ if let Some(earlier) = earlier => earlier == value,
             Variable::P | Variable::Q => self.is_boolean(value),
-            Variable::C | Variable::D => self.int(value).is_some(),
+            Variable::C | Variable::D | Variable::E => self.int(value).is_some(),
             _ => true,
         };
         if !fits {
             return None;
         }
-        self.bindings.0[variable as usize] = Some(value);
+        self.bindings.0[variable.index()] = Some(value);
         let result = then(self);
-        self.bindings.0[variable as usize] = earlier;
+        self.bindings.0[variable.index()] = earlier;
         result
     }
 
@@ -220,6 +240,7 @@ impl<'a> Match<'a> {
         match pattern {
             &Pattern::Variable(variable) => self.bindings.get(variable),
             &Pattern::Literal(literal) => literal.constant(self.func(), ty),
+            Pattern::Int(int) => Some(self.func().context.int(int.clone())),
             Pattern::Operation(operation) => {
                 simplifier.value_of(&self.instruction(operation, simplifier, ty)?)
             }

@@ -9,13 +9,21 @@
 //! That text is what a step shows, what [`matching`] matches, and what a test has the checker
 //! prove. [`pattern`] has its grammar. What no pattern can say, such as "try each value of a phi",
 //! is a [`procedure`] with its reason in words.
+//!
+//! These laws give a value that already exists. A [`Peephole`] is a law that may also make
+//! instructions. It has the same patterns and the same matcher.
 
+mod build;
 mod features;
 mod matching;
 pub(super) mod opcodes;
 mod parse;
 mod pattern;
+mod peephole;
+mod peepholes;
+mod plan;
 mod row;
+mod side_condition;
 mod table;
 
 use phiscope_ir::{InstData, Value};
@@ -25,8 +33,12 @@ use crate::values::Query;
 
 pub use matching::Bindings;
 pub(super) use matching::Match;
-pub use pattern::{Literal, Operation, Operator, Pattern, Variable};
+pub use pattern::{Literal, Operation, Operator, Pattern, Types, Variable};
+pub use peephole::{Instance, Obstacle, Peephole};
+pub use peepholes::{FLAG_LAWS, PEEPHOLES, Peepholes};
+pub use plan::{Plan, Planned};
 pub(super) use row::{Row, always, law, procedure};
+pub use side_condition::{SideCondition, Test, is_good_type_change, never_overflows};
 pub use table::laws;
 pub(super) use table::laws_for;
 

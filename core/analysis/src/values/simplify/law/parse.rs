@@ -17,7 +17,7 @@ pub(super) fn equation(text: &str) -> Option<(Pattern, Pattern)> {
 fn mark_repeated(whole: &mut Pattern, part: &Pattern) -> bool {
     let is_part = whole == part;
     let Pattern::Operation(operation) = whole else { return false };
-    operation.is_repeated = is_part;
+    operation.name = is_part.then_some(Variable::Repeated);
     is_part || operation.operands.iter_mut().any(|operand| mark_repeated(operand, part))
 }
 
@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        let end = self.rest.bytes().position(|byte| b" ,()[]".contains(&byte));
+        let end = self.rest.bytes().position(|byte| b" ,()[]{}".contains(&byte));
         let word;
         (word, self.rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         word
@@ -54,11 +54,11 @@ impl<'a> Parser<'a> {
             let then = self.term()?;
             self.expect(" : ")?;
             let operands = vec![first, then, self.term()?];
-            Some(operation(Operator::Inst(Op::Select), operands).into())
+            Some(Operation::new(Operator::Inst(Op::Select), operands).into())
         } else if self.eat(" ") {
             let (operator, flags) = (infix(self.word())?, self.flags()?);
             self.expect(" ")?;
-            Some(Operation { flags, ..operation(operator, vec![first, self.term()?]) }.into())
+            Some(Operation { flags, ..Operation::new(operator, vec![first, self.term()?]) }.into())
         } else {
             Some(first)
         }
@@ -68,13 +68,17 @@ impl<'a> Parser<'a> {
         if self.eat("(") {
             return self.expression().filter(|_| self.eat(")"));
         }
+        if self.eat("{") {
+            let Pattern::Operation(inner) = self.expression()? else { return None };
+            return self.eat("}").then(|| Operation { has_one_use: true, ..inner }.into());
+        }
         if self.eat("~") {
             let xor = Operator::Inst(Op::Binary(BinaryOp::Xor));
             let operands = vec![self.term()?, Pattern::Literal(Literal::Int(-1))];
             let exchanged = Some(xor.clone());
-            return Some(Operation { exchanged, ..operation(xor, operands) }.into());
+            return Some(Operation { exchanged, ..Operation::new(xor, operands) }.into());
         }
-        let word = self.word();
+        let (word, flags) = (self.word(), self.flags()?);
         if !self.eat("(") {
             return atom(word);
         }
@@ -83,7 +87,7 @@ impl<'a> Parser<'a> {
             operands.push(self.expression()?);
         }
         self.expect(")")?;
-        Some(operation(prefix(word), operands).into())
+        Some(Operation { flags, ..Operation::new(prefix(word), operands) }.into())
     }
 
     fn flags(&mut self) -> Option<Flags> {
@@ -98,19 +102,33 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn operation(operator: Operator, operands: Vec<Pattern>) -> Operation {
-    let exchanged = match &operator {
-        // Like LLVM, we look for a constant only where it belongs, which is on the right.
-        Operator::Inst(_) if operands.last().is_some_and(Pattern::is_constant) => None,
-        Operator::Inst(Op::ICmp(predicate)) => Some(Operator::Inst(Op::ICmp(predicate.swapped()))),
-        Operator::Inst(Op::Binary(op)) => op.is_commutative().then(|| operator.clone()),
-        Operator::Inst(_) => None,
-        Operator::LogicalAnd | Operator::LogicalOr => Some(operator.clone()),
-        Operator::Intrinsic(name) => {
-            Intrinsic::named(name).is_some_and(Intrinsic::is_commutative).then(|| operator.clone())
+impl Operation {
+    /// With no flags, for every type.
+    pub fn new(operator: Operator, operands: Vec<Pattern>) -> Operation {
+        let exchanged = match &operator {
+            // Like LLVM, we look for a constant only where it belongs, which is on the right.
+            Operator::Inst(_) if operands.last().is_some_and(Pattern::is_constant) => None,
+            Operator::Inst(Op::ICmp(predicate)) => {
+                Some(Operator::Inst(Op::ICmp(predicate.swapped())))
+            }
+            Operator::Inst(Op::Binary(op)) => op.is_commutative().then(|| operator.clone()),
+            Operator::Inst(_) => None,
+            Operator::LogicalAnd | Operator::LogicalOr => Some(operator.clone()),
+            Operator::Intrinsic(name) => Intrinsic::named(name)
+                .is_some_and(Intrinsic::is_commutative)
+                .then(|| operator.clone()),
+        };
+        let flags = Flags::empty();
+        Operation {
+            operator,
+            flags,
+            operands,
+            exchanged,
+            name: None,
+            types: None,
+            has_one_use: false,
         }
-    };
-    Operation { operator, flags: Flags::empty(), operands, exchanged, is_repeated: false }
+    }
 }
 
 impl From<Operation> for Pattern {
@@ -149,9 +167,8 @@ fn prefix(word: &str) -> Operator {
 }
 
 fn atom(word: &str) -> Option<Pattern> {
-    use Variable::*;
-    let variables = [("x", X), ("y", Y), ("z", Z), ("p", P), ("q", Q), ("c", C), ("d", D)];
-    if let Some(&(_, variable)) = variables.iter().find(|row| row.0 == word) {
+    let mut variables = Variable::LETTERS.into_iter().chain([("result", Variable::Result)]);
+    if let Some((_, variable)) = variables.find(|row| row.0 == word) {
         return Some(Pattern::Variable(variable));
     }
     Some(Pattern::Literal(match word {
