@@ -84,6 +84,24 @@ impl Record {
         })
     }
 
+    /// The instructions that it added, moved, removed or changed, in order, some more than once.
+    pub fn changed(&self) -> impl Iterator<Item = Inst> {
+        self.inverses.iter().filter_map(|change| match *change {
+            Change::PlaceInst(inst, _)
+            | Change::SetData(inst, _)
+            | Change::SetOperand { inst, .. } => Some(inst),
+            _ => None,
+        })
+    }
+
+    /// The instructions that lost a use, in order, some more than once.
+    pub fn released(&self) -> impl Iterator<Item = Inst> {
+        self.inverses.iter().filter_map(|change| match *change {
+            Change::AddUser { used: Used::Value(value), .. } => value.as_inst(),
+            _ => None,
+        })
+    }
+
     /// The step that goes the other way, which is not yet done.
     pub(crate) fn reversed(self, provenance: Vec<Provenance>) -> Record {
         Record { provenance, undone: true, ..self }

@@ -118,6 +118,10 @@ impl<'a> Driver<'a> {
         self.options.is_on(knob)
     }
 
+    pub(crate) fn limit(&self, knob: &Knob) -> u32 {
+        self.options.get(knob)
+    }
+
     /// The `A` of the function as it is now.
     pub(crate) fn analysis<A: Analysis>(&self) -> Rc<A> {
         self.analyses.get(self.func)

@@ -21,6 +21,7 @@ mod support;
 pub mod adce;
 pub mod codegenprepare;
 pub mod dce;
+pub mod instcombine;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
@@ -41,6 +42,7 @@ pub use step::{BY_HAND, Cause, Heading, IMPORTED, Imported, Match, Step};
 pub static PASSES: &[&Pass] = &[
     &mem2reg::PASS,
     &instsimplify::PASS,
+    &instcombine::PASS,
     &simplifycfg::PASS,
     &jump_threading::PASS,
     &dce::PASS,

@@ -30,6 +30,8 @@ pub struct Pass {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InOpt {
     Yes,
+    /// With this parameter ahead of the user's own.
+    With(&'static str),
     /// As a part of the code generator, which needs a target triple and a profile summary.
     ForCodeGeneration,
     /// It does not. The text says why.

@@ -5,7 +5,7 @@
 //! keeps its branch: mem2reg leaves `icmp ne i32 0, 0`, which is not yet `false`.
 
 mod fold_instruction;
-mod remove_dead_instruction;
+pub(crate) mod remove_dead_instruction;
 
 use phiscope_analysis::UnreachableBlocks;
 use phiscope_ir::{Block, Inst};

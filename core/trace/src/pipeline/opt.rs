@@ -39,6 +39,9 @@ impl Pipeline {
                 None => {}
             }
             let mut params = Vec::new();
+            if let InOpt::With(param) = invocation.pass.in_opt {
+                params.push(param.into());
+            }
             for &(knob, value) in invocation.options.changed() {
                 if invocation.pass.params.contains(&knob) {
                     params.push(spell(knob, value));

@@ -19,7 +19,7 @@ const OTHER_LLVM_PASSES: &str = "\
     constraint-elimination correlated-propagation deadargelim default dfa-jump-threading \
     div-rem-pairs dot-cfg dot-cfg-only dot-dom dot-post-dom dse early-cse fix-irreducible \
     flatten-cfg float2int forceattrs function-attrs globaldce globalopt guard-widening gvn \
-    gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs inline instcombine \
+    gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs inline \
     instcount instnamer internalize ipsccp irce lcssa licm lint loop-deletion \
     loop-distribute loop-flatten loop-fusion loop-idiom loop-instsimplify loop-interchange \
     loop-load-elim loop-predication loop-reduce loop-rotate loop-simplify \
