@@ -145,7 +145,9 @@ fn entity_named(func: &Function, name: &str) -> Option<Entity> {
     let is_named = |own| bare_name(&func.context, own) == name.strip_prefix('%').unwrap_or(name);
     let block = func.blocks().find(|&block| is_named(func.block_name(block)));
     let mut insts = func.blocks().flat_map(|block| func.insts(block));
-    block.map(Entity::from).or_else(|| insts.find(|&inst| is_named(func[inst].name)).map(Entity::from))
+    block
+        .map(Entity::from)
+        .or_else(|| insts.find(|&inst| is_named(func[inst].name)).map(Entity::from))
 }
 
 /// Each line is a pipeline that does the same as the pass's bare name.

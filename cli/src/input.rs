@@ -11,8 +11,8 @@ use phiscope_session::{FileKind, kind_of_file, no_function};
 use phiscope_trace::{Pipeline, TooManySteps, Trace};
 
 use crate::args::{Command, Common};
-use crate::{c, law};
 use crate::files::{read_file, read_stdin};
+use crate::{c, law};
 
 pub struct Input {
     /// What messages call the file.

@@ -113,7 +113,9 @@ fn run(command: &Command, notes: &mut Vec<String>) -> Result<ExitCode> {
     let done = match command {
         Command::Opt { .. } => commands::opt(&mut input, &mut output),
         Command::Steps { json, .. } => commands::steps(&mut input, *json, &mut output),
-        Command::Why { json, at, .. } => commands::why(&mut input, at.as_deref(), *json, &mut output),
+        Command::Why { json, at, .. } => {
+            commands::why(&mut input, at.as_deref(), *json, &mut output)
+        }
         Command::Check { json, .. } => check::check(&mut input, *json, &mut output),
         Command::Flow { flow, .. } => flow::flow(&mut input, flow, &mut output),
         Command::Diff { .. } => unreachable!("it always has a later file"),

@@ -444,7 +444,8 @@ fn flow_refuses_a_solution_that_is_too_large() {
 fn a_law_runs_only_if_it_passes_its_check() {
     let program = "define i8 @f(i8 %n) {\n  %half = udiv i8 %n, 2\n  ret i8 %half\n}";
     let write = |name: &str, shift: &str| {
-        let side = |name, body| format!("define i8 @{name}(i8 %x) {{\n%r = {body}\nret i8 %r\n}}\n");
+        let side =
+            |name, body| format!("define i8 @{name}(i8 %x) {{\n%r = {body}\nret i8 %r\n}}\n");
         let law = side("src", "udiv i8 %x, 2".into()) + &side("tgt", format!("{shift} i8 %x, 1"));
         std::fs::write(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")), law).unwrap();
     };

@@ -13,8 +13,7 @@ use crate::review::{linked_steps, names};
 /// Traces the program of `page`.
 pub fn open_page(lesson: &Lesson, page: &Page) -> Result<Session, String> {
     let (mut session, program) = (Session::default(), lesson.program_of(page));
-    let query =
-        Query { settings: page.place.settings, ..Query::checking_law(page.recipe.clone()) };
+    let query = Query { settings: page.place.settings, ..Query::checking_law(page.recipe.clone()) };
     session.set_program_for(program.language, &program.text, page.recipe.function.as_deref());
     let Response::Opened(Opened { outcome, .. }) = session.answer(Request::Open(query)) else {
         unreachable!("opening is answered in kind")

@@ -163,8 +163,12 @@ impl Place {
         "intervals",
     ];
     pub const WALKTHROUGH: &str = "walkthrough";
-    const TABS: [(&str, Tab); 4] =
-        [("why-not", Tab::WhyNot), ("by-hand", Tab::ByHand), ("law", Tab::Law), ("rules", Tab::Rules)];
+    const TABS: [(&str, Tab); 4] = [
+        ("why-not", Tab::WhyNot),
+        ("by-hand", Tab::ByHand),
+        ("law", Tab::Law),
+        ("rules", Tab::Rules),
+    ];
 
     pub fn overlays() -> impl Iterator<Item = &'static str> {
         Self::ANALYSES

@@ -160,7 +160,8 @@ impl From<&Link> for StoredLink {
 
 impl From<StoredLink> for Link {
     fn from(stored: StoredLink) -> Link {
-        let StoredLink { source, language, pipeline, function, by_hand, law, place, lesson } = stored;
+        let StoredLink { source, language, pipeline, function, by_hand, law, place, lesson } =
+            stored;
         let mut place = Place::from(place);
         let whole = if language.is_lowered() { StepName::INPUT } else { StepName::START };
         place.step = Some(place.step.unwrap_or(StepName::START)).filter(|step| *step != whole);
@@ -178,8 +179,8 @@ impl From<Place> for StoredPlace {
             form: variant,
             moves: frame,
         });
-        let overlay =
-            Some(StoredOverlay { topic, block, phi, row, why, walk }).filter(|all| !is_default(all));
+        let overlay = Some(StoredOverlay { topic, block, phi, row, why, walk })
+            .filter(|all| !is_default(all));
         let tab = match tab {
             Tab::Run => Some(TrialTab::Run),
             Tab::Check => Some(TrialTab::Check),
@@ -203,6 +204,17 @@ impl From<StoredPlace> for Place {
             variant: form,
             frame: moves,
         });
-        Place { step, tab, analysis, block, phi, row, why, walkthrough, trial: trial.trial, settings }
+        Place {
+            step,
+            tab,
+            analysis,
+            block,
+            phi,
+            row,
+            why,
+            walkthrough,
+            trial: trial.trial,
+            settings,
+        }
     }
 }

@@ -225,7 +225,10 @@ fn a_stored_link_of_format_7_opens_whole() {
     let stored = "v7.eNodzEEKgCAQBdCryKwToqBFXaWNiZAkMzJpIuLda1oN__3PNLgps3WwKoBBQfTRBY9_poI6mCIs55NN7Xmc7SJEj-Ng6scNEkVvZVDOqpGS9Ecge4k5TFxFmOTJ1PsLBmki6Q";
     let recipe = Recipe { law: Some("; φ".into()), ..Recipe::new("own-law") };
     let place = Place { block: Some("entry".into()), row: Some(2), ..Place::at_overlay("why-not") };
-    assert_eq!(Link::from_fragment(stored), Ok(Link { recipe: recipe.clone(), ..at(place.clone()) }));
+    assert_eq!(
+        Link::from_fragment(stored),
+        Ok(Link { recipe: recipe.clone(), ..at(place.clone()) })
+    );
     for link in [Link { recipe, ..Link::default() }, at(place), at(Place::at_overlay("law"))] {
         let fragment = link.to_fragment().unwrap();
         assert_eq!((&fragment[..2], Link::from_fragment(&fragment)), ("v7", Ok(link)));

@@ -25,7 +25,6 @@ mod tree;
 
 pub use action::Action;
 pub use annotation::{Annotation, Part, Tone};
-pub use selection::{Selectable, Selection};
 pub use camera::{Camera, Viewport};
 pub use geometry::{Point, Rect, Route};
 pub use metrics::{LABEL_HEIGHT, visible};
@@ -33,5 +32,6 @@ pub use rows::Rows;
 pub use scene::{
     BlockBox, BlockId, Edge, Name, Row, RowId, Scene, Show, Token, TokenKind, Transition,
 };
+pub use selection::{Selectable, Selection};
 pub use stage::{Abridger, Stage, View, unfolded_for};
 pub use tree::{Tree, TreeNode};

@@ -69,7 +69,8 @@ impl Selection {
     }
 
     pub fn row_in(self, scene: &Scene) -> Option<&Row> {
-        self.block_in(scene)?.rows.iter().find(|row| Some(row.id) == self.row)
+        let id = self.row?;
+        Some(self.block_in(scene)?.rows.iter().find(|row| row.id == id)?)
     }
 
     pub fn phi_in(self, scene: &Scene) -> Option<&Row> {

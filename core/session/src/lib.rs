@@ -32,8 +32,8 @@ pub use language::{FileKind, TELLING, guess_language, kind_of_file, no_function}
 pub use phiscope_explain::Change;
 pub use phiscope_trace::with_lowering;
 pub use protocol::{
-    Card, DiffLine, Frame, FunctionEntry, ImportOutline, Location, Opened, Outline, OwnLawOutline, Printed,
-    Problem, Query, Request, Response, StepEntry, Traced, decode, encode,
+    Card, DiffLine, Frame, FunctionEntry, ImportOutline, Location, Opened, Outline, OwnLawOutline,
+    Printed, Problem, Query, Request, Response, StepEntry, Traced, decode, encode,
 };
 pub use questions::Question;
 use source::Source;

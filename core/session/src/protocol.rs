@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use phiscope_judge::check_law;
-use phiscope_rules::own_law;
 use phiscope_link::{
     HandStep, Landing, Language, Recipe, Script, Settings, StepName, WalkthroughPlace,
 };
 pub use phiscope_readers::FunctionEntry;
+use phiscope_rules::own_law;
 use phiscope_scene::{Scene, Transition, View};
 use phiscope_trace::IMPORTED;
 use serde::de::DeserializeOwned;

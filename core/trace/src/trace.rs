@@ -135,7 +135,11 @@ impl Trace {
     }
 
     /// The rules that nearly apply in the current state: see [`why_not`](crate::why_not).
-    pub fn why_not(&self, pipeline: &Pipeline, about: impl IntoIterator<Item = Entity>) -> Vec<Miss> {
+    pub fn why_not(
+        &self,
+        pipeline: &Pipeline,
+        about: impl IntoIterator<Item = Entity>,
+    ) -> Vec<Miss> {
         self.misses(rules(), pipeline, &Vec::from_iter(about))
     }
 

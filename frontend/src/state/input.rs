@@ -27,7 +27,7 @@ impl Input {
         Input {
             program: Text::share(lesson.program_of(page)),
             lowered: None,
- law_verdict: None,
+            law_verdict: None,
             recipe: page.recipe.clone(),
             function_index: 0,
             settings: page.place.settings,

@@ -70,9 +70,16 @@ fn an_embedded_player_leaves_the_history_alone() {
 #[test]
 fn a_link_and_a_reload_restore_every_tab() {
     let mut visitor = Visitor::at_example("loop");
-    for tab in
-        [Tab::Explore, Tab::Run, Tab::WhyNot, Tab::ByHand, Tab::Check, Tab::Law, Tab::Rules, Tab::Steps]
-    {
+    for tab in [
+        Tab::Explore,
+        Tab::Run,
+        Tab::WhyNot,
+        Tab::ByHand,
+        Tab::Check,
+        Tab::Law,
+        Tab::Rules,
+        Tab::Steps,
+    ] {
         visitor.send(Msg::ShowTab(tab));
         assert_eq!(Visitor::at_link(visitor.share()).state.tools.shown_tab(), Some(tab));
         visitor.reload();

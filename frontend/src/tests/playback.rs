@@ -46,7 +46,8 @@ fn each_c_example_opens_at_its_whole_graph() {
 #[test]
 fn the_swap_problem_opens_with_the_pass_that_takes_it_out_of_ssa() {
     let phis = |visitor: &Visitor| {
-        let all = phiscope_scene::Selection::all(visitor.player().frame.scene(), Default::default());
+        let all =
+            phiscope_scene::Selection::all(visitor.player().frame.scene(), Default::default());
         all.iter().filter(|selection| selection.row.is_some()).count()
     };
     let mut visitor = Visitor::at_example("ssa/swap");

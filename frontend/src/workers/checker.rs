@@ -33,7 +33,8 @@ impl Checker {
         question: Q,
     ) -> Reply<Q::Answer> {
         let Prepared { case, scenes } = self.engine.ask(input, step, question.prepare()).await?;
-        let reply = self.client.reply(input.source().into(), Some(encode(&Request::Case(case)))).await?;
+        let reply =
+            self.client.reply(input.source().into(), Some(encode(&Request::Case(case)))).await?;
         Ok(Q::conclude(&reply, scenes))
     }
 }

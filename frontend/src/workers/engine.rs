@@ -168,7 +168,8 @@ impl Engine {
 
     fn prepare(&mut self, input: Input, step: Option<StepName>) {
         let Some(preparation) = input.next_preparation() else { return self.trace(input, step) };
-        let (number, preparer, signals) = (self.inputs_asked, self.preparer(), self.signals.clone());
+        let (number, preparer, signals) =
+            (self.inputs_asked, self.preparer(), self.signals.clone());
         let _task = Task::start(Box::pin(async move {
             let input = preparer.prepare(input, preparation).await;
             signals.emit(Happened::Prepared(number, step, input));

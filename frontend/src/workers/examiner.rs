@@ -31,7 +31,10 @@ pub struct Examiner {
 
 impl Examiner {
     pub(super) fn new(preparer: Preparer) -> Examiner {
-        Examiner { exercises: QueryClient::over(Client::new(tracing_module("exercises"))), preparer }
+        Examiner {
+            exercises: QueryClient::over(Client::new(tracing_module("exercises"))),
+            preparer,
+        }
     }
 
     pub async fn ask<Q: Ask<ExerciseQuestion>>(

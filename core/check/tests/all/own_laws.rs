@@ -21,8 +21,18 @@ fn the_sample_is_proved() {
 /// A function of up to `most` instructions on `i2`, each of which uses the one before.
 fn random_function(name: &str, most: usize, random: &mut fastrand::Rng) -> String {
     const OPERATIONS: [&str; 12] = [
-        "add", "add nsw", "add nuw", "sub", "mul", "udiv", "shl", "lshr exact", "and", "or",
-        "or disjoint", "xor",
+        "add",
+        "add nsw",
+        "add nuw",
+        "sub",
+        "mul",
+        "udiv",
+        "shl",
+        "lshr exact",
+        "and",
+        "or",
+        "or disjoint",
+        "xor",
     ];
     let mut values = ["%x", "%y", "0", "1", "2", "3"].map(String::from).to_vec();
     let (mut body, mut last) = (String::new(), "%x".to_owned());
@@ -40,7 +50,8 @@ fn random_function(name: &str, most: usize, random: &mut fastrand::Rng) -> Strin
 #[test]
 fn a_law_that_is_proved_makes_no_wrong_step() {
     let mut random = fastrand::Rng::with_seed(17);
-    let programs = Vec::from_iter((0..150).flat_map(|_| functions(&random_function("f", 6, &mut random))));
+    let programs =
+        Vec::from_iter((0..150).flat_map(|_| functions(&random_function("f", 6, &mut random))));
     let (mut laws, mut steps) = (0, 0);
     for _ in 0..1500 {
         let text = random_function("src", 2, &mut random) + &random_function("tgt", 1, &mut random);

@@ -13,6 +13,7 @@ mod use_simpler_value;
 mod worklist;
 
 pub use apply_law::LawUse;
+pub(crate) use shapes::at;
 
 use self::worklist::Worklist;
 use crate::{Driver, InOpt, Knob, Pass, Rule, Site};

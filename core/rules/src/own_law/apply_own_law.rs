@@ -12,7 +12,7 @@ use phiscope_analysis::values::law::{Obstacle, Operator, Peephole, Variable};
 use phiscope_ir::{Editor, Function, Inst};
 
 use super::{NAME, OwnLaw};
-use crate::instcombine::{LawUse, at, flag_names};
+use crate::instcombine::{LawUse, at};
 use crate::rule::found;
 use crate::support::dead::remove_if_dead;
 use crate::{Condition, Explanation, Finder, Mention, Rewrite, Rule, Search, Sentence};
@@ -67,7 +67,9 @@ fn difference(law: &Peephole, query: Query, inst: Inst) -> Sentence {
     let own = data.operands.last().map(|&operand| func.type_of(operand));
     match (law.near_miss(query, inst), law.left.types.map(|types| types.operand).zip(own)) {
         (Some((_, Obstacle::LacksFlags(culprit, flags))), _) => {
-            say!("{culprit} does not have the flag {flags}", culprit, flags = flag_names(flags))
+            let flag =
+                flags.iter_names().map(|(name, _)| Mention::code(name.to_lowercase())).next();
+            say!("{culprit} does not have the flag {flag}", culprit, flag)
         }
         (_, Some((wanted, own))) if wanted != own => {
             say!("it works on {own}, and the law was checked for {wanted} only", own, wanted)

@@ -96,11 +96,13 @@ impl Sides {
     fn side(&mut self, func: &Function) -> Result<Pattern, String> {
         let name = if self.is_target { "`@tgt`" } else { "`@src`" };
         let (signature, last) = (&func.signature, func.terminator(func.entry()));
-        let mut attrs = signature.param_attrs.iter().chain([&signature.attrs, &signature.result_attrs]);
-        if attrs.any(|&attrs| attrs != Attrs::default()) {
+        let mut attrs =
+            signature.param_attrs.iter().chain([&signature.attrs, &signature.result_attrs]);
+        if attrs.any(|&attrs| attrs != Attrs::NONE) {
             return Err(format!("{name} has an attribute, such as `noundef`, and a law cannot"));
         }
-        let (1, Op::Ret, &[result]) = (func.blocks().count(), func[last].op, &func[last].operands[..])
+        let (1, Op::Ret, &[result]) =
+            (func.blocks().count(), func[last].op, &func[last].operands[..])
         else {
             return Err(format!("{name} must be one block that returns a value"));
         };
@@ -111,7 +113,9 @@ impl Sides {
         let pattern = self.pattern(func, result)?;
         // A division that is not matched would be a condition of the law that nothing tests.
         match func.insts(func.entry()).find(|inst| *inst != last && !self.named.contains(inst)) {
-            Some(unused) => Err(format!("the result of {name} does not use `{}`", quoted(func, unused))),
+            Some(unused) => {
+                Err(format!("the result of {name} does not use `{}`", quoted(func, unused)))
+            }
             None => Ok(pattern),
         }
     }
@@ -130,8 +134,9 @@ impl Sides {
                 self.known.push(arg.index());
                 Ok(Pattern::Variable(Variable::Numbered(arg.index() as u8)))
             }
-            Value::Const(_) => constant(func, value)
-                .ok_or_else(|| format!("a law cannot have the constant `{}`", print_value(func, value))),
+            Value::Const(_) => constant(func, value).ok_or_else(|| {
+                format!("a law cannot have the constant `{}`", print_value(func, value))
+            }),
             Value::Inst(inst) => self.operation(func, inst),
         }
     }
@@ -160,7 +165,8 @@ impl Sides {
         self.named.push(inst);
         let operands = data.operands.iter().map(|&operand| self.pattern(func, operand));
         let operands = operands.collect::<Result<_, _>>()?;
-        let types = (data.operands.last()).map(|&last| Types { operand: func.type_of(last), result: data.ty });
+        let types = (data.operands.last())
+            .map(|&last| Types { operand: func.type_of(last), result: data.ty });
         let operation = Operation::new(Operator::Inst(data.op), operands);
         Ok(Operation { name, types, flags: data.flags, ..operation }.into())
     }

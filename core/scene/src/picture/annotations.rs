@@ -8,10 +8,10 @@ use super::placement::{Placement, leader};
 use super::row::phi_mark;
 use super::{BLOCK_RADIUS, badge, edge};
 use crate::annotation::{Annotation, Part, Tone};
-use crate::selection::Selection;
 use crate::geometry::{Point, Rect};
 use crate::metrics::{LABEL_HEIGHT, LINE, fitted, label_width};
 use crate::scene::{BlockBox, BlockId, Edge, RowId, Scene};
+use crate::selection::Selection;
 
 const MAX_LABEL_LENGTH: usize = 60;
 const LABEL_GAP: f64 = 4.0;

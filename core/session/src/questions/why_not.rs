@@ -69,7 +69,8 @@ impl WhyNot {
             Some(rule) => stepper.trace.why_not_rule(&stepper.pipeline, rule),
             None => stepper.trace.why_not(&stepper.pipeline, about),
         };
-        let most = if self.about.is_empty() && self.rule.is_none() { NEAREST_FEW } else { MAX_LISTED };
+        let most =
+            if self.about.is_empty() && self.rule.is_none() { NEAREST_FEW } else { MAX_LISTED };
         let left_out = misses.len().saturating_sub(most);
         let describe = |miss: Miss| {
             let choice = Choice { rule: miss.rule, site: miss.site };

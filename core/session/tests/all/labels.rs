@@ -119,7 +119,9 @@ fn no_label_of_an_overlay_or_a_walkthrough_covers_anything() {
                 );
             }
         }
-        for phi in Selection::all(scene, phiscope_scene::Selectable::Phis).iter().filter_map(|phi| phi.row) {
+        for phi in
+            Selection::all(scene, phiscope_scene::Selectable::Phis).iter().filter_map(|phi| phi.row)
+        {
             check(scene, &ask(session, step, WhyHere { phi }).marks, "why here");
         }
         check(scene, &ask(session, step, WhatApplies { about: None }).marks, "by hand");

@@ -251,7 +251,8 @@ fn every_rule_has_an_entry_whose_links_open_its_step_and_its_near_misses() {
         assert_eq!(spots.is_empty(), files.near_misses.is_none(), "{rule}");
         for spot in spots {
             let mut opened = Page::at(files.near_misses.as_ref().unwrap(), spot.clone());
-            let misses = opened.ask(0, WhyNot { about: Vec::new(), rule: Some(rule.clone()) }).nearest;
+            let misses =
+                opened.ask(0, WhyNot { about: Vec::new(), rule: Some(rule.clone()) }).nearest;
             let is_refusal =
                 |miss: &NearMiss| !words(&miss.obstacles[0]).starts_with("Nothing stops");
             if !misses.iter().any(is_refusal) {

@@ -175,7 +175,7 @@ fn every_mark_is_on_something_that_is_drawn() {
         let mut page = Page::open(&text, "mem2reg,simplifycfg,out-of-ssa", true);
         for step in 0..=page.outline.steps.len() {
             let scene = page.frame(step).scene().clone();
-            for Selection { block, phi } in Selection::all(&scene) {
+            for Selection { block, row: phi } in Selection::all(&scene, Default::default()) {
                 let all = match phi {
                     Some(phi) => vec![page.ask(step, WhyHere { phi })],
                     None => Topic::all()

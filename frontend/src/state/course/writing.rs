@@ -60,7 +60,7 @@ pub fn random_input(seed: u32) -> Input {
     Input {
         program: Text::share(&Program { text: random_program(seed), language: Language::Tac }),
         lowered: None,
- law_verdict: None,
+        law_verdict: None,
         recipe: Recipe::new("mem2reg"),
         function_index: 0,
         settings: Settings::default(),

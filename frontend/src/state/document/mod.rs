@@ -124,7 +124,7 @@ impl Document {
         Input {
             program: self.program.clone(),
             lowered: None,
- law_verdict: None,
+            law_verdict: None,
             recipe: self.recipe.clone(),
             function_index: self.function_index,
             settings: self.place.settings,

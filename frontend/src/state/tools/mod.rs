@@ -150,7 +150,8 @@ impl State {
 
     pub(super) fn select_next(&mut self, by: isize) {
         let Some(player) = &self.playback.player else { return };
-        let all = Selection::all(self.tools.on_show(player).resting_scene(), self.tools.selectable());
+        let all =
+            Selection::all(self.tools.on_show(player).resting_scene(), self.tools.selectable());
         let selected = self.tools.selection_in(player);
         let now = all.iter().position(|&selection| Some(selection) == selected);
         let next = now.map_or(by.min(0), |now| now as isize + by);

@@ -19,7 +19,9 @@ impl Mode {
         match tab {
             Tab::Steps => Mode::Watch,
             Tab::Explore => Mode::Analyse,
-            Tab::Run | Tab::WhyNot | Tab::ByHand | Tab::Check | Tab::Law | Tab::Rules => Mode::Experiment,
+            Tab::Run | Tab::WhyNot | Tab::ByHand | Tab::Check | Tab::Law | Tab::Rules => {
+                Mode::Experiment
+            }
         }
     }
 }

@@ -87,6 +87,8 @@ fn name_selection(place: &mut Place, selection: Selection, scene: &Scene, select
     place.block = selection.block_in(scene).map(|block| block.name.clone());
     match selection.phi_in(scene) {
         Some(phi) => place.phi = phi.result().map(Into::into),
-        None => place.row = selection.within(scene, selectable).and_then(|row| row.number_in(scene)),
+        None => {
+            place.row = selection.within(scene, selectable).and_then(|row| row.number_in(scene))
+        }
     }
 }

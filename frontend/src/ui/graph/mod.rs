@@ -20,7 +20,8 @@ use gloo::render::{AnimationFrame, request_animation_frame};
 use phiscope_scene::picture::{self, Detail};
 use phiscope_scene::tour::Tour;
 use phiscope_scene::{
-    Annotation, BlockId, Name, Part, Point, Rect, RowId, Selectable, Selection, Show, View, Viewport,
+    Annotation, BlockId, Name, Part, Point, Rect, RowId, Selectable, Selection, Show, View,
+    Viewport,
 };
 use phiscope_session::questions::Hit;
 use yew::prelude::*;
@@ -231,7 +232,8 @@ impl Component for Graph {
                 let Props { selection, selectable, on_select, on_pick, questions, on_ask, .. } =
                     context.props();
                 let point = self.camera_control.to_scene(at);
-                let tapped = point.and_then(|point| Selection::at(self.animator.scene(), point, *selectable));
+                let tapped = point
+                    .and_then(|point| Selection::at(self.animator.scene(), point, *selectable));
                 let part = point.and_then(|point| Part::at(self.animator.scene(), point));
                 let is_fold = matches!(part, Some(Part::Row(row))
                     if !self.is_overview() && self.open_fold(row, context.props()).is_some());

@@ -298,8 +298,11 @@ impl PageView<'_> {
     /// A lesson needs another width than the source, and Check than the card, so each has its own.
     fn column_splitters(&self) -> Html {
         let left = if self.state.open_lesson().is_some() { "lesson" } else { "source" };
-        let right =
-            if matches!(self.state.tools.shown_tab(), Some(Tab::Check | Tab::Law)) { "check" } else { "tools" };
+        let right = if matches!(self.state.tools.shown_tab(), Some(Tab::Check | Tab::Law)) {
+            "check"
+        } else {
+            "tools"
+        };
         html! {
             <>
                 { splitter(left, "left", "Width of the left column") }

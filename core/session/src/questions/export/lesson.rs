@@ -55,7 +55,8 @@ impl PrintPage {
             prints_program: language != Language::Llvm,
             step: page.place.step.clone(),
             overlay: Overlay::at(&page.place),
-            why_not: (page.place.tab == Tab::WhyNot).then(|| (page.place.block.clone(), page.place.row)),
+            why_not: (page.place.tab == Tab::WhyNot)
+                .then(|| (page.place.block.clone(), page.place.row)),
             question,
         }
     }
@@ -70,7 +71,8 @@ impl PrintPage {
         let mut text = format!("<h2>{}</h2>\n{}", escaped(&self.title), prose(&self.body, program));
         if let Some((block, row)) = self.why_not {
             let selection = block.and_then(|block| Selection::named(&figure.scene, &block, row));
-            let about = selection.map(|selection| selection.names(&figure.scene)).unwrap_or_default();
+            let about =
+                selection.map(|selection| selection.names(&figure.scene)).unwrap_or_default();
             text.extend(
                 WhyNot { about, rule: None }.answer(stepper).nearest.first().map(near_miss),
             );
