@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use phiscope_dataflow::Order;
 use phiscope_ir::Function;
 use phiscope_link::{
-    Language, Link, Notation, Place, Program, Recipe, Settings, StepName, WalkthroughPlace,
+    Language, Link, Notation, Place, Program, Settings, StepName, WalkthroughPlace,
 };
 use phiscope_llvm::{bare_name, print_block};
 use phiscope_scene::{Stage, export};

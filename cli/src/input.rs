@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use phiscope_ir::{Function, Lowered, Lowering};
 use phiscope_link::{Language, Recipe};
 use phiscope_llvm::{Module, ReadError, spell_name};

@@ -462,8 +462,8 @@ fn a_law_runs_only_if_it_passes_its_check() {
 
 #[test]
 fn why_can_be_asked_about_one_value() {
-    let program = "define i8 @f(i8 %n) {\n  %a = add i8 %n, 0\n  %b = mul i8 %a, 0\n  ret i8 %b\n}";
+    let program = "define i8 @f(i8 %n) {\n  %a = add i8 %n, 0\n  %b = mul i8 %a, 0\n  %c = or i8 %n, 0\n  ret i8 %b\n}";
     let (_, out, _) = finish(start("why - --at %b"), program);
-    assert!(out.contains("at %b") && !out.contains("at %a"), "{out}");
-    assert!(failure("why - --at c", program).contains("no block or value c"));
+    assert!(out.lines().next().unwrap().contains("at %b") && !out.contains("at %c"), "{out}");
+    assert!(failure("why - --at d", program).contains("no block or value d"));
 }
