@@ -200,6 +200,16 @@ test("stored progress opens", async ({ app, page }) => {
   await expect(page).toHaveURL(/#lesson=phis$/);
 });
 
+test("a question about a walkthrough keeps the frame of the page before it on the graph", async ({ app, page }) => {
+  await app.visit("#lesson=dead-code");
+  for (let turns = 0; turns < 3; turns++) await turn(app);
+  const roots = page.locator(".annotations .tag", { hasText: "root" });
+  await expect(roots).toHaveCount(2);
+  await turn(app);
+  await answer(app, { choice: "%total.0" });
+  await expect(roots).toHaveCount(2);
+});
+
 test("a stored hand-in opens, and is marked", async ({ app }) => {
   await app.visit((await fixture("links/v2-hand-in.txt")).trim());
   await expect(pane(app)).toContainText("The answers of A student");

@@ -170,7 +170,7 @@ fn tell_marks(func: &Function, insts: &[Inst], reason: Reason) -> (Heading, Expl
             ),
         ),
         Reason::Controls(live) => {
-            let template = "{live} is live, and its block {block} is control dependent on {batch|that branch|those branches}";
+            let template = "{live} in {block} is live, and that block is control dependent on {batch|that branch|those branches}";
             (BRANCHES, say!(template, live, block = func.block_of(live), batch = batch()))
         }
         Reason::ControlsEntryOf(phi, pred) => {

@@ -28,6 +28,8 @@ pub struct Tools {
     last_experiment: Option<Tab>,
     /// It covers the tab while it is open.
     pub walkthrough: Option<OpenWalkthrough>,
+    /// Tells a walkthrough from the one before it, which may be at the very same frame.
+    pub walkthroughs_entered: u32,
     pub overlay: Overlay,
     /// The id of the analysis that Analyse shows, once one has been chosen.
     topic: Option<String>,

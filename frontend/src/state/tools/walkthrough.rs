@@ -78,6 +78,7 @@ impl State {
         self.go(Move::To(step));
         let hid_source = take(&mut self.window.shows_source);
         self.tools.walkthrough = Some(OpenWalkthrough { place, last: None, hid_source });
+        self.tools.walkthroughs_entered += 1;
         self.tools.selection = None;
         self.tools.change_panel();
     }

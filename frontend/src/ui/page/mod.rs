@@ -270,7 +270,7 @@ impl PageView<'_> {
                         }
                         <Tabs panel={self.panel(player)} />
                         if let Some(open) = &tools.walkthrough {
-                            <Walkthrough panel={self.panel(player)} place={open.place.clone()} is_cramped={has_lesson} />
+                            <Walkthrough panel={self.panel(player)} place={open.place.clone()} entry={tools.walkthroughs_entered} is_cramped={has_lesson} />
                         }
                     }
                 }

@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::explore::legend;
 use super::table::table;
-use super::{PanelContext, use_answer, use_overlay};
+use super::{PanelContext, use_answer};
 use crate::state::Msg;
 use crate::state::tools::{Overlay, WalkthroughMsg};
 use crate::ui::controls::focus::use_focus_return;
@@ -21,12 +21,14 @@ use crate::ui::keys;
 pub struct Props {
     pub panel: PanelContext,
     pub place: WalkthroughPlace,
+    /// Changes when a walkthrough is entered, which clears the graph.
+    pub entry: u32,
     /// A lesson leaves no room for a lattice beside the graph.
     pub is_cramped: bool,
 }
 
 #[component]
-pub fn Walkthrough(Props { panel, place, is_cramped }: &Props) -> Html {
+pub fn Walkthrough(Props { panel, place, entry, is_cramped }: &Props) -> Html {
     let answer =
         use_answer(panel, Some(WalkthroughAt { place: place.clone(), why: panel.why.clone() }));
     let shown = use_mut_ref(|| None::<(WalkthroughFrame, Overlay)>);
@@ -44,11 +46,11 @@ pub fn Walkthrough(Props { panel, place, is_cramped }: &Props) -> Html {
             |(_, overlay): &(_, Overlay)| matches!(overlay.show, None | Some(Show::Rest(_)));
         arrival = Some((now.frame, now.last, !shown.as_ref().is_some_and(is_at_rest)));
     }
-    use_overlay(
-        panel,
-        shown.borrow().as_ref().map(|(_, overlay)| overlay.clone()).unwrap_or_default(),
-    );
-    use_effect_with((arrival, panel.send.clone()), |(arrival, send)| {
+    let overlay = shown.borrow().as_ref().map(|(_, overlay)| overlay.clone()).unwrap_or_default();
+    use_effect_with((overlay, *entry, panel.send.clone()), |(overlay, _, send)| {
+        send.emit(Msg::Overlay(None, overlay.clone()));
+    });
+    use_effect_with((arrival, *entry, panel.send.clone()), |(arrival, _, send)| {
         if let Some((_, last, is_moving)) = *arrival {
             send.emit(Msg::Walkthrough(WalkthroughMsg::Shown { last, is_moving }));
         }
