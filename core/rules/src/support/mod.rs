@@ -6,6 +6,7 @@ pub mod edges;
 pub mod fork;
 pub mod laws;
 pub mod metadata;
+pub mod reuse;
 pub mod safety;
 pub mod ssa;
 pub mod uses;

@@ -221,6 +221,12 @@ impl<'t> Parser<'t> {
         let known =
             knobs.iter().find(|knob| knob.id == if knob.is_switch { name } else { written });
         let Some(knob) = known else {
+            if (pass.name, written) == ("early-cse", "memssa") {
+                let message = "`early-cse<memssa>` needs LLVM's MemorySSA, which Phiscope does \
+                               not have; write `early-cse`, which assumes that every write may \
+                               change all of memory";
+                return Err(PipelineError { message: message.into(), span });
+            }
             let ids: Vec<_> = knobs.iter().map(|knob| knob.id).collect();
             let advice = match suggestion(name, ids.iter().copied()) {
                 Some(advice) => advice,
