@@ -22,6 +22,7 @@ pub mod adce;
 pub mod codegenprepare;
 pub mod dce;
 pub mod instcombine;
+pub mod early_cse;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
@@ -49,6 +50,7 @@ pub static PASSES: &[&Pass] = &[
     &dce::PASS,
     &adce::PASS,
     &own_law::PASS,
+    &early_cse::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];
