@@ -26,6 +26,7 @@ pub mod jump_threading;
 pub mod lower;
 pub mod mem2reg;
 pub mod out_of_ssa;
+pub mod sccp;
 pub mod simplifycfg;
 
 pub use driver::{Driver, Limits, MAX_STEPS};
@@ -43,6 +44,7 @@ pub static PASSES: &[&Pass] = &[
     &instsimplify::PASS,
     &simplifycfg::PASS,
     &jump_threading::PASS,
+    &sccp::PASS,
     &dce::PASS,
     &adce::PASS,
     &codegenprepare::PASS,
