@@ -29,6 +29,7 @@ pub mod lower;
 pub mod mem2reg;
 pub mod out_of_ssa;
 pub mod own_law;
+pub mod sccp;
 pub mod simplifycfg;
 
 pub use driver::{Driver, Limits, MAX_STEPS};
@@ -47,6 +48,7 @@ pub static PASSES: &[&Pass] = &[
     &instcombine::PASS,
     &simplifycfg::PASS,
     &jump_threading::PASS,
+    &sccp::PASS,
     &dce::PASS,
     &adce::PASS,
     &own_law::PASS,
