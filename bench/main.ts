@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import os from "node:os";
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { chromium } from "@playwright/test";
@@ -12,7 +13,7 @@ import { EXCESSES } from "./excesses";
 import { type Timed, bestOf } from "./measure";
 import type * as InPage from "./page";
 import { type Cost, differing, namesLimit, refusing, running } from "./processes";
-import { DATAFLOW_SHAPES, SHAPES } from "./shapes";
+import { DATAFLOW_SHAPES, PASS_SHAPES, SHAPES } from "./shapes";
 
 declare const inPage: typeof InPage;
 
@@ -22,6 +23,7 @@ const [lua, sqlite] = [`${programs}/lua.ll`, `${programs}/sqlite.ll`];
 
 const PASSES = "mem2reg,simplifycfg";
 const WITH_THREADING = "mem2reg,jump-threading,simplifycfg";
+const SCALAR_PASSES = ["sroa", "early-cse", "instcombine<no-verify-fixpoint>", "sccp", "gvn", "dce", "adce", "tailcallelim", "inline"];
 const LOG_BYTES = 100_000_000;
 const SIZES = [600, 6000] as const;
 
@@ -74,6 +76,45 @@ async function commands(): Promise<void> {
   execFileSync(phiscope, [...drawing, "-o", `${work}/lua.dot`]);
   const { draw, dot } = await bestOf({ draw: running(phiscope, ...drawing), dot: running("dot", "-Tsvg", `${work}/lua.dot`) });
   row("`draw` of luaV_execute", time(draw), `dot: ${time(dot)}`, ...faster(dot.seconds / draw.seconds, 20));
+}
+
+/** What a pass is given: clang's output for sroa, and its SSA form for the others. */
+function inputOf(pass: string, file: string): string {
+  if (pass === "sroa") return file;
+  const prepared = `${work}/prepared-${basename(file)}`;
+  const text = execFileSync("opt-22", ["-S", `-passes=${PASSES}`, file], { encoding: "utf8", maxBuffer: LOG_BYTES });
+  writeFileSync(prepared, pass === "inline" ? text.replaceAll(" noinline ", " ") : text);
+  return prepared;
+}
+
+/** Our steps, and LLVM's result. */
+const both = (pass: string, file: string): Record<"steps" | "llvm", () => Cost> => ({
+  steps: running(phiscope, "steps", file, "-p", pass),
+  llvm: running("opt-22", "-S", `-passes=${pass}`, file),
+});
+
+async function passes(): Promise<void> {
+  table("`steps` on SQLite", "Phiscope", "opt-22", "Ratio, at most 1×");
+  for (const pass of SCALAR_PASSES) {
+    const { steps, llvm } = await bestOf(both(pass, inputOf(pass, sqlite)));
+    row(`\`${pass}\``, time(steps), time(llvm), atMost(steps.seconds / llvm.seconds, 1)[0]);
+  }
+
+  table("Ten times the size (opt-22 in brackets)", ...Object.keys(PASS_SHAPES));
+  for (const pass of SCALAR_PASSES) {
+    const cells = [];
+    for (const write of Object.values(PASS_SHAPES)) {
+      const costs = [];
+      for (const size of SIZES) {
+        writeFileSync(`${work}/${size}.ll`, write(size));
+        costs.push(await bestOf(both(pass, inputOf(pass, `${work}/${size}.ll`))));
+      }
+      const [small, large] = costs as [Record<"steps" | "llvm", Cost>, Record<"steps" | "llvm", Cost>];
+      const [ours, theirs] = [large.steps.seconds / small.steps.seconds, large.llvm.seconds / small.llvm.seconds];
+      cells.push(`${judged(ours, ours <= 15 || theirs > 15)} (${rounded(theirs)}×)`);
+    }
+    row(`\`${pass}\``, ...cells);
+  }
 }
 
 interface Counted extends Timed {
@@ -174,7 +215,7 @@ async function refusals(): Promise<void> {
 const load = (): string => rounded(os.loadavg()[0] ?? 0);
 
 console.log(`${os.cpus().length} cores of ${os.cpus()[0]?.model ?? "an unknown processor"}, with a load of ${load()}.`);
-for (const [name, part] of Object.entries({ commands, wasm, scaling, dataflow, refusals })) {
+for (const [name, part] of Object.entries({ commands, passes, wasm, scaling, dataflow, refusals })) {
   if (only === undefined || only === name) await part();
 }
 console.log(`\nThe load at the end was ${load()}.`);

@@ -74,6 +74,31 @@ function cases(count: number): string {
   return wrapped("", `${test}${times(count, arm)}end:\n`);
 }
 
+/** `sum += twice(p[i % 7].x * 8) + p[i % 7].x;` on a copy of the struct, all in one block. */
+function statements(count: number): string {
+  const one = (i: number): string => `  %at${i} = getelementptr inbounds { i32, i32 }, ptr @points, i64 ${i % 7}
+  call void @llvm.memcpy.p0.p0.i64(ptr %point, ptr %at${i}, i64 8, i1 false)
+  %field${i} = load i32, ptr %point
+  %scaled${i} = mul nsw i32 %field${i}, 8
+  %call${i} = call i32 @twice(i32 %scaled${i})
+  %again${i} = load i32, ptr %point
+  %both${i} = add nsw i32 %call${i}, %again${i}
+  %old${i} = load i32, ptr %sum
+  %new${i} = add nsw i32 %old${i}, %both${i}
+  store i32 %new${i}, ptr %sum
+`;
+  const others = `@points = global [7 x { i32, i32 }] zeroinitializer
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+define i32 @twice(i32 %n) {
+  %twice = add i32 %n, %n
+  ret i32 %twice
+}
+`;
+  return others + wrapped("  %point = alloca { i32, i32 }\n", times(count, one));
+}
+
+export const PASS_SHAPES = { "Chain of ifs": ifs, "Loops in a row": loopsInARow, "Wide switch": cases, "One long block": statements };
+
 export const SHAPES = { "Chain of ifs": ifs, "Nested loops": loops, "Wide switch": cases };
 
 export const DATAFLOW_SHAPES = { "Chain of ifs": ifs, "Loops in a row": loopsInARow, "Nested loops with one counter": loopsWithOneCounter, "Wide switch": cases };

@@ -15,6 +15,8 @@ const PROBE: &str = "phiscope-bench";
 pub enum Part {
     /// opt, steps and draw, beside LLVM and Graphviz
     Commands,
+    /// Each scalar pass beside LLVM's, on SQLite and on functions of two sizes
+    Passes,
     /// The core in Chromium, beside the native core and other layout engines
     Wasm,
     /// Functions of two sizes

@@ -16,13 +16,29 @@ const EVERYTHING: &str = "mem2reg,simplifycfg,jump-threading,simplifycfg<hoist-c
 const FLOORS: &[(&str, &str)] =
     &[("mem2reg", "99"), ("simplifycfg", "85"), ("jump-threading", "70"), ("codegenprepare", "70")];
 
+const INSTCOMBINE: &str = "instcombine<no-verify-fixpoint>";
+
+/// Each pass, with the passes that prepare Lua and SQLite for it, and the percentage of functions
+/// that must end with LLVM's instructions.
+const CODE_FLOORS: &[(&str, &str, &str)] = &[
+    ("sroa", "verify", "95"),
+    ("simplifycfg", "mem2reg", "99"),
+    ("instsimplify", DEFAULT, "99"),
+    ("jump-threading", DEFAULT, "97"),
+    ("dce", DEFAULT, "97"),
+    ("adce", DEFAULT, "97"),
+    ("early-cse", DEFAULT, "97"),
+    ("gvn", DEFAULT, "90"),
+    ("sccp", DEFAULT, "90"),
+];
+
 /// Each pass, with the percentage of the survivors in Lua that `phiscope diff` must pair.
 const MATCHES: [(&str, &str); 5] = [
     ("gvn", "99"),
     ("licm", "99"),
     ("loop-rotate", "98"),
     ("simplifycfg", "98"),
-    ("instcombine<no-verify-fixpoint>", "92"),
+    (INSTCOMBINE, "92"),
 ];
 
 pub fn run(inputs: Option<&Path>, seeds: u32) -> Result<()> {
@@ -67,9 +83,10 @@ pub fn run(inputs: Option<&Path>, seeds: u32) -> Result<()> {
         check("shape", &lua, &["-p", passes, "--least", "70"]);
     }
     for program in [&lua, &sqlite] {
-        for pass in ["dce", "adce"] {
-            check("code", program, &["--after", DEFAULT, "-p", pass, "--least", "97"]);
+        for &(pass, after, floor) in CODE_FLOORS {
+            check("code", program, &["--after", after, "-p", pass, "--least", floor]);
         }
+        check("gain", program, &["--after", DEFAULT, "-p", INSTCOMBINE, "--least", "90"]);
     }
     for (passes, floor) in MATCHES {
         check("match", &lua, &["--after", "mem2reg", "-p", passes, "--least", floor]);
