@@ -83,7 +83,7 @@ fn values(instance: &Instance) -> Sentence {
         Some(say!("{letter} is {value}", letter = Mention::code(letter), value))
     };
     let meanings = Variable::LETTERS.into_iter().filter_map(meaning);
-    say!("Here {meanings}", meanings = Mention::series(meanings, ", "))
+    say!("Here {meanings}", meanings = Mention::series(meanings, " and "))
 }
 
 impl<Law: std::borrow::Borrow<Peephole>> Rewrite for LawUse<Law> {
@@ -106,7 +106,9 @@ impl<Law: std::borrow::Borrow<Peephole>> Rewrite for LawUse<Law> {
         let LawUse { inst, ref instance, .. } = *self;
         match instance.same_but_for_flags(edit, inst) {
             Some(flags) => edit.amend(inst, |data| data.flags |= flags),
-            None => carry_out(edit, inst, &instance.plan, &[Edit::Replace(inst, instance.value)]),
+            None => {
+                drop(carry_out(edit, inst, &instance.plan, &[Edit::Replace(inst, instance.value)]))
+            }
         }
     }
 }

@@ -5,15 +5,44 @@
 //! here do what no pattern can say. LLVM has thousands of such rewrites, and these are the ones that
 //! C programs need most.
 
+mod absorb_index;
 mod add_flag;
 mod apply_law;
+mod branch_on_opposite;
+mod change_width;
+mod compare_by_range;
+mod drop_needless_store;
+mod drop_unread_slot;
+mod empty_dead_block;
+mod expand_small_copy;
+mod fold_constant_address;
+mod fold_into_phi;
+mod fold_into_select;
+mod ignore_unused_bits;
+mod invert_comparison;
+mod join_range_tests;
+mod mark_address;
+mod merge_offsets;
+mod order;
+mod order_operands;
+mod phi_to_condition;
+mod remove_needless_phi;
 mod remove_unused_value;
+mod reuse_nearby_access;
 mod shapes;
+mod sink_through_phi;
+mod sink_to_use;
+mod split_address;
+mod store_after_join;
+mod switch_on_source;
+mod use_branch_outcome;
+mod use_offsets;
 mod use_simpler_value;
 mod worklist;
 
 pub use apply_law::LawUse;
 
+use self::shapes::order::ReversePostorder;
 use self::worklist::Worklist;
 use crate::{Driver, InOpt, Knob, Pass, Rule, Site};
 use phiscope_ir::DominatorTree;
@@ -25,14 +54,52 @@ pub static PASS: Pass = Pass {
     params: &[&MAX_ITERATIONS, &VERIFY_FIXPOINT],
     // Without this, `opt` stops with an error if a second round would change anything.
     in_opt: InOpt::With("no-verify-fixpoint"),
-    housekeeping: &[&remove_unused_value::RULE, &add_flag::RULE],
+    housekeeping: &[
+        &remove_unused_value::RULE,
+        &add_flag::RULE,
+        &mark_address::RULE,
+        &order_operands::RULE,
+        &split_address::RULE,
+        &fold_constant_address::RULE,
+        &invert_comparison::RULE,
+    ],
     repeats_others: &[&remove_unused_value::RULE, &use_simpler_value::RULE],
     ..Pass::USUAL
 };
 
-/// In the order in which they are tried on an instruction.
-static RULES: &[&Rule] =
-    &[&remove_unused_value::RULE, &use_simpler_value::RULE, &apply_law::RULE, &add_flag::RULE];
+static RULES: &[&Rule] = &[
+    &apply_law::RULE,
+    &add_flag::RULE,
+    &use_simpler_value::RULE,
+    &remove_unused_value::RULE,
+    &absorb_index::RULE,
+    &branch_on_opposite::RULE,
+    &change_width::RULE,
+    &compare_by_range::RULE,
+    &drop_needless_store::RULE,
+    &drop_unread_slot::RULE,
+    &empty_dead_block::RULE,
+    &expand_small_copy::RULE,
+    &fold_constant_address::RULE,
+    &fold_into_phi::RULE,
+    &fold_into_select::RULE,
+    &ignore_unused_bits::RULE,
+    &invert_comparison::RULE,
+    &join_range_tests::RULE,
+    &mark_address::RULE,
+    &merge_offsets::RULE,
+    &order_operands::RULE,
+    &phi_to_condition::RULE,
+    &remove_needless_phi::RULE,
+    &reuse_nearby_access::RULE,
+    &sink_through_phi::RULE,
+    &sink_to_use::RULE,
+    &split_address::RULE,
+    &store_after_join::RULE,
+    &switch_on_source::RULE,
+    &use_branch_outcome::RULE,
+    &use_offsets::RULE,
+];
 
 static MAX_ITERATIONS: Knob =
     Knob::limit("max-iterations", 1, "How many times the pass may go through the whole function");
@@ -46,16 +113,21 @@ fn run(driver: &mut Driver) {
     driver.remember::<DominatorTree>();
     for _ in 0..driver.limit(&MAX_ITERATIONS) {
         let (steps, worklist) = (driver.steps(), driver.analysis::<Worklist>());
-        let insts = worklist::in_reverse_postorder(driver.func());
+        driver.remember::<ReversePostorder>();
+        let (func, blocks) = (driver.func(), driver.remembered::<ReversePostorder>());
+        let insts = Vec::from_iter(blocks.blocks.iter().flat_map(|&block| func.insts(block)));
         // From the bottom up, so that a chain of unused instructions goes in one sweep.
         for &inst in insts.iter().rev() {
             if driver.func().has_inst(inst) {
-                driver.attempt(&remove_unused_value::RULE, Site::Inst(inst));
+                driver.attempt_any(order::BEFORE_THE_WORKLIST, Site::Inst(inst));
             }
         }
         worklist.restart(insts);
         while let Some(inst) = worklist.next(driver.func()) {
-            driver.attempt_any(RULES, Site::Inst(inst));
+            let (site, op) = (Site::Inst(inst), driver.func()[inst].op);
+            if !driver.attempt_any(order::FIRST, site) {
+                driver.attempt_any(order::rules_for(op), site);
+            }
         }
         if driver.steps() == steps {
             break;

@@ -4,7 +4,7 @@
 use std::cell::{Cell, RefCell};
 
 use phiscope_analysis::{Analyses, Analysis, DependsOn};
-use phiscope_ir::{Block, Function, Inst, Provenance, Record};
+use phiscope_ir::{Function, Inst, Provenance, Record};
 use rustc_hash::FxHashSet;
 
 /// It is an [`Analysis`] so that it hears of each step, and no rule has to say what it changed.
@@ -81,20 +81,4 @@ impl Analysis for Worklist {
         self.push(first.into_iter().rev());
         true
     }
-}
-
-/// The instructions of the reachable blocks. Apart from phis, each comes after its operands.
-pub fn in_reverse_postorder(func: &Function) -> Vec<Inst> {
-    let (mut postorder, mut seen) = (Vec::new(), FxHashSet::from_iter([func.entry()]));
-    let mut path: Vec<(Block, usize)> = vec![(func.entry(), 0)];
-    while let Some((block, next)) = path.pop() {
-        match func.succs(block).get(next) {
-            Some(&succ) => {
-                path.push((block, next + 1));
-                path.extend(seen.insert(succ).then_some((succ, 0)));
-            }
-            None => postorder.push(block),
-        }
-    }
-    postorder.into_iter().rev().flat_map(|block| func.insts(block)).collect()
 }

@@ -110,8 +110,8 @@ fn rewritten(law: &Peephole, before: &Function) -> Option<Function> {
 /// Whether `law` is the one that the pass uses on some instance, or else what is wrong with it.
 fn is_used(law: &Peephole, table: &Peepholes) -> Result<bool, String> {
     let plains = Vec::from_iter(pairs(law).iter().map(|pair| function(&pair.plain)));
-    let (mut random, mut proved) = (fastrand::Rng::with_seed(17), 0);
-    for _ in 0..DRAWS {
+    let (mut random, mut is_proved) = (fastrand::Rng::with_seed(17), false);
+    for _ in (0..DRAWS).take_while(|_| !plains.is_empty()) {
         // The later ones are wider, and have more room for different constants.
         let plain = &plains[random.usize(..plains.len()).max(random.usize(..plains.len()))];
         let before = drawn(plain, !law.conditions.is_empty(), &mut random);
@@ -119,7 +119,7 @@ fn is_used(law: &Peephole, table: &Peepholes) -> Result<bool, String> {
         let (query, inst) = (Query::new(&before), root(&before));
         let is_first = simplify(query, inst).is_none()
             && table.first(query, inst).is_some_and(|(first, _)| first.name == law.name);
-        if is_first || proved == 0 {
+        if is_first || !is_proved {
             fault(&law.name, &before, &after).map_or(Ok(()), Err)?;
             let mut func = before.clone();
             let mut driver = Driver::new(&mut func, None);
@@ -129,9 +129,9 @@ fn is_used(law: &Peephole, table: &Peepholes) -> Result<bool, String> {
                 return Err(format!("the pass does not end on\n{}", print_function(&before)));
             }
         }
-        proved += 1;
-        if is_first || proved == 100 {
-            return Ok(is_first);
+        is_proved = true;
+        if is_first {
+            return Ok(true);
         }
     }
     Ok(false)

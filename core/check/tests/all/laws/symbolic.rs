@@ -160,7 +160,7 @@ impl Writer {
                 let &Pattern::Variable(variable) = first else { panic!("not a variable") };
                 return self.defined.push(variable);
             }
-            Test::GoodType | Test::NotConstant | Test::OneUse => panic!("no law needs this"),
+            Test::GoodType | Test::NotConstant | Test::NotLogical => panic!("no law needs this"),
         };
         let truth = self.value(&truth, BOOLEAN);
         self.lines.push(format!("  call void @llvm.assume(i1 {truth})\n"));

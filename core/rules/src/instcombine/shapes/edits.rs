@@ -5,7 +5,8 @@ use phiscope_ir::{CompoundType, Editor, Flags, Function, Inst, Op, Position, Typ
 
 use crate::support::build::above;
 use crate::support::dead::remove_if_dead;
-use crate::support::metadata::copy_metadata;
+use crate::support::metadata::{copy_metadata, merge_promises};
+use crate::support::weights;
 use crate::{Explanation, Rewrite, Sentence};
 
 /// Its values may be those of the plan.
@@ -16,6 +17,8 @@ pub enum Edit {
     SetOp(Inst, Op),
     SetFlags(Inst, Flags),
     Remove(Inst),
+    /// The first is about to stand for the second, so it keeps only the promises that both make.
+    MergePromises(Inst, Inst),
 }
 
 pub struct Edits {
@@ -27,6 +30,11 @@ pub struct Edits {
 }
 
 impl Edits {
+    /// With no new instruction.
+    pub fn new(func: &Function, inst: Inst, edits: Vec<Edit>, reason: Sentence) -> Edits {
+        Edits { inst, plan: Plan::new(func), edits, reason }
+    }
+
     pub fn replacing(inst: Inst, plan: Plan, value: Value, reason: Sentence) -> Edits {
         Edits { inst, plan, edits: vec![Edit::Replace(inst, value)], reason }
     }
@@ -43,7 +51,8 @@ impl Rewrite for Edits {
 }
 
 /// Adds the plan above `inst` and makes the edits. Whatever they leave unused goes too.
-pub fn carry_out(edit: &mut Editor, inst: Inst, plan: &Plan, edits: &[Edit]) {
+/// It gives the instructions that it made.
+pub fn carry_out(edit: &mut Editor, inst: Inst, plan: &Plan, edits: &[Edit]) -> Vec<Inst> {
     let mut made: Vec<Inst> = Vec::new();
     let real = |made: &[Inst], value| plan.index_of(value).map_or(value, |at| made[at].into());
     for Planned { data, intrinsic, place } in &plan.insts {
@@ -56,8 +65,11 @@ pub fn carry_out(edit: &mut Editor, inst: Inst, plan: &Plan, edits: &[Edit]) {
             }
             None => {
                 let name = name_for(data.op);
+                let has_location = data.op != Op::Phi;
                 let new = edit.insert(place.unwrap_or(Position::Before(inst)), data, name);
-                copy_metadata(edit, inst, new, &["dbg"]);
+                if has_location {
+                    copy_metadata(edit, inst, new, &["dbg"]);
+                }
                 new
             }
         });
@@ -82,6 +94,7 @@ pub fn carry_out(edit: &mut Editor, inst: Inst, plan: &Plan, edits: &[Edit]) {
             }
             Edit::SetOp(changed, op) => edit.amend(changed, |data| data.op = op),
             Edit::SetFlags(changed, flags) => edit.amend(changed, |data| data.flags = flags),
+            Edit::MergePromises(kept, other) => merge_promises(edit, kept, other),
             Edit::Remove(old) => {
                 released.extend(&edit[old].operands);
                 edit.remove(old);
@@ -89,6 +102,7 @@ pub fn carry_out(edit: &mut Editor, inst: Inst, plan: &Plan, edits: &[Edit]) {
         }
     }
     released.into_iter().for_each(|value| remove_if_dead(edit, value));
+    made
 }
 
 fn name_for(op: Op) -> &'static str {
@@ -107,5 +121,19 @@ fn suffix(func: &Function, ty: Type) -> String {
         }
         (Type::Float(kind), _) => format!("f{}", kind.bits()),
         _ => format!("i{}", ty.int_bits().unwrap_or_default()),
+    }
+}
+
+/// Makes a branch or a select test `opposite`, which is the opposite of its condition.
+pub fn exchange_choices(edit: &mut Editor, user: Inst, opposite: Value) {
+    edit.set_operand(user, 0, opposite);
+    if let [_, if_true, if_false] = edit[user].operands[..] {
+        edit.set_operand(user, 1, if_false);
+        edit.set_operand(user, 2, if_true);
+    } else {
+        edit.swap_targets(user);
+    }
+    if let Some([if_true, if_false]) = weights::of_branch(edit, user) {
+        weights::set(edit, user, &[if_false, if_true]);
     }
 }

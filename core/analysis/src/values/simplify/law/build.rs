@@ -57,7 +57,7 @@ impl<'a> Builder<'a> {
             Operator::Intrinsic(name) if &**name == "bits" => None,
             Operator::Inst(Op::Select) => self.shared_type(&operation.operands[1..]),
             Operator::Inst(Op::ICmp(_)) => {
-                let compared = self.shared_type(&operation.operands)?;
+                let compared = self.shared_type(&operation.operands).unwrap_or(Type::BOOL);
                 Some(self.func.context.shaped_like(compared, Type::BOOL))
             }
             _ => self.shared_type(&operation.operands),
@@ -88,7 +88,9 @@ impl<'a> Builder<'a> {
                 (Op::Select, [condition?].into_iter().chain(self.values(arms, ty)?).collect())
             }
             (&Operator::Inst(op @ Op::ICmp(_)), _) => {
-                let compared = operand_type().or_else(|| self.shared_type(operands))?;
+                let compared = operand_type().or_else(|| self.shared_type(operands));
+                // Widths can be compared with each other, as in `1 ult bits(x)`.
+                let compared = compared.unwrap_or(Type::Int(32));
                 if ty != func.context.shaped_like(compared, Type::BOOL) {
                     return None;
                 }

@@ -47,11 +47,11 @@ impl Peephole {
         };
         let mut parts = Vec::new();
         left.operands.iter_mut().for_each(|operand| name_parts(operand, &mut parts));
-        use_parts(&mut right, &parts);
+        use_parts(&mut right, &parts, false);
         let condition = |&(text, is_needed): &(&str, bool)| {
             let mut condition = SideCondition::parse(text, is_needed)?;
             if !matches!(condition.test, Test::NoOverflow { .. }) {
-                condition.subjects.iter_mut().for_each(|subject| use_parts(subject, &parts));
+                condition.subjects.iter_mut().for_each(|subject| use_parts(subject, &parts, true));
             }
             Some(condition)
         };
@@ -177,10 +177,19 @@ fn name_parts(pattern: &mut Pattern, parts: &mut Vec<Pattern>) {
     operation.operands.iter_mut().for_each(|operand| name_parts(operand, parts));
 }
 
-fn use_parts(pattern: &mut Pattern, parts: &[Pattern]) {
-    if let Some(number) = parts.iter().position(|part| part == pattern) {
-        *pattern = Pattern::Variable(Variable::Numbered(number as u8));
-    } else if let Pattern::Operation(operation) = pattern {
-        operation.operands.iter_mut().for_each(|operand| use_parts(operand, parts));
+/// The spelling of a cast does not tell its type, so on the right side a cast is a new one. Only
+/// where its width is asked for does it mean the one on the left.
+fn use_parts(pattern: &mut Pattern, parts: &[Pattern], includes_casts: bool) {
+    let number = parts.iter().position(|part| part == pattern);
+    let Pattern::Operation(operation) = pattern else { return };
+    let is_cast = matches!(operation.operator, Operator::Inst(Op::Cast(_)));
+    match number.filter(|_| includes_casts || !is_cast) {
+        Some(number) => *pattern = Pattern::Variable(Variable::Numbered(number as u8)),
+        None => {
+            let is_width = operation.operator == Operator::Intrinsic("bits".into());
+            for operand in &mut operation.operands {
+                use_parts(operand, parts, includes_casts || is_width);
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::build::Builder;
 use super::{Bindings, Operator, Pattern, Variable};
 use crate::values::facts::{Flaw, Probe};
 use crate::values::matchers::Matchers;
-use crate::values::{MAX_INT_BITS, Query, Range, implies_poison};
+use crate::values::{MAX_INT_BITS, Query, Range, as_logical_and, as_logical_or, implies_poison};
 
 #[derive(Clone)]
 pub struct SideCondition {
@@ -34,9 +34,9 @@ pub enum Test {
     SameWidth,
     GoodType,
     NotConstant,
+    NotLogical,
     NeverUndef,
     PoisonOnlyIf,
-    OneUse,
     /// A comparison of constants.
     IsTrue,
 }
@@ -70,9 +70,9 @@ const WORDS: &[(Test, &str, &str)] = &[
         "the type of _ suits the processor less well than that of _",
     ),
     (Test::NotConstant, "_ is not a constant", "_ is a constant"),
+    (Test::NotLogical, "_ is not `&&` or `||`", "_ is `&&` or `||`"),
     (Test::NeverUndef, "_ is never undef", "_ may be undef"),
     (Test::PoisonOnlyIf, "_ is poison only if _ is", "_ may be poison when _ is not"),
-    (Test::OneUse, "_ has one use", "_ has another use"),
     (Test::IsTrue, "_", "_ is false"),
 ];
 
@@ -130,9 +130,11 @@ impl SideCondition {
         let widths = func.width(first).zip(func.width(last));
         Some(match self.test {
             Test::NotConstant => !first.is_const(),
+            Test::NotLogical => {
+                as_logical_and(func, first).or(as_logical_or(func, first)).is_none()
+            }
             Test::NeverUndef => facts.is_never(Flaw::Undef, first),
             Test::PoisonOnlyIf => implies_poison(func, first, last),
-            Test::OneUse => func.only_user(first).is_some(),
             Test::IsTrue => func.is_one(first),
             _ if widths?.0 > MAX_INT_BITS => false,
             Test::PowerOfTwo => facts.is_power_of_two(first, false),

@@ -22,8 +22,17 @@ use super::opcodes::{self, Opcodes};
 use super::{Instance, Obstacle, Peephole};
 use crate::values::Query;
 
-pub static PEEPHOLES: LazyLock<Peepholes> =
-    LazyLock::new(|| Peepholes::new(&[include_str!("multiply.laws")]));
+pub static PEEPHOLES: LazyLock<Peepholes> = LazyLock::new(|| {
+    Peepholes::new(&[
+        include_str!("add.laws"),
+        include_str!("multiply.laws"),
+        include_str!("shift.laws"),
+        include_str!("logic.laws"),
+        include_str!("cast.laws"),
+        include_str!("compare.laws"),
+        include_str!("select.laws"),
+    ])
+});
 
 /// The laws that only add a flag. LLVM tries them last.
 pub static FLAG_LAWS: LazyLock<Peepholes> =
@@ -93,8 +102,12 @@ impl Peepholes {
             let (instance, obstacle) = law.near_miss(query, inst)?;
             law.is_worth_telling(obstacle).then_some((law, instance, obstacle))
         });
-        // A law that needs another flag is for a slightly different instruction.
-        misses.min_by_key(|(.., obstacle)| matches!(obstacle, Obstacle::LacksFlags(..)))
+        // The more instructions a law matches, the more likely it is the one that the reader expects.
+        misses.min_by_key(|(law, _, obstacle)| {
+            let mut size = 0;
+            law.left.each(&mut |_| size += 1);
+            (-size, matches!(obstacle, Obstacle::LacksFlags(..)))
+        })
     }
 }
 
