@@ -11,6 +11,7 @@ use crate::{functions, random_ir, random_pipelines};
 /// The rules whose examples are only run, each with the reason that there is no proof.
 const BEYOND_PROOF: &[(&str, &str)] = &[
     ("bypass-slow-division", "relating a 64-bit division to a 32-bit one is past the budget"),
+    ("expand-small-copy", "to the prover, `memcpy` and `memset` are calls of unknown functions"),
     ("merge-cleanup-pads", "a `cleanuppad` counts as an effect, and one of the two goes"),
     ("merge-duplicate-handlers", "the prover lets a `catchswitch` choose any of its handlers"),
     ("remove-empty-cleanup-pad", "the `cleanuppad` that goes counts as an effect"),
