@@ -2,8 +2,8 @@
 
 use phiscope_ir::{Block, Function, Inst, Op, Type, Value};
 
-use crate::alias::Location;
-use crate::{are_identical, strip_casts};
+use crate::alias::{Aliases, Location};
+use crate::{are_identical, may_write, strip_casts};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Available {
@@ -48,7 +48,7 @@ impl LoadScan<'_> {
     fn scan(self, address: Value, insts: impl Iterator<Item = Inst>) -> Available {
         let func = self.func;
         let Some(location) = Location::of(func, self.load) else { return Available::TooFar };
-        let location = Location { address, ..location };
+        let (aliases, location) = (Aliases::new(func), location.at(address));
         for (count, inst) in insts.enumerate() {
             if count >= self.limit {
                 return Available::TooFar;
@@ -56,7 +56,7 @@ impl LoadScan<'_> {
             if let Some(value) = self.provided_by(inst, address) {
                 return Available::Found { access: inst, value };
             }
-            if location.may_be_changed_by(func, inst) {
+            if may_write(func, inst) && aliases.effect(inst, location).access.writes {
                 return Available::Overwritten(inst);
             }
         }
