@@ -242,7 +242,8 @@ impl Diagnosis<'_> {
             obstacles: vec![say!(template, pass = name, place)],
             culprits: Vec::new(),
             hindrance: if is_temporary { Hindrance::Temporary } else { Hindrance::Real },
-            distance: (usize::from(label.is_some()), remoteness),
+            // An obstacle in a pass that the reader chose is nearer than what another pass would do.
+            distance: (if remoteness > 0 { 4 } else { usize::from(label.is_some()) }, remoteness),
             fix: label.map(|label| Fix { label, pipeline }),
             can_force: true,
             is_illegal: false,
