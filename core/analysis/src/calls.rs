@@ -4,8 +4,8 @@ use std::ops::BitAnd;
 use std::rc::Rc;
 
 use phiscope_ir::{
-    AttributeValue, Attrs, Call, ConstKind, EntityRef, Function, Global, Inst, InstData, ModRef,
-    Name, Op, Signature, TailKind, Value,
+    AttributeValue, Attrs, Call, ConstKind, EntityRef, Function, Global, Inst, InstData,
+    MemoryEffects, ModRef, Name, Op, Signature, TailKind, Value,
 };
 
 use crate::intrinsics;
@@ -87,6 +87,19 @@ impl<'f> CallSite<'f> {
         self.lookup(name, |it| Some(it.attrs)).is_some()
             || self.intrinsic().is_some_and(|it| intrinsics::attributes(it).contains(&name))
             || (name == "nounwind" && self.is_assembly_that_cannot_throw())
+    }
+
+    /// The value of the function attribute `name`, on the call or its callee.
+    pub fn attribute(&self, name: &str) -> Option<AttributeValue> {
+        self.lookup(name, |signature| Some(signature.attrs))
+    }
+
+    /// As [`CallSite::memory`], for each kind of memory.
+    pub fn effects(&self) -> MemoryEffects {
+        let widest = MemoryEffects::everywhere(self.memory());
+        let stated =
+            self.signatures().map(|signature| self.func.context.memory_effects(signature.attrs));
+        if self.call.bundles.is_empty() { stated.fold(widest, BitAnd::bitand) } else { widest }
     }
 
     /// Whether its `allockind` lists `kind`, such as `alloc` or `free`.

@@ -1,13 +1,14 @@
 //! Facts about a function. A fact about one instruction is a plain function call. Facts about the
 //! whole function are an [`Analysis`], which [`Analyses`] computes when it is first asked for.
 
-mod alias;
+pub mod alias;
 mod analyses;
 mod available;
 mod calls;
 mod capture;
 mod control_dependence;
 mod cost;
+pub mod dependence;
 mod effects;
 mod frequency;
 mod frontiers;
@@ -30,7 +31,7 @@ pub mod values;
 pub use analyses::{Analyses, Analysis, DependsOn, downcast};
 pub use available::{Available, LoadScan};
 pub use calls::{CallSite, call_has, is_intrinsic, is_swift_error, must_not_be_copied};
-pub use capture::{is_private_memory, may_be_captured};
+pub use capture::{Escapes, is_private_memory, may_be_captured};
 pub use control_dependence::ControlDependence;
 pub use cost::{CostModel, EXPENSIVE, cost, is_expensive, is_optimised_for_size, select_cost};
 pub use effects::*;

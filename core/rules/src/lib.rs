@@ -21,6 +21,7 @@ mod support;
 pub mod adce;
 pub mod codegenprepare;
 pub mod dce;
+pub mod gvn;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
@@ -45,6 +46,7 @@ pub static PASSES: &[&Pass] = &[
     &jump_threading::PASS,
     &dce::PASS,
     &adce::PASS,
+    &gvn::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

@@ -11,6 +11,7 @@ use crate::{functions, random_ir, random_pipelines};
 /// The rules whose examples are only run, each with the reason that there is no proof.
 const BEYOND_PROOF: &[(&str, &str)] = &[
     ("bypass-slow-division", "relating a 64-bit division to a 32-bit one is past the budget"),
+    ("loop-load-pre", "a step's proof cannot assume that a phi equals what memory holds"),
     ("merge-cleanup-pads", "a `cleanuppad` counts as an effect, and one of the two goes"),
     ("merge-duplicate-handlers", "the prover lets a `catchswitch` choose any of its handlers"),
     ("remove-empty-cleanup-pad", "the `cleanuppad` that goes counts as an effect"),

@@ -3,7 +3,7 @@
 //! It takes an instruction to be needed for as long as it has a use, so it keeps values that only
 //! use each other, and every branch. [`adce`](crate::adce) removes those too.
 
-mod remove_unused_instruction;
+pub(crate) mod remove_unused_instruction;
 
 use phiscope_analysis::is_dead;
 use phiscope_ir::{EntitySet, Inst};

@@ -4,7 +4,7 @@
 //! simplifycfg does not fold instructions, so without this pass `int debug = 0; if (debug) …`
 //! keeps its branch: mem2reg leaves `icmp ne i32 0, 0`, which is not yet `false`.
 
-mod fold_instruction;
+pub(crate) mod fold_instruction;
 mod remove_dead_instruction;
 
 use phiscope_analysis::UnreachableBlocks;

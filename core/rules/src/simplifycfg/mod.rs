@@ -29,7 +29,7 @@ mod merge_conditional_branches;
 mod merge_conditional_stores;
 mod merge_duplicate_cases;
 mod merge_duplicate_handlers;
-mod merge_duplicate_phis;
+pub(crate) mod merge_duplicate_phis;
 mod merge_invokes;
 mod merge_landing_pads;
 mod merge_returns;

@@ -5,6 +5,7 @@ mod checking;
 mod dataflow;
 mod excerpts;
 mod exports;
+mod gvn;
 mod imported;
 mod labels;
 mod large;

@@ -18,7 +18,7 @@ const OTHER_LLVM_PASSES: &str = "\
     called-value-propagation callsite-splitting chr consthoist constmerge \
     constraint-elimination correlated-propagation deadargelim default dfa-jump-threading \
     div-rem-pairs dot-cfg dot-cfg-only dot-dom dot-post-dom dse early-cse fix-irreducible \
-    flatten-cfg float2int forceattrs function-attrs globaldce globalopt guard-widening gvn \
+    flatten-cfg float2int forceattrs function-attrs globaldce globalopt guard-widening \
     gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs inline instcombine \
     instcount instnamer internalize ipsccp irce lcssa licm lint loop-deletion \
     loop-distribute loop-flatten loop-fusion loop-idiom loop-instsimplify loop-interchange \

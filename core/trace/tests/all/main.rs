@@ -4,6 +4,7 @@ mod by_hand;
 mod dead_code;
 mod docs;
 mod examples;
+mod gvn;
 mod imported;
 mod near_misses;
 mod out_of_ssa;

@@ -37,13 +37,13 @@ fn a_pipeline_that_we_lack_is_answered_with_the_command_for_its_log() {
     for (text, passes) in [
         ("default<O2>", "default<O2>"),
         ("-passes=default", "default<O2>"),
-        ("lower, mem2reg, gvn", "mem2reg,gvn"),
+        ("lower, mem2reg, newgvn", "mem2reg,newgvn"),
         ("sroa,instcombine,licm", "sroa,instcombine<no-verify-fixpoint>,loop-mssa(licm)"),
-        ("loop-rotate,gvn", "function(loop-rotate,gvn)"),
+        ("loop-rotate,newgvn", "function(loop-rotate,newgvn)"),
         ("mem2reg,licm,inline", "module(mem2reg,function(loop-mssa(licm)),inline)"),
         ("function(sroa,simplifycfg<keep-loops>)", "function(sroa,simplifycfg<keep-loops>)"),
-        ("merge-blocks,gvn,out-of-ssa", "gvn"),
-        ("gvn,it's", "gvn"),
+        ("merge-blocks,newgvn,out-of-ssa", "newgvn"),
+        ("newgvn,it's", "newgvn"),
     ] {
         let message = Pipeline::parse(text).err().unwrap().message;
         let command = format!("`opt -passes='{passes}' -print-changed -disable-output input.ll 2>");
@@ -56,7 +56,7 @@ fn errors_point_at_the_fault_and_say_the_way_out() {
     for (text, at, message) in [
         ("mem2reg,simplfycfg", "simplfycfg", "did you mean `simplifycfg`?"),
         ("merge-block", "merge-block", "did you mean `merge-blocks`?"),
-        ("mem2reg,gvn", "gvn", "is part of LLVM, but Phiscope does not have it"),
+        ("mem2reg,newgvn", "newgvn", "is part of LLVM, but Phiscope does not have it"),
         ("größe", "größe", "the passes are mem2reg"),
         ("simplifycfg<keep-loop>", "keep-loop", "did you mean `keep-loops`?"),
         ("simplifycfg<bonus-inst-threshold=many>", "many", "takes a whole number"),
