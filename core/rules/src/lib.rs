@@ -23,6 +23,7 @@ pub mod codegenprepare;
 pub mod dce;
 pub mod instcombine;
 pub mod early_cse;
+pub mod gvn;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
@@ -53,6 +54,7 @@ pub static PASSES: &[&Pass] = &[
     &adce::PASS,
     &own_law::PASS,
     &early_cse::PASS,
+    &gvn::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];
