@@ -8,13 +8,14 @@ mod forward_single_store;
 mod place_phis;
 mod promote_single_block;
 pub(crate) mod remove_trivial_phi;
-mod remove_unused_slot;
+pub(crate) mod remove_unused_slot;
 mod slot;
 
 use phiscope_ir::{Inst, Op};
 
 pub use place_phis::{entry_order, live_on_entry};
 use remove_trivial_phi::PhisToTidy;
+pub(crate) use slot::how_it_escapes;
 pub use slot::{Slot, is_promotable, replace_load};
 
 use crate::{Driver, Pass, Rule, Site};
@@ -53,8 +54,12 @@ fn promote_round(driver: &mut Driver) -> bool {
     let func = driver.func();
     let is_slot =
         |&inst: &Inst| matches!(func[inst].op, Op::Alloca { .. }) && is_promotable(func, inst);
-    let mut slots: Vec<Inst> = func.insts(func.entry()).filter(is_slot).collect();
-    let first_new = func.next_inst_id();
+    promote(driver, func.insts(func.entry()).filter(is_slot).collect())
+}
+
+/// Promotes `slots`, and says whether anything changed.
+pub(crate) fn promote(driver: &mut Driver, mut slots: Vec<Inst>) -> bool {
+    let first_new = driver.func().next_inst_id();
     driver.remember::<PhisToTidy>();
 
     // LLVM fills a finished slot's place in the list with the last slot, which shows in the

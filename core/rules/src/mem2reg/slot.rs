@@ -229,7 +229,8 @@ fn accessed_type(func: &Function, access: Inst) -> Type {
     }
 }
 
-fn how_it_escapes(func: &Function, user: Inst) -> Sentence {
+/// The words follow "the address".
+pub(crate) fn how_it_escapes(func: &Function, user: Inst) -> Sentence {
     match (func[user].op, phiscope_analysis::CallSite::of(func, user)) {
         (_, Some(call)) if call.assembly().is_none() => {
             say!("is passed to {callee}", callee = call.callee())
