@@ -149,6 +149,11 @@ impl<'a> Driver<'a> {
         self.steps > before
     }
 
+    /// Whether [`Driver::attempt`] would apply `rule` at `site`.
+    pub(crate) fn would_apply(&self, rule: &Rule, site: Site) -> bool {
+        self.options.allows(rule) && rule.rewrite_at(&mut self.search().quietly(), site).is_some()
+    }
+
     /// Applies `rule` if it matches at `site`, and says whether it did.
     pub(crate) fn attempt(&mut self, rule: &'static Rule, site: Site) -> bool {
         if self.is_exhausted() || !self.options.allows(rule) {

@@ -27,6 +27,7 @@ pub mod lower;
 pub mod mem2reg;
 pub mod out_of_ssa;
 pub mod simplifycfg;
+pub mod sroa;
 
 pub use driver::{Driver, Limits, MAX_STEPS};
 pub use options::{Knob, Options};
@@ -40,6 +41,7 @@ pub use step::{BY_HAND, Cause, Heading, IMPORTED, Imported, Match, Step};
 /// Every pass. Each lists its own rules.
 pub static PASSES: &[&Pass] = &[
     &mem2reg::PASS,
+    &sroa::PASS,
     &instsimplify::PASS,
     &simplifycfg::PASS,
     &jump_threading::PASS,

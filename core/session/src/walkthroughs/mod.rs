@@ -7,6 +7,7 @@
 pub(crate) mod dataflow;
 mod mark_and_sweep;
 mod moves;
+mod slices;
 pub mod ssa_construction;
 
 use phiscope_dataflow::Analysis;
@@ -17,8 +18,12 @@ use phiscope_trace::Trace;
 
 use crate::findings::{Annotator, Findings};
 
-static OF_STEPS: [Walkthrough; 3] =
-    [ssa_construction::WALKTHROUGH, mark_and_sweep::WALKTHROUGH, moves::WALKTHROUGH];
+static OF_STEPS: [Walkthrough; 4] = [
+    ssa_construction::WALKTHROUGH,
+    slices::WALKTHROUGH,
+    mark_and_sweep::WALKTHROUGH,
+    moves::WALKTHROUGH,
+];
 
 #[derive(Clone, Copy)]
 pub struct Walkthrough {

@@ -12,5 +12,6 @@ mod questions;
 #[path = "../../../trace/tests/all/random_ir.rs"]
 mod random_ir;
 mod session;
+mod slices;
 mod ssa;
 mod ssa_construction;

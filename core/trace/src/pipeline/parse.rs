@@ -217,6 +217,9 @@ impl<'t> Parser<'t> {
         options: &mut Options,
     ) -> Result<(), PipelineError> {
         let (written, knobs) = (&self.text[span.clone()], pass.knobs());
+        // sroa has two words where other passes have `knob` and `no-knob`.
+        let is_sroas = written == "modify-cfg" && pass.name == "sroa";
+        let written = if is_sroas { "no-preserve-cfg" } else { written };
         let name = written.strip_prefix("no-").unwrap_or(written);
         let known =
             knobs.iter().find(|knob| knob.id == if knob.is_switch { name } else { written });

@@ -13,6 +13,7 @@ mod pitfalls;
 mod properties;
 mod random_ir;
 mod random_pipelines;
+mod sroa;
 mod switches;
 mod why_not;
 mod wording;

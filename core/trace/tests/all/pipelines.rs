@@ -41,7 +41,7 @@ fn a_pipeline_that_we_lack_is_answered_with_the_command_for_its_log() {
         ("sroa,instcombine,licm", "sroa,instcombine<no-verify-fixpoint>,loop-mssa(licm)"),
         ("loop-rotate,gvn", "function(loop-rotate,gvn)"),
         ("mem2reg,licm,inline", "module(mem2reg,function(loop-mssa(licm)),inline)"),
-        ("function(sroa,simplifycfg<keep-loops>)", "function(sroa,simplifycfg<keep-loops>)"),
+        ("function(sink,simplifycfg<keep-loops>)", "function(sink,simplifycfg<keep-loops>)"),
         ("merge-blocks,gvn,out-of-ssa", "gvn"),
         ("gvn,it's", "gvn"),
     ] {
