@@ -32,6 +32,7 @@ pub mod out_of_ssa;
 pub mod own_law;
 pub mod sccp;
 pub mod simplifycfg;
+pub mod sroa;
 
 pub use driver::{Driver, Limits, MAX_STEPS};
 pub use options::{Knob, Options};
@@ -45,6 +46,7 @@ pub use step::{BY_HAND, Cause, Heading, IMPORTED, Imported, Match, Step};
 /// Every pass. Each lists its own rules.
 pub static PASSES: &[&Pass] = &[
     &mem2reg::PASS,
+    &sroa::PASS,
     &instsimplify::PASS,
     &instcombine::PASS,
     &simplifycfg::PASS,

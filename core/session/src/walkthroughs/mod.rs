@@ -8,6 +8,7 @@ pub(crate) mod dataflow;
 mod global_numbering;
 mod mark_and_sweep;
 mod moves;
+mod slices;
 pub mod ssa_construction;
 
 use phiscope_dataflow::Analysis;
@@ -18,8 +19,9 @@ use phiscope_trace::Trace;
 
 use crate::findings::{Annotator, Findings};
 
-static OF_STEPS: [Walkthrough; 4] = [
+static OF_STEPS: &[Walkthrough] = &[
     ssa_construction::WALKTHROUGH,
+    slices::WALKTHROUGH,
     mark_and_sweep::WALKTHROUGH,
     global_numbering::WALKTHROUGH,
     moves::WALKTHROUGH,
@@ -136,11 +138,11 @@ impl Frames {
 impl Walkthrough {
     /// That of the step which led to the trace's current state.
     pub fn offered(trace: &Trace) -> Option<Walkthrough> {
-        OF_STEPS.into_iter().find(|walkthrough| (walkthrough.is_offered)(trace))
+        OF_STEPS.iter().copied().find(|walkthrough| (walkthrough.is_offered)(trace))
     }
 
     pub fn named(id: &str) -> Option<Walkthrough> {
-        let of_step = OF_STEPS.into_iter().find(|walkthrough| walkthrough.id == id);
+        let of_step = OF_STEPS.iter().copied().find(|walkthrough| walkthrough.id == id);
         of_step.or_else(|| Analysis::named(id).map(dataflow::walkthrough))
     }
 
