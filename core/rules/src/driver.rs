@@ -166,7 +166,7 @@ impl<'a> Driver<'a> {
         true
     }
 
-    fn search(&self) -> Search<'_> {
+    pub(crate) fn search(&self) -> Search<'_> {
         Search::new(self.func, &self.options, &self.state, &self.analyses)
     }
 
