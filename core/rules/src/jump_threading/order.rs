@@ -1,6 +1,6 @@
 //! The order in which LLVM 22 tries jump-threading's rules.
 
-use phiscope_analysis::{LoopHeaders, TargetFeatures, UnreachableBlocks};
+use phiscope_analysis::{LoopHeaders, TargetFeatures, UnreachableBlocks, always_continues};
 use phiscope_ir::Block;
 
 use super::shapes::tested;
@@ -17,9 +17,10 @@ static AFTER_CONSTANTS: &[&Rule] = &[
     &reuse_tested_value::RULE,
     &load_to_phi::RULE,
     &fold_decided_branch::RULE,
-    &thread_known_edge::RULE,
-    &thread_by_value_range::RULE,
-    &thread_two_blocks::RULE,
+];
+static THREADING: &[&Rule] =
+    &[&thread_known_edge::RULE, &thread_by_value_range::RULE, &thread_two_blocks::RULE];
+static AFTER_THREADING: &[&Rule] = &[
     &duplicate_branch_on_phi::RULE,
     &thread_branch_on_xor::RULE,
     &fold_branch_by_earlier_test::RULE,
@@ -29,7 +30,9 @@ pub fn run(driver: &mut Driver) {
     if !TargetFeatures::of(driver.func()).runs_in_lockstep {
         driver.remember::<LoopHeaders>();
         driver.remember::<UnreachableBlocks>();
+        driver.search().edge_facts().restart(true);
         while sweep(driver) {}
+        driver.search().edge_facts().restart(false);
     }
 }
 
@@ -65,13 +68,34 @@ fn rewrite(driver: &mut Driver, block: Block) -> Option<Block> {
         if headers.contains(pred) || headers.contains(block) {
             driver.remember_as(headers.with(survivor));
         }
+        let func = driver.func();
+        if survivor == pred || !func.insts(block).all(|inst| always_continues(func, inst)) {
+            driver.search().edge_facts().forget_unknowns(survivor);
+        }
         return Some(survivor);
     }
     let tests_constant = tested(driver.func(), block).is_some_and(|it| it.is_const());
     let changed = driver.attempt_any(BEFORE_CONSTANTS, here)
         || (tests_constant && fold_terminator(driver, block))
-        || driver.attempt_any(AFTER_CONSTANTS, here);
+        || driver.attempt_any(AFTER_CONSTANTS, here)
+        || thread_edges(driver, block)
+        || driver.attempt_any(AFTER_THREADING, here);
     changed.then_some(block)
+}
+
+/// Threads some of the edges into `block`, and tells the analysis of ranges where they now go.
+fn thread_edges(driver: &mut Driver, block: Block) -> bool {
+    let func = driver.func();
+    let edge_counts: Vec<(Block, usize)> =
+        func.succs(block).iter().map(|&succ| (succ, func.preds(succ).len())).collect();
+    if !driver.attempt_any(THREADING, Site::Block(block)) {
+        return false;
+    }
+    let has_gained = |&(succ, count): &(Block, usize)| driver.func().preds(succ).len() > count;
+    if let Some((dest, _)) = edge_counts.into_iter().find(has_gained) {
+        driver.search().edge_facts().note_threading(block, dest);
+    }
+    true
 }
 
 /// Removes a block that threading has left empty, or with no predecessor.

@@ -1,12 +1,15 @@
 //! The answers that have been worked out. Like LLVM's, they outlive a step that cannot change
 //! them: a long chain of tests would otherwise be walked again after each edge that is threaded.
+//!
+//! LLVM also keeps the answer "unknown" after a step that would let it find a better one. That is
+//! always safe, and it decides which edges are threaded, so a pass can ask for the same.
 
 use std::cell::RefCell;
 
 use phiscope_ir::{Block, Function, Inst, Record, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Fact;
+use super::{EdgeFacts, Fact};
 use crate::{Analyses, Analysis, DependsOn};
 
 pub(super) struct EdgeFactCache(pub(super) RefCell<Answers>);
@@ -19,6 +22,7 @@ pub(super) struct Answers {
     /// The block of the question that is being worked on.
     pub reader: Option<Block>,
     pub out_of_steps: bool,
+    keeps_unknowns: bool,
 }
 
 #[derive(Default)]
@@ -46,6 +50,38 @@ impl Answers {
     }
 }
 
+impl EdgeFacts<'_> {
+    /// Forgets every answer, and says whether "unknown" is to outlive the steps that follow.
+    pub fn restart(&self, keeps_unknowns: bool) {
+        *self.cache.0.borrow_mut() = Answers { keeps_unknowns, ..Answers::default() };
+    }
+
+    /// Asks again about the values that were unknown in `block`.
+    pub fn forget_unknowns(&self, block: Block) {
+        if let Some(answers) = self.cache.0.borrow_mut().blocks.get_mut(&block) {
+            answers.facts.retain(|_, fact| *fact != Fact::Unknown);
+        }
+    }
+
+    /// An edge into `block` now goes to `dest`. With one path fewer, the values that were unknown
+    /// in `block` may be known there, and in the blocks that it leads to.
+    pub fn note_threading(&self, block: Block, dest: Block) {
+        let blocks = &mut self.cache.0.borrow_mut().blocks;
+        let facts = blocks.get(&block).into_iter().flat_map(|answers| &answers.facts);
+        let unknown: FxHashSet<Value> =
+            facts.filter(|(_, fact)| **fact == Fact::Unknown).map(|(&value, _)| value).collect();
+        let mut waiting = vec![block];
+        while let Some(next) = waiting.pop() {
+            let Some(answers) = blocks.get_mut(&next).filter(|_| next != dest) else { continue };
+            let count = answers.facts.len();
+            answers.facts.retain(|value, fact| *fact != Fact::Unknown || !unknown.contains(value));
+            if answers.facts.len() < count {
+                waiting.extend(self.func.succs(next));
+            }
+        }
+    }
+}
+
 impl Analysis for EdgeFactCache {
     /// The answers are worked out one by one, as they are asked for.
     fn compute(_: &Function, _: &Analyses) -> EdgeFactCache {
@@ -58,14 +94,19 @@ impl Analysis for EdgeFactCache {
 
     /// Forgets what the step may have changed, and whatever was worked out from that.
     fn update(&self, func: &Function, step: &Record, first_new: Inst) -> bool {
+        let Answers { blocks, keeps_unknowns, .. } = &mut *self.0.borrow_mut();
+        let mut stale = step.touched_blocks(func);
         // A flag or a promise that is dropped may have been relied on anywhere.
         if step.rewritten().any(|inst| inst < first_new && !func[inst].op.is_terminator()) {
-            return false;
+            stale.extend(blocks.keys());
         }
-        let mut answers = self.0.borrow_mut();
-        let mut stale = step.touched_blocks(func);
         while let Some(block) = stale.pop() {
-            stale.extend(answers.blocks.remove(&block).into_iter().flat_map(|gone| gone.readers));
+            let Some(mut answers) = blocks.remove(&block) else { continue };
+            stale.extend(answers.readers.drain());
+            answers.facts.retain(|_, fact| *keeps_unknowns && *fact == Fact::Unknown);
+            if !answers.facts.is_empty() {
+                blocks.insert(block, answers);
+            }
         }
         true
     }
