@@ -3,6 +3,8 @@
 use phiscope_ir::{BinaryOp, ConstKind, Function, InstData, IntPredicate, Name, Op, Type, Value};
 
 use super::matchers::Matchers;
+use crate::CallSite;
+use crate::intrinsics::in_family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Intrinsic {
@@ -125,4 +127,56 @@ pub(super) fn intrinsic_call<'f, 'd>(
     };
     let name = context[name].strip_prefix("llvm.")?;
     Some((name, data.operands.get(..context[call].signature.param_attrs.len())?))
+}
+
+/// The arguments, if `data` calls an intrinsic of `family`, such as `ptrmask` or `is.fpclass`.
+pub(super) fn arguments<'d>(
+    func: &Function,
+    family: &str,
+    data: &'d InstData,
+) -> Option<&'d [Value]> {
+    let (name, args) = intrinsic_call(func, data)?;
+    in_family(name, family).then_some(args)
+}
+
+/// The name without its types, such as `floor`, and the arguments, if `data` calls an intrinsic
+/// that makes a float from a float of the same type.
+pub(super) fn float_call<'f, 'd>(
+    func: &'f Function,
+    data: &'d InstData,
+) -> Option<(&'f str, &'d [Value])> {
+    let (name, args) = intrinsic_call(func, data)?;
+    let fits =
+        func.context.scalar_type(data.ty).is_float() && func.type_of(*args.first()?) == data.ty;
+    fits.then_some((name.split('.').next()?, args))
+}
+
+/// Whether `stem` is one of the words in `list`.
+pub(super) fn is_among(stem: &str, list: &str) -> bool {
+    list.split(' ').any(|word| word == stem)
+}
+
+/// The intrinsics that round a float to a whole number.
+pub(super) const ROUNDINGS: &str = "floor ceil trunc round roundeven rint nearbyint";
+pub(super) const FLOAT_MIN_AND_MAX: &str = "minnum maxnum minimum maximum minimumnum maximumnum";
+
+/// Whether `data` calls an intrinsic whose whole result is poison if an argument is.
+pub(super) fn passes_poison_on(func: &Function, data: &InstData) -> bool {
+    const OTHERS: &str = "fabs sqrt sin cos tan asin acos atan atan2 sinh cosh tanh sincos exp exp2 \
+        exp10 log log2 log10 pow powi canonicalize lrint llrint frexp modf sshl ushl smul umul \
+        ptrmask";
+    let Some((name, _)) = intrinsic_call(func, data) else { return false };
+    let stem = name.split('.').next().unwrap_or(name);
+    Intrinsic::called_by(func, data).is_some()
+        || is_among(stem, OTHERS)
+        || is_among(stem, ROUNDINGS)
+        || in_family(name, "is.fpclass")
+}
+
+/// The argument that a call gives back, as the attribute `returned` promises.
+pub(super) fn returned_argument(func: &Function, value: Value) -> Option<Value> {
+    let call = CallSite::of(func, value.as_inst()?)?;
+    let index =
+        (0..call.args().len()).find(|&index| call.arg_attribute(index, "returned").is_some())?;
+    Some(call.args()[index]).filter(|&arg| func.type_of(arg) == func.type_of(value))
 }

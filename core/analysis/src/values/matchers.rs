@@ -99,17 +99,43 @@ pub(super) trait Matchers {
         self.func().context.as_int(self.splat(value)?)
     }
 
-    /// Zero or null.
+    /// Like [`Matchers::splat`], but some lanes may be poison, which can stand for any value.
+    fn loose_splat(&self, value: Value) -> Option<Value> {
+        let ConstKind::Aggregate(lanes) = self.func().context.const_kind(value)? else {
+            return self.splat(value);
+        };
+        if !self.is_vector(value) {
+            return Some(value);
+        }
+        let mut defined = lanes.iter().map(|&lane| lane.into()).filter(|&it| !self.is_poison(it));
+        defined.next().filter(|&first| defined.all(|lane| lane == first))
+    }
+
+    fn loose_int(&self, value: Value) -> Option<&Int> {
+        self.func().context.as_int(self.loose_splat(value)?)
+    }
+
+    /// Whether `value` is a constant, and `test` holds of each of its lanes that is not poison.
+    fn each_lane(&self, value: Value, test: &dyn Fn(Value) -> bool) -> bool {
+        match self.func().context.const_kind(value) {
+            Some(ConstKind::Aggregate(lanes)) => {
+                lanes.iter().all(|&lane| self.is_poison(lane.into()) || test(lane.into()))
+            }
+            _ => self.splat(value).is_some_and(test),
+        }
+    }
+
+    /// Zero or null. This and the next two allow lanes of poison.
     fn is_zero(&self, value: Value) -> bool {
-        self.splat(value).is_some_and(|lane| self.func().context.is_zero(lane))
+        self.loose_splat(value).is_some_and(|lane| self.func().context.is_zero(lane))
     }
 
     fn is_one(&self, value: Value) -> bool {
-        self.int(value).is_some_and(Int::is_one)
+        self.loose_int(value).is_some_and(Int::is_one)
     }
 
     fn is_all_ones(&self, value: Value) -> bool {
-        self.int(value).is_some_and(Int::is_all_ones)
+        self.loose_int(value).is_some_and(Int::is_all_ones)
     }
 
     fn is_poison(&self, value: Value) -> bool {

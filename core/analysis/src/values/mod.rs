@@ -5,14 +5,18 @@
 //! | What does it compute from constants? | [`fold_constant`] | `ConstantFolding` |
 //! | Is it a value that we already have, and by which [`law`]? | [`simplify`] | `InstructionSimplify` |
 //! | Which bits or values can it have? | [`known_bits`], [`range`] | `ValueTracking` |
+//! | Can a float be NaN, infinite, zero or negative? | [`float_classes()`] | `computeKnownFPClass` |
 //! | Does one condition settle another? | [`implied`] | `isImpliedCondition` |
 //! | What do the branches on the way here say about it? | [`EdgeFacts`] | `LazyValueInfo` |
 //!
 //! Every fact about a value holds *unless the value is poison*, and every replacement may be
 //! more defined than what it replaces. Nothing here adds or changes an instruction.
 
+mod constrained;
+mod denormals;
 mod edges;
 mod facts;
+mod float_classes;
 mod fold;
 mod intrinsic;
 mod known_bits;
@@ -23,11 +27,13 @@ mod simplify;
 
 use phiscope_ir::{DominatorTree, Function, Inst};
 
+pub(crate) use constrained::may_lose_exceptions;
 pub use edges::{EdgeFacts, Fact};
 pub use facts::{
-    implied, implies_poison, is_known_non_zero, is_never_poison, is_never_undef_or_poison,
-    known_bits, range, sign_bits,
+    float_classes, implied, implies_poison, is_known_non_zero, is_never_poison,
+    is_never_undef_or_poison, known_bits, range, sign_bits,
 };
+pub use float_classes::FloatClasses;
 pub use fold::fold_constant;
 pub use known_bits::KnownBits;
 pub use matchers::{as_logical_and, as_logical_or, as_not};

@@ -1,7 +1,11 @@
 //! Pointers seen as a base plus a constant, for comparing and subtracting them.
 
-use phiscope_ir::{CastOp, ConstKind, Flags, Function, GlobalKind, Int, Linkage, Op, Value};
+use phiscope_ir::{
+    AttributeValue, CastOp, ConstKind, EntityRef, Flags, Function, GlobalKind, Int, Linkage, Op,
+    Type, Value,
+};
 
+use super::intrinsic::returned_argument;
 use super::matchers::{Comparison, Matchers};
 use crate::{gep_offset, operation};
 
@@ -22,6 +26,9 @@ impl Address {
         let bits = func.width(pointer).filter(|_| func.type_of(pointer).is_ptr())?;
         let start = Address { base: pointer, offset: Int::zero(bits), in_bounds: true };
         let step = |so_far: &Address| {
+            if let Some(base) = returned_argument(func, so_far.base) {
+                return Some(Address { base, offset: so_far.offset.clone(), ..*so_far });
+            }
             let step = operation(func, so_far.base)?;
             let (bytes, in_bounds) = match step.op {
                 Op::Cast(CastOp::BitCast) => (0, true),
@@ -57,13 +64,25 @@ pub(super) fn compare_offsets(func: &Function, asked: Comparison) -> Option<bool
         .then(|| asked.predicate.accepts(left.offset.signed_cmp(&right.offset)))
 }
 
-/// The bytes in the stack slot or global variable at `base`, if it is sure to exist.
+/// The type of the copy that `base` points to, if it is a `byval` parameter.
+pub(super) fn copied_argument(func: &Function, base: Value) -> Option<Type> {
+    let Value::Arg(arg) = base else { return None };
+    match func.context.attribute(*func.signature.param_attrs.get(arg.index())?, "byval")? {
+        AttributeValue::Type(ty) => Some(ty),
+        _ => None,
+    }
+}
+
+/// The bytes in the stack slot, `byval` copy or global variable at `base`, if it is sure to exist.
 pub(super) fn object_size(func: &Function, base: Value) -> Option<u64> {
     let context = &func.context;
     if let Some(&ConstKind::Global(name)) = context.const_kind(base) {
         let global =
             context.global(name).filter(|it| it.linkage == Linkage::Exact && !it.implied)?;
         let GlobalKind::Variable { ty, .. } = global.kind else { return None };
+        return context.alloc_size(ty);
+    }
+    if let Some(ty) = copied_argument(func, base) {
         return context.alloc_size(ty);
     }
     let slot = func.definition(base)?;

@@ -46,7 +46,7 @@ macro_rules! examples {
     )*};
 }
 
-examples!(integers comparisons control undef floats memory big_endian aggregates);
+examples!(integers comparisons control undef floats float_calls vectors calls memory big_endian aggregates);
 
 #[test]
 fn facts_use_promises_and_assumptions() {

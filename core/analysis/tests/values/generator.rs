@@ -6,7 +6,7 @@ use fastrand::Rng;
 const KINDS: &str = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor and or xor not neg \
     icmp icmp icmp icmp select select logic logic widen bit freeze minmax count sat overflow funnel assume";
 /// Kinds that appear together in identities.
-const FAMILIES: [&str; 8] = [
+const FAMILIES: [&str; 11] = [
     "shl shl lshr ashr and or icmp",
     "and or xor not",
     "add sub neg xor not and icmp",
@@ -15,6 +15,9 @@ const FAMILIES: [&str; 8] = [
     "icmp logic logic",
     "minmax sat select icmp",
     "shl lshr ashr",
+    "neg select select icmp sub",
+    "count sat funnel or and icmp",
+    "mul shl udiv lshr add and icmp",
 ];
 const PREDICATES: &str = "eq ne eq ne ugt uge ult ule sgt sge slt sle";
 

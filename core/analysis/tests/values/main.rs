@@ -2,6 +2,8 @@
 
 mod evaluator;
 mod examples;
+mod floats;
 mod generator;
+mod lanes;
 mod sets;
 mod soundness;

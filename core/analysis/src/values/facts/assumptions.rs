@@ -29,11 +29,16 @@ impl Probe<'_> {
             for user in func.users(value).take(budget) {
                 budget -= 1;
                 match func[user].op {
-                    Op::ICmp(_) | Op::Binary(_) | Op::Cast(_) if distance < 2 => {
-                        pending.push((user.into(), distance + 1));
-                    }
+                    // As in LLVM, an assumed `and` is left for instcombine to split.
+                    Op::Binary(BinaryOp::And | BinaryOp::Or) if self.is_boolean(value) => {}
                     Op::Call(_) if is_intrinsic(func, user, "assume") => {
                         found.extend(self.holds_at(user, place).then_some(user));
+                    }
+                    Op::ICmp(_) | Op::FCmp(_) | Op::Binary(_) | Op::Cast(_) if distance < 2 => {
+                        pending.push((user.into(), distance + 1));
+                    }
+                    Op::Call(_) if distance == 0 && self.lane_type(value).is_float() => {
+                        pending.push((user.into(), 1));
                     }
                     _ => {}
                 }

@@ -1,12 +1,11 @@
 //! Which bits of a value are known (LLVM's `computeKnownBits`).
 
-use phiscope_ir::{BinaryOp, CastOp, ConstKind, Flags, InstData, Int, Op, Type, Value};
+use phiscope_ir::{BinaryOp, CastOp, Flags, FloatKind, Int, Op, Type, Value};
 
 use super::promises::{alignment, promised_ranges};
 use super::{Flaw, Probe};
-use crate::values::fold::swap_bytes;
 use crate::values::intrinsic::Intrinsic;
-use crate::values::matchers::Matchers;
+use crate::values::matchers::{Matchers, both_orders};
 use crate::values::{KnownBits, MAX_INT_BITS, Query, Range};
 use crate::{Operation, gep_offset, operation};
 
@@ -47,12 +46,13 @@ impl Probe<'_> {
 
     fn computed_bits(self, value: Value, width: u32) -> Option<KnownBits> {
         let func = self.query.func;
-        if let Some(ConstKind::Aggregate(lanes)) = func.context.const_kind(value) {
-            return lanes.iter().map(|&it| self.bits(it.into())).reduce(|a, b| a.either(&b));
+        if let Some(sources) = self.lane_sources(value) {
+            let bits = sources.into_iter().map(|(source, probe)| probe.bits(source));
+            return bits.reduce(|a, b| a.either(&b));
         }
         let Operation { op, flags, operands } = operation(func, value)?;
         Some(match op {
-            Op::Binary(op) => self.bits(operands[0]).binary(op, flags, &self.bits(operands[1])),
+            Op::Binary(op) => self.binary_bits(op, flags, operands[0], operands[1]),
             Op::Cast(op) => self.cast_bits(op, flags, operands[0], width)?,
             Op::Select => {
                 let first = self.arm_bits(operands[0], true, operands[1]);
@@ -66,7 +66,6 @@ impl Probe<'_> {
             Op::GetElementPtr { source } if func.type_of(value).is_ptr() => {
                 self.address_bits(source, &operands, width)?
             }
-            Op::ExtractElement => self.bits(operands[0]),
             Op::ExtractValue(indices) if func.context[indices] == [0] => {
                 let (Intrinsic::WithOverflow { op, .. }, args) =
                     Intrinsic::behind(func, operands[0])?
@@ -75,13 +74,48 @@ impl Probe<'_> {
                 };
                 self.bits(args[0]).binary(op, Flags::empty(), &self.bits(args[1]))
             }
-            Op::Call(_) => self.intrinsic_bits(func.definition(value)?, width)?,
+            Op::Call(_) | Op::Invoke(_) => self.call_bits(value, width)?,
             _ => return None,
         })
     }
 
+    fn binary_bits(self, op: BinaryOp, flags: Flags, x: Value, y: Value) -> KnownBits {
+        use BinaryOp::*;
+        let known = self.bits(x).binary(op, flags, &self.bits(y));
+        // Adding an odd number flips the lowest bit.
+        let differ_in_lowest_bit = || {
+            both_orders(x, y).any(|(x, y)| {
+                let step = self.partner(Add, y, x).or_else(|| self.partner(Sub, y, x));
+                step.is_some_and(|step| self.bits(step).ones.bit(0))
+            })
+        };
+        let at_least_doubles = || {
+            let by = self.bits(y);
+            by.is_non_negative()
+                && by.min(false).to_u64().is_none_or(|least| least > u64::from(op == Mul))
+        };
+        match op {
+            Mul if flags.contains(Flags::NSW) && self.are_same(x, y) => known.with_sign(false),
+            // Doubling a negative number, or more, would break one of the two promises.
+            Mul | Shl if flags.contains(Flags::NUW | Flags::NSW) && at_least_doubles() => {
+                known.with_sign(false)
+            }
+            And | Or | Xor if !known.mask().bit(0) && differ_in_lowest_bit() => {
+                let lowest = KnownBits::with_ones(Int::one(known.bits()));
+                known.both(&if op == And { lowest.not() } else { lowest })
+            }
+            _ => known,
+        }
+    }
+
     fn cast_bits(self, op: CastOp, flags: Flags, source: Value, width: u32) -> Option<KnownBits> {
         use CastOp::*;
+        if let (BitCast, Type::Float(kind)) = (op, self.lane_type(source)) {
+            // A pair of doubles has its sign in the middle.
+            let has_sign_on_top = kind.bits() == width && kind != FloatKind::PpcFp128;
+            let negative = has_sign_on_top.then(|| self.classes(source).sign)??;
+            return Some(KnownBits::unknown(width).with_sign(negative));
+        }
         self.width(source)?;
         Some(match op {
             SExt => self.bits(source).map(|it| it.sext(width)),
@@ -92,6 +126,7 @@ impl Probe<'_> {
                 self.bits(source).map_filling(|it| it.zext(width))
             }
             BitCast if self.width_of(source) == width => self.bits(source),
+            BitCast => self.joined_bits(source, width)?,
             _ => return None,
         })
     }
@@ -182,40 +217,5 @@ impl Probe<'_> {
             index.binary(BinaryOp::Mul, Flags::empty(), &constant(stride.into()))
         });
         Some(terms.fold(add(base, constant(offset.constant.into())), add))
-    }
-
-    fn intrinsic_bits(self, call: &InstData, width: u32) -> Option<KnownBits> {
-        use Intrinsic::*;
-        let (intrinsic, args) = Intrinsic::called_by(self.query.func, call)?;
-        let x = self.bits(args[0]);
-        let at_most = |count: u32| {
-            KnownBits::with_zeros(!&Int::low_bits(width, u32::BITS - count.leading_zeros()))
-        };
-        let zero_is_poison = || u32::from(self.is_one(args[1]));
-        Some(match intrinsic {
-            CountOnes => at_most(x.max(false).count_ones()),
-            LeadingZeros => at_most(x.ones.leading_zeros().min(width - zero_is_poison())),
-            TrailingZeros => at_most(x.ones.trailing_zeros().min(width - zero_is_poison())),
-            BitReverse => x.map(Int::reverse_bits),
-            ByteSwap => x.map(swap_bytes),
-            Abs if x.is_non_negative() => x,
-            Abs => {
-                let known = KnownBits::with_zeros(Int::low_bits(width, x.trailing_zeros()));
-                if self.is_one(args[1]) { known.with_sign(false) } else { known }
-            }
-            MinMax(wins) => {
-                let (y, signed) = (self.bits(args[1]), wins.is_signed());
-                // The winner is at least as good as each of the two.
-                let as_good_as = |it: &KnownBits| {
-                    let range = Range::from_known_bits(it, signed);
-                    Range::allowed_region(wins.swapped().inverse(), &range).known_bits()
-                };
-                x.either(&y).both(&as_good_as(&x)).both(&as_good_as(&y))
-            }
-            Saturating { op: BinaryOp::Sub, signed: false } => {
-                KnownBits::with_zeros(Int::high_bits(width, x.leading_zeros()))
-            }
-            _ => return None,
-        })
     }
 }

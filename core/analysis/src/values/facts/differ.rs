@@ -21,6 +21,12 @@ impl Probe<'_> {
                 return true;
             }
         }
+        if let Some((p, q)) = self.cast(CastOp::PtrToInt, x).zip(self.cast(CastOp::PtrToInt, y)) {
+            let func = self.query.func;
+            return func.type_of(p) == func.type_of(q)
+                && self.width(p) == self.width(x)
+                && inner.differ(p, q);
+        }
         both_orders(x, y).any(|(x, y)| match (self.select(x), self.select(y)) {
             (Some([c, a, b]), Some([d, e, f])) if c == d => {
                 inner.differ(a, e) && inner.differ(b, f)

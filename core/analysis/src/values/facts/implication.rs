@@ -1,8 +1,12 @@
 //! What one condition says about another (LLVM's `isImpliedCondition`).
 
-use phiscope_ir::{BinaryOp, CastOp, Flags, Int, IntPredicate, Op, Value};
+use phiscope_ir::{BinaryOp, CastOp, Flags, FloatPredicate, InstData, IntPredicate, Op, Value};
+use rustc_apfloat::Float;
+use rustc_apfloat::ieee::Quad;
 
 use super::Probe;
+use crate::values::float_classes::outcome_of;
+use crate::values::fold::float;
 use crate::values::intrinsic::Intrinsic;
 use crate::values::matchers::{Comparison, Matchers};
 use crate::values::{Query, Range, as_logical_and, as_logical_or, as_not};
@@ -34,10 +38,8 @@ impl Probe<'_> {
         if let Some(comparison) = self.as_comparison(asked) {
             return self.implied_comparison(known, outcome, comparison);
         }
-        if func.definition(asked).is_some_and(|it| matches!(it.op, Op::FCmp(_))) {
-            return self.ask_parts(known, outcome, &|_, part, outcome| {
-                self.implied_fcmp(part, outcome, asked)
-            });
+        if let Some(test) = func.definition(asked).filter(|it| matches!(it.op, Op::FCmp(_))) {
+            return self.implied_float_comparison(known, outcome, test);
         }
         // One true side settles an `or`, and one false side an `and`.
         let disjunction = as_logical_or(func, asked);
@@ -61,6 +63,16 @@ impl Probe<'_> {
         self.ask_parts(known, outcome, &|probe, part, outcome| {
             probe.comparison_implies(probe.as_comparison(part)?.giving(outcome), asked)
         })
+    }
+
+    /// `asked` is an `fcmp`.
+    pub fn implied_float_comparison(
+        self,
+        known: Value,
+        outcome: bool,
+        asked: &InstData,
+    ) -> Option<bool> {
+        self.ask_parts(known, outcome, &|_, part, outcome| self.implied_fcmp(part, outcome, asked))
     }
 
     /// Puts a question to each simple condition whose value follows from that of `known`.
@@ -151,10 +163,13 @@ impl Probe<'_> {
         if self.binary(BinaryOp::Sub, asked.left) == Some((known.left, known.right))
             && self.has_flag(asked.left, Flags::NSW)
             && known.predicate.is_signed()
-            && let Some(bound) = self.int(asked.right)
+            && let Some(bound) = self.loose_int(asked.right)
         {
-            let difference = Range::exact_region(known.predicate, &Int::zero(bound.bits()));
-            return difference.decides(asked.predicate, &Range::single(bound));
+            // LLVM takes only these two of the answers that there are.
+            let is_below = matches!(known.predicate, Slt | Sle);
+            let bound_is_beyond = bound.is_zero() || bound.is_negative() != is_below;
+            return predicate_implies(known.predicate, asked.predicate)
+                .filter(|&answer| answer == is_below && bound_is_beyond);
         }
         // a < b says c < d, if c <= a and b <= d
         if known.predicate != asked.predicate || known.predicate.is_equality() {
@@ -193,17 +208,38 @@ impl Probe<'_> {
     }
 
     /// A float predicate is a set of outcomes, so implication is inclusion.
-    fn implied_fcmp(self, known: Value, outcome: bool, asked: Value) -> Option<bool> {
+    fn implied_fcmp(self, known: Value, outcome: bool, asked: &InstData) -> Option<bool> {
         let func = self.query.func;
-        let (known, asked) = (func.definition(known)?, func.definition(asked)?);
+        let known = func.definition(known)?;
         let (Op::FCmp(holds), Op::FCmp(wanted)) = (known.op, asked.op) else { return None };
         let holds = if outcome { holds } else { holds.inverse() };
         let holds = match () {
             _ if known.operands == asked.operands => holds,
             _ if known.operands.iter().eq(asked.operands.iter().rev()) => holds.swapped(),
+            _ if known.operands[0] == asked.operands[0] => {
+                // Like LLVM, we compare only ranges that have no hole in them.
+                let tested = if outcome { wanted } else { wanted.inverse() };
+                let has_hole =
+                    |predicate| matches!(predicate, FloatPredicate::One | FloatPredicate::Une);
+                (!has_hole(holds) && !has_hole(tested)).then_some(())?;
+                let bounds = [float(func, known.operands[1])?, float(func, asked.operands[1])?];
+                return implied_by_bounds([holds, wanted], bounds);
+            }
             _ => return None,
         };
         let common = holds as u8 & wanted as u8;
         if common == holds as u8 { Some(true) } else { (common == 0).then_some(false) }
     }
+}
+
+/// What comparing a float with the first bound says about comparing it with the second.
+fn implied_by_bounds(predicates: [FloatPredicate; 2], bounds: [Quad; 2]) -> Option<bool> {
+    // The outcomes change only at the bounds, so these numbers stand for all the others.
+    let near = bounds
+        .into_iter()
+        .flat_map(|bound| [bound.next_down().value, bound, bound.next_up().value]);
+    let samples = near.chain([Quad::NAN, Quad::INFINITY, -Quad::INFINITY]);
+    let passes = |test: usize, x| predicates[test] as u8 & outcome_of(x, bounds[test]) != 0;
+    let mut answers = samples.filter(|&x| passes(0, x)).map(|x| passes(1, x));
+    answers.next().filter(|&first| answers.all(|answer| answer == first))
 }

@@ -4,20 +4,27 @@
 mod assumptions;
 mod bits;
 mod bounds;
+mod call_bits;
 mod differ;
+mod float_calls;
+mod floats;
 mod implication;
+mod lanes;
 mod non_zero;
 mod poison;
+mod powers;
 mod promises;
 mod signs;
 
 use phiscope_ir::{Function, Inst, InstData, Value};
 
 use super::matchers::Matchers;
-use super::{KnownBits, Query, Range};
+use super::{FloatClasses, KnownBits, Query, Range};
 
+pub(super) use floats::ruled_out_by;
 pub(super) use implication::predicate_implies;
-pub(super) use poison::{Flaw, can_create};
+pub(super) use poison::{Flaw, can_create, has_call_promises};
+pub(super) use promises::vscale_range;
 
 /// How many instructions up we look. This also ends the cycles of unreachable code.
 const MAX_DEPTH: u32 = 6;
@@ -44,6 +51,11 @@ pub fn range(query: Query, value: Value, signed: bool) -> Option<Range> {
     query.func.type_of(value).is_int().then(|| Probe::new(query).range(value, signed))
 }
 
+/// The classes that a float can be in.
+pub fn float_classes(query: Query, value: Value) -> Option<FloatClasses> {
+    query.func.lane_type(value).is_float().then(|| Probe::about(query, value).classes(value))
+}
+
 pub fn is_never_poison(query: Query, value: Value) -> bool {
     Probe::new(query).is_never(Flaw::Poison, value)
 }
@@ -67,6 +79,10 @@ pub fn implied(func: &Function, known: Value, known_is_true: bool, asked: Value)
 pub(super) struct Probe<'a> {
     query: Query<'a>,
     depth: u32,
+    /// A bit for each lane of a vector that the question is about.
+    lanes: u64,
+    /// Whether the answer only decides a constant, so that two uses of an undef may be made equal.
+    may_choose_undef: bool,
 }
 
 impl Matchers for Probe<'_> {
@@ -77,12 +93,21 @@ impl Matchers for Probe<'_> {
 
 impl<'a> Probe<'a> {
     pub fn new(query: Query<'a>) -> Probe<'a> {
-        Probe { query, depth: 0 }
+        Probe { query, depth: 0, lanes: lanes::ALL, may_choose_undef: false }
     }
 
     /// A question with no place of its own is asked where the value is defined.
     fn about(query: Query<'a>, value: Value) -> Probe<'a> {
         Probe::new(Query { at: query.place().or(value.as_inst()), ..query })
+    }
+
+    pub fn choosing_undef(self, may_choose_undef: bool) -> Probe<'a> {
+        Probe { may_choose_undef, ..self }
+    }
+
+    /// Whether `x` and `y` are sure to be one and the same number.
+    fn are_same(self, x: Value, y: Value) -> bool {
+        x == y && (self.may_choose_undef || self.is_never(Flaw::Undef, x))
     }
 
     fn at(self, inst: Inst) -> Probe<'a> {

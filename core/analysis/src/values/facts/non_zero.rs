@@ -1,4 +1,4 @@
-//! Whether a value is never zero (LLVM's `isKnownNonZero`), or always a power of two.
+//! Whether a value is never zero (LLVM's `isKnownNonZero`).
 
 use phiscope_ir::{
     BinaryOp, CastOp, ConstKind, Flags, GlobalKind, Inst, Int, IntPredicate, Linkage, Op, Type,
@@ -9,13 +9,13 @@ use super::bits::Recurrence;
 use super::promises::{is_promised, promise, promised_ranges};
 use super::{Flaw, Probe};
 use crate::values::as_logical_and;
-use crate::values::intrinsic::Intrinsic;
+use crate::values::intrinsic::{Intrinsic, arguments, returned_argument};
 use crate::values::matchers::{Matchers, both_orders};
 use crate::{CallSite, Operation, gep_offset, null_is_valid, operation};
 
 /// How many uses are looked at for one that shows that a value is not zero.
 const MAX_USES: usize = 20;
-const NO_WRAP: Flags = Flags::NUW.union(Flags::NSW);
+pub(super) const NO_WRAP: Flags = Flags::NUW.union(Flags::NSW);
 
 impl Probe<'_> {
     pub fn is_non_zero(self, value: Value) -> bool {
@@ -72,7 +72,10 @@ impl Probe<'_> {
 
     /// Whether `condition` could not be `outcome` if `value` were zero.
     fn excludes_zero(self, condition: Value, outcome: bool, value: Value) -> bool {
-        let holds = self.comparison(condition).and_then(|it| it.giving(outcome).about(value));
+        let holds = self.comparison(condition).map(|test| test.giving(outcome)).and_then(|test| {
+            let is_address = self.cast(CastOp::PtrToInt, test.left) == Some(value);
+            if is_address { Some(test) } else { test.about(value) }
+        });
         holds.is_some_and(|holds| match self.int(holds.right) {
             Some(bound) => !holds.predicate.holds(&Int::zero(bound.bits()), bound),
             None => {
@@ -84,8 +87,11 @@ impl Probe<'_> {
 
     fn computes_non_zero(self, value: Value) -> bool {
         let func = self.query.func;
-        if let Some(ConstKind::Aggregate(lanes)) = func.context.const_kind(value) {
-            return lanes.iter().all(|&lane| self.is_non_zero(lane.into()));
+        if let Some(sources) = self.lane_sources(value) {
+            return sources.into_iter().all(|(source, probe)| probe.is_non_zero(source));
+        }
+        if let Some(argument) = returned_argument(func, value) {
+            return self.is_non_zero(argument);
         }
         let Some(Operation { op, flags, operands }) = operation(func, value) else { return false };
         let non_zero = |index: usize| self.is_non_zero(operands[index]);
@@ -118,14 +124,34 @@ impl Probe<'_> {
             Op::Freeze => non_zero(0) && self.is_never(Flaw::Poison, operands[0]),
             Op::Call(_) => match Intrinsic::behind(func, value).map(|it| it.0) {
                 Some(Intrinsic::Abs | Intrinsic::CountOnes) => non_zero(0),
+                Some(Intrinsic::LeadingZeros) => self.bits(operands[0]).is_non_negative(),
+                Some(Intrinsic::TrailingZeros) => self.bits(operands[0]).zeros.bit(0),
                 Some(Intrinsic::ByteSwap | Intrinsic::BitReverse) => non_zero(0),
                 Some(Intrinsic::FunnelShift { .. }) => operands[0] == operands[1] && non_zero(0),
                 Some(Intrinsic::MinMax(IntPredicate::Ugt))
                 | Some(Intrinsic::Saturating { op: BinaryOp::Add, signed: false }) => {
                     non_zero(0) || non_zero(1)
                 }
-                Some(Intrinsic::MinMax(_)) => non_zero(0) && non_zero(1),
-                _ => false,
+                Some(Intrinsic::MinMax(wins)) => {
+                    // A positive operand settles a maximum, and a negative one a minimum.
+                    let settles = |index: usize| match wins {
+                        IntPredicate::Sgt => {
+                            self.bits(operands[index]).is_non_negative() && non_zero(index)
+                        }
+                        IntPredicate::Slt => self.bits(operands[index]).is_negative(),
+                        _ => false,
+                    };
+                    non_zero(0) && non_zero(1) || settles(0) || settles(1)
+                }
+                Some(Intrinsic::Saturating { op: BinaryOp::Sub, signed: true }) => {
+                    self.differ(operands[0], operands[1])
+                }
+                _ => {
+                    let call = |family| arguments(func, family, func.definition(value)?);
+                    let keeps_address = ["launder.invariant.group", "strip.invariant.group"];
+                    call("vscale").is_some()
+                        || keeps_address.into_iter().any(|name| call(name).is_some()) && non_zero(0)
+                }
             },
             _ => return false,
         };
@@ -137,6 +163,7 @@ impl Probe<'_> {
         use BinaryOp::*;
         let non_zero = |value| self.is_non_zero(value);
         match op {
+            Or | Add if both_orders(x, y).any(|(x, y)| self.is_one_if_zero(x, y)) => true,
             Or => non_zero(y) || non_zero(x),
             Sub if self.is_zero(x) => non_zero(y),
             Sub | Xor => self.differ(x, y),
@@ -146,6 +173,13 @@ impl Probe<'_> {
                 let small = |value| self.bits(value).is_non_negative();
                 both_orders(x, y).any(|(x, y)| self.is_power_of_two(y, false) && small(x))
                     || small(y) && small(x) && (non_zero(y) || non_zero(x))
+                    || self.bits(y).is_negative() && self.bits(x).is_negative() && {
+                        // Only MIN + MIN wraps round to zero.
+                        let min = Int::signed_min(self.width_of(x));
+                        flags.contains(Flags::NSW)
+                            || !self.bits(x).allows(&min)
+                            || !self.bits(y).allows(&min)
+                    }
             }
             Mul if flags.intersects(NO_WRAP) => non_zero(y) && non_zero(x),
             // An odd factor can be undone, so it maps only zero to zero.
@@ -159,6 +193,14 @@ impl Probe<'_> {
             UDiv => IntPredicate::Uge.holds(&self.bits(x).min(false), &self.bits(y).max(false)),
             _ => false,
         }
+    }
+
+    /// Whether `flag` is `x == 0`, extended.
+    fn is_one_if_zero(self, x: Value, flag: Value) -> bool {
+        let test = self.cast(CastOp::ZExt, flag).or_else(|| self.cast(CastOp::SExt, flag));
+        test.and_then(|test| self.comparison(test)).is_some_and(|test| {
+            test.predicate == IntPredicate::Eq && test.left == x && self.is_zero(test.right)
+        })
     }
 
     fn phi_is_non_zero(self, phi: Value) -> bool {
@@ -228,34 +270,6 @@ impl Probe<'_> {
                         || has("dereferenceable") && !null_is_valid(func, func.type_of(value))
                 })
             }),
-        }
-    }
-
-    /// Whether exactly one bit is set, or with `or_zero`, at most one.
-    pub fn is_power_of_two(self, value: Value, or_zero: bool) -> bool {
-        use BinaryOp::*;
-        if let Some(int) = self.int(value) {
-            return int.is_power_of_two() || or_zero && int.is_zero();
-        }
-        let Some((data, inner)) = self.enter(value) else { return false };
-        let power = |index: usize| inner.is_power_of_two(data.operands[index], or_zero);
-        let keeps_its_bit = or_zero || data.flags.intersects(NO_WRAP | Flags::EXACT);
-        match data.op {
-            // Shifting the bit off the end would take an amount that makes poison.
-            Op::Binary(Shl) if self.is_one(data.operands[0]) => true,
-            Op::Binary(LShr) if self.int(data.operands[0]).is_some_and(Int::is_signed_min) => true,
-            Op::Binary(Shl | LShr) | Op::Cast(CastOp::Trunc) => keeps_its_bit && power(0),
-            Op::Binary(Mul) => keeps_its_bit && power(1) && power(0),
-            Op::Binary(And) => {
-                // x & -x is the lowest one bit of x.
-                let is_lowest_bit =
-                    |(x, y)| self.negated(y) == Some(x) && (or_zero || inner.is_non_zero(x));
-                self.either_order(And, value).any(is_lowest_bit)
-                    || or_zero && (power(1) || power(0))
-            }
-            Op::Cast(CastOp::ZExt) => power(0),
-            Op::Select => power(1) && power(2),
-            _ => false,
         }
     }
 }

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Probe;
 use super::promises::is_promised;
 use crate::values::Query;
-use crate::values::intrinsic::{Intrinsic, intrinsic_call};
+use crate::values::intrinsic::{FLOAT_MIN_AND_MAX, Intrinsic, ROUNDINGS, float_call, is_among};
 use crate::values::matchers::Matchers;
 use crate::{CallSite, always_continues};
 
@@ -28,10 +28,10 @@ pub enum Flaw {
 pub fn can_create(func: &Function, flaw: Flaw, data: &InstData) -> bool {
     let poison = flaw != Flaw::Undef;
     let below = |operand: Value, limit: Option<u32>| {
-        func.int(operand)
-            .and_then(|it| it.to_u64())
-            .zip(limit)
-            .is_some_and(|(it, limit)| it < limit.into())
+        func.each_lane(operand, &|lane| {
+            let number = func.int(lane).and_then(|int| int.to_u64());
+            number.zip(limit).is_some_and(|(number, limit)| number < limit.into())
+        })
     };
     let lanes = |vector| match func.context.compound(func.type_of(vector)) {
         Some(&CompoundType::Vector { len, .. }) => Some(len),
@@ -49,34 +49,34 @@ pub fn can_create(func: &Function, flaw: Flaw, data: &InstData) -> bool {
         Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg | Op::Select => false,
         Op::Phi | Op::Freeze | Op::GetElementPtr { .. } => false,
         Op::ExtractValue(_) | Op::InsertValue(_) => false,
-        Op::Call(call) => {
-            let signature = &func.context[call].signature;
-            let has_promises = data.metadata.iter().any(|it| &func.context[it.kind] == "range")
-                || std::iter::once(&signature.result_attrs).chain(&signature.param_attrs).any(
-                    |&attrs| {
-                        ["range", "nofpclass"]
-                            .iter()
-                            .any(|it| func.context.has_attribute(attrs, it))
-                    },
-                );
-            match Intrinsic::called_by(func, data) {
-                _ if poison && has_promises => true,
-                Some((
-                    Intrinsic::Abs | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros,
-                    args,
-                )) => poison && !func.is_zero(args[1]),
-                Some(_) => false,
-                None => !is_plain_float_call(func, data),
+        Op::Call(_) => match Intrinsic::called_by(func, data) {
+            _ if poison && has_call_promises(func, data) => true,
+            Some((Intrinsic::Abs | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros, args)) => {
+                poison && !func.is_zero(args[1])
             }
-        }
+            Some(_) => false,
+            None => !is_plain_float_call(func, data),
+        },
         _ => true,
     }
 }
 
+/// Whether the call `data` promises something that makes poison if it is not true.
+pub fn has_call_promises(func: &Function, data: &InstData) -> bool {
+    let Some(call) = data.op.call() else { return false };
+    let (context, signature) = (&func.context, &func.context[call].signature);
+    let mut lists = std::iter::once(&signature.result_attrs).chain(&signature.param_attrs);
+    data.metadata.iter().any(|it| &context[it.kind] == "range")
+        || lists
+            .any(|&attrs| ["range", "nofpclass"].iter().any(|it| context.has_attribute(attrs, it)))
+}
+
 fn is_plain_float_call(func: &Function, data: &InstData) -> bool {
-    const PLAIN: &str = "fabs copysign sqrt fma fmuladd floor ceil trunc round rint minnum maxnum";
-    let stem = intrinsic_call(func, data).and_then(|(name, _)| name.split('.').next());
-    stem.is_some_and(|stem| PLAIN.split(' ').any(|plain| plain == stem))
+    const PLAIN: &str = "fabs copysign sqrt fma fmuladd sin cos pow powi exp exp2 exp10 log log2 \
+        log10 canonicalize ldexp";
+    float_call(func, data).is_some_and(|(stem, _)| {
+        [PLAIN, ROUNDINGS, FLOAT_MIN_AND_MAX].iter().any(|list| is_among(stem, list))
+    })
 }
 
 /// The operands of `data` that make its whole result poison when they are poison.

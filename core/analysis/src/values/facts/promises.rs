@@ -20,6 +20,22 @@ pub fn promise(func: &Function, value: Value, name: &str) -> Option<AttributeVal
     }
 }
 
+/// The same, but a call may have one value of its own and another from its callee.
+pub fn promises(func: &Function, value: Value, name: &str) -> SmallVec<[AttributeValue; 2]> {
+    let of_callee = || {
+        let call = CallSite::of(func, value.as_inst()?).filter(|call| call.name().is_some())?;
+        let &ConstKind::Global(callee) = func.context.const_kind(call.callee())? else {
+            return None;
+        };
+        func.context.attribute(func.context.global(callee)?.signature()?.result_attrs, name)
+    };
+    promise(func, value, name)
+        .into_iter()
+        .flat_map(|own| [Some(own), of_callee()])
+        .flatten()
+        .collect()
+}
+
 /// Whether `value` has the attribute `name`, or is a load with the metadata of that name.
 pub fn is_promised(func: &Function, value: Value, name: &str) -> bool {
     promise(func, value, name).is_some() || load_metadata(func, value, name).is_some()
@@ -43,13 +59,36 @@ pub fn promised_ranges(func: &Function, value: Value) -> SmallVec<[Range; 1]> {
         let bounds = func.context.tuple(func.metadata(value.as_inst()?, "range")?)?;
         let bound = |node| number(func, node).filter(|it| it.bits() == bits).cloned();
         let range = |pair: &[Md]| Some(Range::new(bound(pair[0])?, bound(*pair.get(1)?)?));
-        bounds.chunks(2).map(range).collect::<Option<SmallVec<_>>>()
+        bounds.chunks(2).map(range).collect::<Option<SmallVec<[Range; 1]>>>()
     };
     let from_attribute = || {
         let (lower, upper) = promise(func, value, "range")?.range(&func.context)?;
-        (lower.bits() == bits).then(|| [Range::new(lower.clone(), upper.clone())].into())
+        (lower.bits() == bits).then(|| Range::new(lower.clone(), upper.clone()))
     };
-    from_metadata().or_else(from_attribute).unwrap_or_default()
+    match (from_metadata(), from_attribute()) {
+        (Some(ranges), Some(outer)) => ranges.iter().map(|range| range.intersect(&outer)).collect(),
+        (ranges, outer) => ranges.unwrap_or_else(|| outer.into_iter().collect()),
+    }
+}
+
+/// What `llvm.vscale` can give: how many times longer a scalable vector is than its type says.
+pub fn vscale_range(func: &Function, bits: u32) -> Range {
+    let stated = || {
+        let AttributeValue::Text(text) =
+            func.context.attribute(func.signature.attrs, "vscale_range")?
+        else {
+            return None;
+        };
+        let text = &func.context[text];
+        let (least, most) = text.split_once(',').unwrap_or((text, text));
+        let number = |text: &str| text.trim().parse::<u32>().ok();
+        let fits = |number: &u32| u32::BITS - number.leading_zeros() <= bits;
+        // A greatest value of 0 means that there is none.
+        let most = number(most).filter(|most| *most != 0 && fits(most));
+        let upper = most.map_or(0, |most| i128::from(most) + 1);
+        Some(Range::new(Int::new(bits, number(least).filter(fits)?.into()), Int::new(bits, upper)))
+    };
+    stated().unwrap_or_else(|| Range::single(&Int::zero(bits)).inverse())
 }
 
 /// A number of bytes that the address in `pointer` is a multiple of.

@@ -17,7 +17,11 @@ impl Probe<'_> {
 
     fn counted_sign_bits(self, value: Value) -> Option<u32> {
         use BinaryOp::*;
+        if let Some(sources) = self.deeper()?.lane_sources(value) {
+            return sources.into_iter().map(|(source, probe)| probe.sign_bits(source)).min();
+        }
         let (data, inner) = self.enter(value)?;
+        let is_bit = |index: usize| inner.bits(data.operands[index]).max(false).is_one();
         let width = self.width_of(value);
         let of = |index: usize| inner.sign_bits(data.operands[index]);
         let fewest = |a, b| Some(of(a)).filter(|&count| count > 1).map(|count| count.min(of(b)));
@@ -30,6 +34,9 @@ impl Probe<'_> {
             Op::Binary(AShr) => Some(of(0) + amount().unwrap_or(0)),
             Op::Binary(Shl) => amount().and_then(|amount| of(0).checked_sub(amount)),
             Op::Binary(And | Or | Xor) => fewest(0, 1),
+            // These give 0 or -1.
+            Op::Binary(Add) if self.is_all_ones(data.operands[1]) && is_bit(0) => Some(width),
+            Op::Binary(Sub) if self.is_zero(data.operands[0]) && is_bit(1) => Some(width),
             // A carry can use up one.
             Op::Binary(Add | Sub) => Some(fewest(0, 1)? - 1),
             // A product needs as many bits as its factors together.

@@ -1,6 +1,6 @@
 //! Constant vectors, arrays and structs: taking them apart and putting them together.
 
-use phiscope_ir::{CompoundType, Const, ConstKind, Function, Int, Op, Type, Value};
+use phiscope_ir::{CompoundType, Const, ConstKind, Flags, Function, Int, Op, Type, Value};
 use smallvec::SmallVec;
 
 use crate::values::matchers::Matchers;
@@ -51,6 +51,13 @@ pub fn lanewise(
     if !func.context.is_vector(ty) {
         return fold(ty, operands);
     }
+    if member_count(func, ty).is_none() {
+        // A constant of a scalable type has the same value in every lane.
+        let lane = |&it: &Value| if func.is_vector(it) { member(func, it, 0) } else { Some(it) };
+        let lanes: SmallVec<[Value; 3]> = operands.iter().map(lane).collect::<Option<_>>()?;
+        let result = fold(func.context.scalar_type(ty), &lanes)?;
+        return Some(func.context.constant(ty, ConstKind::Splat(result.as_const()?)));
+    }
     build(func, ty, |index| {
         let lane =
             |&it: &Value| if func.is_vector(it) { member(func, it, index) } else { Some(it) };
@@ -68,6 +75,24 @@ pub fn fold(func: &Function, op: Op, ty: Type, operands: &[Value]) -> Option<Val
         Op::InsertValue(path) if context[path].len() <= MAX_NESTING => {
             insert(func, operands[0], &context[path], operands[1])
         }
+        Op::ExtractElement
+            if context.is_undef_or_poison(operands[0])
+                && !context.is_undef_or_poison(operands[1]) =>
+        {
+            member(func, operands[0], 0)
+        }
+        // The lanes of a scalable vector cannot be listed.
+        Op::InsertElement
+            if member_count(func, ty).is_none() && func.int(operands[2]).is_some() =>
+        {
+            let is_idle = context.is_zero(operands[0]) && context.is_zero(operands[1]);
+            if is_idle {
+                Some(operands[0])
+            } else {
+                super::expression(func, op, Flags::empty(), ty, operands)
+            }
+        }
+        Op::ShuffleVector if context.is_undef_or_poison(operands[2]) => Some(context.poison(ty)),
         Op::ExtractElement => match lane_index(func, operands[0], operands[1])? {
             Some(index) => member(func, operands[0], index.into()),
             None => Some(context.poison(ty)),
@@ -76,6 +101,15 @@ pub fn fold(func: &Function, op: Op, ty: Type, operands: &[Value]) -> Option<Val
             Some(index) => insert(func, operands[0], &[index], operands[1]),
             None => Some(context.poison(ty)),
         },
+        Op::ShuffleVector if member_count(func, ty).is_none() => {
+            let lane = match context.const_kind(operands[0])? {
+                ConstKind::Expr { op: Op::InsertElement, operands, .. } => {
+                    context.is_zero(operands[2].into()).then(|| operands[1].into())?
+                }
+                _ => member(func, operands[0], 0)?,
+            };
+            Some(context.constant(ty, ConstKind::Splat(lane.as_const()?)))
+        }
         Op::ShuffleVector => {
             let count = member_count(func, func.type_of(operands[0]))?;
             build(func, ty, |lane| match context.as_int(member(func, operands[2], lane)?) {
@@ -83,7 +117,8 @@ pub fn fold(func: &Function, op: Op, ty: Type, operands: &[Value]) -> Option<Val
                     let index = index.to_u64()?;
                     member(func, operands[usize::from(index >= count)], index.checked_rem(count)?)
                 }
-                None => Some(context.poison(context.scalar_type(ty))),
+                // The lane is poison, but LLVM writes undef.
+                None => Some(context.undef(context.scalar_type(ty))),
             })
         }
         _ => None,

@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use phiscope_ir::{
-    CastOp, ConstKind, Function, GlobalKind, Int, IntPredicate, Linkage, Op, Type, Value,
+    BinaryOp, CastOp, ConstKind, Function, GlobalKind, Int, IntPredicate, Linkage, Op, Type, Value,
 };
 
 use crate::operation;
 use crate::values::facts::predicate_implies;
 use crate::values::matchers::{Comparison, Matchers};
-use crate::values::offsets::compare_offsets;
+use crate::values::offsets::{Address, compare_offsets};
 use crate::values::{Query, is_known_non_zero};
 
 pub fn icmp(func: &Function, predicate: IntPredicate, x: Value, y: Value) -> Option<Value> {
@@ -72,9 +72,30 @@ fn by_address(func: &Function, asked: Comparison) -> Option<bool> {
             predicate,
         );
     }
+    if predicate.is_equality()
+        && let Some(((base, offset), (other, other_offset))) =
+            place(func, left).zip(place(func, right))
+        && base == other
+    {
+        return Some(predicate.holds(&offset, &other_offset));
+    }
     compare_offsets(func, asked).or_else(|| {
         are_distinct(func, left, right).then(|| predicate_implies(IntPredicate::Ne, predicate))?
     })
+}
+
+/// A base and an offset from it, looking through `inttoptr (ptrtoint p + c)` too.
+fn place(func: &Function, pointer: Value) -> Option<(Value, Int)> {
+    let outer = Address::of(func, pointer, false)?;
+    let through_integer = || {
+        let sum = operation(func, cast_of(func, CastOp::IntToPtr, outer.base)?)?;
+        (sum.op == Op::Binary(BinaryOp::Add)).then_some(())?;
+        let start = pointer_behind(func, sum.operands[0])
+            .filter(|&it| func.type_of(it) == func.type_of(pointer))?;
+        let inner = Address::of(func, start, false)?;
+        Some((inner.base, &(&inner.offset + func.int(sum.operands[1])?) + &outer.offset))
+    };
+    through_integer().or_else(|| Some((outer.base, outer.offset.clone())))
 }
 
 fn are_distinct(func: &Function, x: Value, y: Value) -> bool {

@@ -2,8 +2,11 @@
 
 use phiscope_ir::{BinaryOp, ConstKind, FloatKind, FloatPredicate, Function, Int, Type, Value};
 use rustc_apfloat::ieee::Quad;
-use rustc_apfloat::{Float, FloatConvert, Round, Status, ieee};
+use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd, ieee};
 
+use crate::values::FloatClasses;
+use crate::values::denormals::{Denormals, Flush};
+use crate::values::float_classes::{class, class_of, outcome, outcome_of};
 use crate::values::matchers::Matchers;
 
 /// Evaluates `$body` with `$format` standing for the software float of `$kind`.
@@ -25,31 +28,57 @@ macro_rules! in_format {
 }
 
 fn bits_of(func: &Function, value: Value) -> Option<(FloatKind, u128)> {
-    let lane = func.splat(value)?;
+    let lane = func.loose_splat(value)?;
     match (func.type_of(lane), func.context.const_kind(lane)?) {
         (Type::Float(kind), &ConstKind::Float(bits)) => Some((kind, bits)),
         _ => None,
     }
 }
 
-/// The number in a float constant or in all its lanes. Every format fits in a `Quad` exactly.
-pub fn float(func: &Function, value: Value) -> Option<Quad> {
-    let (kind, bits) = bits_of(func, value)?;
+/// The number that is written, and its classes. Every format fits in a `Quad` exactly.
+fn written(func: &Function, value: Value) -> Option<(Quad, FloatClasses)> {
+    let (kind, bits) = match bits_of(func, value)? {
+        // A pair of doubles whose second is zero is just its first.
+        (FloatKind::PpcFp128, bits) if bits >> 64 == 0 => (FloatKind::Double, bits),
+        other => other,
+    };
     in_format!(kind, F => {
-        let number = honoured(func, F::from_bits(bits))?;
-        Some(number.convert(&mut false).value)
+        let number = F::from_bits(bits);
+        let classes = FloatClasses { set: class_of(number), sign: Some(number.is_negative()) };
+        Some((number.convert(&mut false).value, classes))
     })
 }
 
-/// A function may say that it treats the tiniest numbers as zero; then we leave them alone.
-fn honoured<F: Float>(func: &Function, number: F) -> Option<F> {
-    let modes = ["denormal-fp-math", "denormal-fp-math-f32"];
-    (!number.is_denormal() || !modes.iter().any(|it| func.has_attribute(it))).then_some(number)
+pub fn classes_of_constant(func: &Function, value: Value) -> Option<FloatClasses> {
+    Some(written(func, value)?.1)
+}
+
+/// The number in a float constant, or in all of its lanes that are not poison. A denormal number
+/// counts only in a function that does not take it as zero.
+pub fn float(func: &Function, value: Value) -> Option<Quad> {
+    let (number, classes) = written(func, value)?;
+    let Type::Float(kind) = func.lane_type(value) else { return None };
+    (classes.is_never(class::DENORMAL) || keeps_denormals(func, kind)).then_some(number)
+}
+
+/// Whether `value` is the greatest finite number of its type, with either sign.
+pub fn is_greatest_finite(func: &Function, value: Value) -> bool {
+    let is_greatest = |(kind, bits)| in_format!(kind, F => Some(F::from_bits(bits).is_largest()));
+    bits_of(func, value).and_then(is_greatest) == Some(true)
+}
+
+fn keeps_denormals(func: &Function, kind: FloatKind) -> bool {
+    let denormals = Denormals::of(func, kind);
+    denormals.input == Flush::Never && denormals.output == Flush::Never
 }
 
 fn constant<F: Float>(func: &Function, kind: FloatKind, number: F) -> Option<Value> {
-    let bits = honoured(func, number)?.to_bits();
-    Some(func.context.constant(Type::Float(kind), ConstKind::Float(bits)))
+    (!number.is_denormal() || keeps_denormals(func, kind))
+        .then(|| with_bits(func, kind, number.to_bits()))
+}
+
+fn with_bits(func: &Function, kind: FloatKind, bits: u128) -> Value {
+    func.context.constant(Type::Float(kind), ConstKind::Float(bits))
 }
 
 /// The nearest constant of type `ty`.
@@ -60,33 +89,63 @@ pub fn rounded(func: &Function, ty: Type, number: Quad) -> Option<Value> {
 
 pub fn binary(func: &Function, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
     let (context, ty) = (&func.context, func.type_of(x));
+    let is_neutral = |operand| {
+        float(func, operand).is_some_and(|number| match op {
+            BinaryOp::FAdd => number.is_neg_zero(),
+            BinaryOp::FSub => number.is_pos_zero(),
+            _ => op != BinaryOp::FRem && number == Quad::from_u128(1).value,
+        })
+    };
     match [x, y].map(|it| context.is_undef_or_poison(it)) {
-        _ if func.is_poison(x) || func.is_poison(y) => return Some(context.poison(ty)),
-        [true, true] => return Some(x),
+        _ if func.is_poison(x) || func.is_poison(y) => Some(context.poison(ty)),
+        [true, true] => Some(x),
+        [true, _] if is_neutral(y) => Some(x),
+        [_, true] if is_neutral(x) && op.is_commutative() => Some(y),
+        // -0.0 - undef is the negation of an undef.
+        [_, true] if op == BinaryOp::FSub && float(func, x).is_some_and(Quad::is_neg_zero) => {
+            Some(y)
+        }
         // The undef could be a NaN.
-        [true, _] | [_, true] => return rounded(func, ty, Quad::NAN),
-        _ => {}
+        [true, _] | [_, true] => rounded(func, ty, Quad::NAN),
+        _ => Some(arithmetic(func, op.keyword(), &[x, y], Round::NearestTiesToEven)?.value),
     }
-    let ((kind, x), (_, y)) = (bits_of(func, x)?, bits_of(func, y)?);
+}
+
+/// The result of the operation called `name`, such as `fadd` or `fma`, and what it raises.
+pub fn arithmetic(
+    func: &Function,
+    name: &str,
+    args: &[Value],
+    round: Round,
+) -> Option<StatusAnd<Value>> {
+    let (kind, _) = bits_of(func, *args.first()?)?;
+    let denormals = Denormals::of(func, kind);
     in_format!(kind, F => {
-        let (x, y) = (honoured(func, F::from_bits(x))?, honoured(func, F::from_bits(y))?);
-        let result = match op {
-            BinaryOp::FAdd => x + y,
-            BinaryOp::FSub => x - y,
-            BinaryOp::FMul => x * y,
-            BinaryOp::FDiv => x / y,
-            _ => x % y,
+        let arg = |index: usize| {
+            let (_, bits) = bits_of(func, *args.get(index)?).filter(|it| it.0 == kind)?;
+            denormals.input.apply(F::from_bits(bits))
         };
-        constant(func, kind, result.value)
+        let result = match name {
+            "fadd" => arg(0)?.add_r(arg(1)?, round),
+            "fsub" => arg(0)?.sub_r(arg(1)?, round),
+            "fmul" => arg(0)?.mul_r(arg(1)?, round),
+            "fdiv" => arg(0)?.div_r(arg(1)?, round),
+            "frem" => arg(0)?.c_fmod(arg(1)?),
+            "fma" | "fmuladd" => arg(0)?.mul_add_r(arg(1)?, arg(2)?, round),
+            // The target decides which NaN is the canonical one, and how 80 bits spell a number.
+            "canonicalize" if kind != FloatKind::X86Fp80 => Status::OK.and(arg(0).filter(|number| !number.is_nan())?),
+            _ => return None,
+        };
+        let bits = denormals.output.apply(result.value)?.to_bits();
+        Some(result.status.and(with_bits(func, kind, bits)))
     })
 }
 
 /// Changes the sign bit and no other, even in a NaN.
-fn with_sign(func: &Function, value: Value, sign: impl Fn(bool) -> bool) -> Option<Value> {
+pub fn with_sign(func: &Function, value: Value, sign: impl Fn(bool) -> bool) -> Option<Value> {
     let (kind, bits) = bits_of(func, value).filter(|it| it.0 != FloatKind::PpcFp128)?;
     let mask = 1 << (kind.bits() - 1);
-    let bits = if sign(bits & mask != 0) { bits | mask } else { bits & !mask };
-    Some(func.context.constant(Type::Float(kind), ConstKind::Float(bits)))
+    Some(with_bits(func, kind, if sign(bits & mask != 0) { bits | mask } else { bits & !mask }))
 }
 
 pub fn negate(func: &Function, value: Value) -> Option<Value> {
@@ -97,17 +156,24 @@ pub fn negate(func: &Function, value: Value) -> Option<Value> {
 }
 
 pub fn compare(func: &Function, predicate: FloatPredicate, x: Value, y: Value) -> Option<Value> {
-    use std::cmp::Ordering::*;
     let context = &func.context;
-    // An undef could be a NaN.
-    let read = |it| if context.is_undef_or_poison(it) { Some(Quad::NAN) } else { float(func, it) };
-    let outcome = match read(x)?.partial_cmp(&read(y)?) {
-        Some(Equal) => 1,
-        Some(Greater) => 2,
-        Some(Less) => 4,
-        None => 8,
+    let (Type::Float(kind), false) = (func.type_of(x), func.is_poison(x) || func.is_poison(y))
+    else {
+        return Some(context.poison(Type::BOOL));
     };
-    Some(context.bool(predicate as u8 & outcome != 0))
+    if context.is_undef_or_poison(x) || context.is_undef_or_poison(y) {
+        // An undef could be a NaN.
+        return Some(context.bool(predicate as u8 & outcome::UNORDERED != 0));
+    }
+    let read = |value| match (written(func, value)?, Denormals::of(func, kind).input) {
+        ((number, classes), flush)
+            if flush == Flush::Never || classes.is_never(class::DENORMAL) =>
+        {
+            Some(number)
+        }
+        (_, flush) => (flush != Flush::Unknown).then_some(Quad::ZERO),
+    };
+    Some(context.bool(predicate as u8 & outcome_of(read(x)?, read(y)?) != 0))
 }
 
 pub fn from_int(func: &Function, int: &Int, signed: bool, ty: Type) -> Option<Value> {
@@ -135,30 +201,4 @@ pub fn to_int(func: &Function, number: Quad, signed: bool, ty: Type) -> Option<V
 pub fn to_u128(int: &Int) -> Option<u128> {
     let (high, low) = (int.lshr(64).to_u64()?, int.zext(64).to_u64()?);
     Some(u128::from(high) << 64 | u128::from(low))
-}
-
-/// `stem` is the intrinsic's name without `llvm.` or types, such as `floor`.
-pub fn intrinsic(func: &Function, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
-    let Type::Float(kind) = ty else { return None };
-    if args.iter().any(|&arg| func.type_of(arg) != ty) {
-        return None;
-    }
-    let number = |arg| float(func, arg).filter(|it| !it.is_nan());
-    let whole = |arg, round| rounded(func, ty, number(arg)?.round_to_integral(round).value);
-    match (stem, args) {
-        ("fabs", &[x]) => with_sign(func, x, |_| false),
-        ("copysign", &[x, y]) => number(y).and_then(|y| with_sign(func, x, |_| y.is_negative())),
-        ("floor", &[x]) => whole(x, Round::TowardNegative),
-        ("ceil", &[x]) => whole(x, Round::TowardPositive),
-        ("trunc", &[x]) => whole(x, Round::TowardZero),
-        ("round", &[x]) => whole(x, Round::NearestTiesToAway),
-        ("roundeven" | "rint" | "nearbyint", &[x]) => whole(x, Round::NearestTiesToEven),
-        ("minnum" | "minimum", &[x, y]) => rounded(func, ty, number(x)?.minimum(number(y)?)),
-        ("maxnum" | "maximum", &[x, y]) => rounded(func, ty, number(x)?.maximum(number(y)?)),
-        ("fma" | "fmuladd", &[x, y, z]) => in_format!(kind, F => {
-            let read = |arg| honoured(func, F::from_bits(bits_of(func, arg)?.1));
-            constant(func, kind, read(x)?.mul_add(read(y)?, read(z)?).value)
-        }),
-        _ => None,
-    }
 }

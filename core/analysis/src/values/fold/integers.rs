@@ -1,9 +1,10 @@
 //! Arithmetic on integer constants.
 
-use phiscope_ir::{BinaryOp, CastOp, Flags, Function, Int, Op, Value};
+use phiscope_ir::{BinaryOp, CastOp, Flags, Function, Int, Op, Type, Value};
 
 use super::expression;
 use crate::values::matchers::Matchers;
+use crate::values::{Query, known_bits};
 use crate::{base_and_offset, operation};
 
 /// `None` stands for poison, or for undefined behaviour.
@@ -86,6 +87,15 @@ fn with_address(func: &Function, op: BinaryOp, x: Value, y: Value) -> Option<Val
                 && base == other =>
         {
             Some(func.context.int(Int::new(ty.int_bits()?, i128::from(a) - i128::from(b))))
+        }
+        // A divisor of one bit is 1, or else the division is undefined.
+        BinaryOp::UDiv | BinaryOp::SDiv if ty == Type::BOOL => Some(x),
+        BinaryOp::URem | BinaryOp::SRem if ty == Type::BOOL => Some(func.context.zero(ty)),
+        // The alignment of an address may settle every bit.
+        BinaryOp::And => {
+            let [x, y] = [x, y].map(|it| known_bits(Query::new(func), it));
+            let known = x?.binary(op, Flags::empty(), &y?);
+            known.mask().is_all_ones().then(|| func.context.int(known.ones))
         }
         BinaryOp::Sub | BinaryOp::Xor if x == y => Some(func.context.zero(ty)),
         BinaryOp::Add | BinaryOp::Xor if func.int(x).is_some() => binary(func, op, y, x),

@@ -1,43 +1,154 @@
 //! Calls of built-in functions on constants.
 
-use phiscope_ir::{BinaryOp, ConstKind, Function, InstData, Int, Type, Value};
+use phiscope_ir::{BinaryOp, ConstKind, Function, InstData, Int, IntPredicate, Type, Value};
 
-use super::{aggregates, floats, integers};
+use super::{aggregates, float_calls, integers};
+use crate::values::Range;
+use crate::values::constrained::Constrained;
 use crate::values::intrinsic::{Intrinsic, intrinsic_call};
 use crate::values::matchers::Matchers;
 
 pub fn fold(func: &Function, call: &InstData) -> Option<Value> {
     let (context, ty) = (&func.context, call.ty);
-    let (name, args) = intrinsic_call(func, call)?;
+    let Some((name, args)) = intrinsic_call(func, call) else {
+        return float_calls::library(func, call);
+    };
     if name.starts_with("is.constant") && ty == Type::BOOL {
-        let is_plain = |&arg: &Value| {
-            matches!(
-                context.const_kind(arg),
-                Some(ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Zero)
-            )
-        };
-        return args.iter().all(is_plain).then(|| context.bool(true));
+        return args.iter().all(|&arg| is_plain(func, arg, 0)).then(|| context.bool(true));
     }
     let Some((intrinsic, _)) = Intrinsic::called_by(func, call) else {
-        let stem = name.split('.').next().filter(|_| !func.has_attribute("strictfp"))?;
-        return aggregates::lanewise(func, ty, args, &|ty, args| {
-            floats::intrinsic(func, stem, ty, args)
-        });
+        return others(func, call, name, args).filter(|&result| func.type_of(result) == ty);
     };
     if let Intrinsic::WithOverflow { op, signed } = intrinsic {
-        let (result, overflows) =
-            checked(op, signed, context.as_int(args[0])?, context.as_int(args[1])?);
-        let members = [context.int(result), context.bool(overflows)];
-        return aggregates::build(func, ty, |index| Some(members[index as usize]));
+        return aggregates::build(func, ty, |index| {
+            aggregates::lanewise(func, context.member_type(ty, index)?, args, &|ty, args| {
+                if args.iter().any(|&arg| func.is_poison(arg)) {
+                    return Some(context.poison(ty));
+                }
+                let (result, overflows) =
+                    checked(op, signed, func.int(args[0])?, func.int(args[1])?);
+                Some(if index == 0 { context.int(result) } else { context.bool(overflows) })
+            })
+        });
     }
     aggregates::lanewise(func, ty, args, &|ty, args| {
         if args.iter().any(|&arg| func.is_poison(arg)) {
             return Some(context.poison(ty));
         }
+        if args.iter().any(|&arg| context.is_undef_or_poison(arg)) {
+            return with_undef(func, intrinsic, ty, args);
+        }
         let args: Vec<&Int> = args.iter().map(|&arg| func.int(arg)).collect::<Option<_>>()?;
         let result = evaluate(intrinsic, &args, ty.int_bits()?);
         Some(result.map_or_else(|| context.poison(ty), |int| context.int(int)))
     })
+}
+
+/// Whether `value` is made of numbers alone, with no address in it.
+fn is_plain(func: &Function, value: Value, depth: u32) -> bool {
+    match func.context.const_kind(value) {
+        Some(ConstKind::Aggregate(members)) => {
+            depth < 4 && members.iter().all(|&member| is_plain(func, member.into(), depth + 1))
+        }
+        Some(&ConstKind::Splat(lane)) => is_plain(func, lane.into(), depth),
+        kind => matches!(
+            kind,
+            Some(ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Zero | ConstKind::Bytes(_))
+        ),
+    }
+}
+
+/// The intrinsics that are not an [`Intrinsic`].
+fn others(func: &Function, call: &InstData, name: &str, args: &[Value]) -> Option<Value> {
+    let (context, ty) = (&func.context, call.ty);
+    if let Some(call) = Constrained::of(func, call) {
+        return float_calls::constrained(func, &call, ty);
+    }
+    if let (Some(operation), &[vector]) = (name.strip_prefix("vector.reduce."), args) {
+        return reduced(func, operation.split('.').next()?, vector);
+    }
+    if name.starts_with("smul.fix") {
+        return aggregates::lanewise(func, ty, args, &|_, args| {
+            let &[x, y, scale] = args else { return None };
+            let (x, y, scale) = (func.int(x)?, func.int(y)?, func.int(scale)?.to_u64()?);
+            let (bits, wide) = (x.bits(), 2 * x.bits());
+            let product = (&x.sext(wide) * &y.sext(wide)).ashr(scale.min(bits.into()) as u32);
+            Some(context.int(
+                match product.signed_bits() > bits && name.starts_with("smul.fix.sat") {
+                    true if product.is_negative() => Int::signed_min(bits),
+                    true => Int::signed_max(bits),
+                    false => product.zext(bits),
+                },
+            ))
+        });
+    }
+    if let (true, &[first, end]) = (name.starts_with("get.active.lane.mask"), args) {
+        let (first, end) = (func.int(first)?.to_u64()?, func.int(end)?.to_u64()?);
+        return aggregates::build(func, ty, |lane| {
+            Some(context.bool(first.saturating_add(lane) < end))
+        });
+    }
+    // These do not depend on the rounding mode, and raise nothing.
+    let is_quiet = ["fabs", "copysign", "is.fpclass"].iter().any(|quiet| name.starts_with(quiet));
+    (is_quiet || !func.has_attribute("strictfp"))
+        .then(|| float_calls::intrinsic(func, name, ty, args))?
+}
+
+/// `operation` is such as `add` or `umax`.
+fn reduced(func: &Function, operation: &str, vector: Value) -> Option<Value> {
+    let count =
+        aggregates::member_count(func, func.type_of(vector)).filter(|&count| count <= 1024)?;
+    let lanes: Vec<Value> =
+        (0..count).map(|lane| aggregates::member(func, vector, lane)).collect::<Option<_>>()?;
+    if let Some(&poison) = lanes.iter().find(|&&lane| func.is_poison(lane)) {
+        return Some(poison);
+    }
+    let combine = |all: Int, &lane: &Value| match Intrinsic::named(operation) {
+        Some(extreme @ Intrinsic::MinMax(_)) => {
+            evaluate(extreme, &[&all, func.int(lane)?], all.bits())
+        }
+        _ => {
+            let op = BinaryOp::from_keyword(operation).filter(|op| !op.is_float())?;
+            integers::evaluate(op, &all, func.int(lane)?)
+        }
+    };
+    let (&first, rest) = lanes.split_first()?;
+    Some(func.context.int(rest.iter().try_fold(func.int(first)?.clone(), combine)?))
+}
+
+/// An undef may be any value, so we pick the one that gives the simplest result.
+fn with_undef(func: &Function, intrinsic: Intrinsic, ty: Type, args: &[Value]) -> Option<Value> {
+    use Intrinsic::*;
+    let (context, bits) = (&func.context, ty.int_bits()?);
+    let is_undef = |&arg: &Value| context.is_undef_or_poison(arg);
+    Some(match intrinsic {
+        FunnelShift { left } if is_undef(&args[2]) => args[usize::from(!left)],
+        MinMax(_) | Saturating { .. } | ByteSwap | BitReverse | FunnelShift { .. }
+            if args.iter().take(2).all(is_undef) =>
+        {
+            context.undef(ty)
+        }
+        FunnelShift { .. } => {
+            let zero = Int::zero(bits);
+            let known = |arg: &Value| if is_undef(arg) { Some(&zero) } else { func.int(*arg) };
+            let args: Vec<&Int> = args.iter().map(known).collect::<Option<_>>()?;
+            context.int(evaluate(intrinsic, &args, bits)?)
+        }
+        MinMax(wins) => context.int(limit(wins, bits)),
+        Saturating { op: BinaryOp::Add, .. } => context.int(Int::all_ones(bits)),
+        Abs | LeadingZeros | TrailingZeros if func.is_one(args[1]) => context.poison(ty),
+        _ => context.zero(ty),
+    })
+}
+
+/// The number that no other can beat in the comparison `wins`.
+pub fn limit(wins: IntPredicate, bits: u32) -> Int {
+    let all = Range::full(bits);
+    if wins.accepts(std::cmp::Ordering::Greater) {
+        all.max(wins.is_signed())
+    } else {
+        all.min(wins.is_signed())
+    }
 }
 
 /// `None` stands for poison.

@@ -1,11 +1,14 @@
 //! Constant addresses, and loads from variables that never change.
 
-use phiscope_ir::{CastOp, ConstKind, Flags, Function, GlobalKind, Int, Linkage, Op, Type, Value};
+use phiscope_ir::{
+    BinaryOp, CastOp, ConstKind, Flags, Function, GlobalKind, Int, Linkage, Op, Type, Value,
+};
 
 use super::{aggregates, casts, expression};
+use crate::values::intrinsic::arguments;
 use crate::values::matchers::Matchers;
 use crate::values::offsets::{Address, object_size};
-use crate::{gep_offset, operation, underlying_object};
+use crate::{base_and_offset, gep_offset, operation, underlying_object};
 
 /// The most bytes that are pieced together for one load.
 const MAX_LOAD_SIZE: u64 = 32;
@@ -26,7 +29,7 @@ pub fn address(
     if context.is_undef_or_poison(pointer) {
         return Some(context.undef(ty));
     }
-    let Type::Ptr(space) = ty else { return None };
+    let Type::Ptr(space) = ty else { return vector_address(func, source, flags, ty, operands) };
     if indices.iter().all(|&index| func.is_zero(index)) {
         return Some(pointer);
     }
@@ -57,6 +60,51 @@ pub fn address(
     expression(func, op, promises, ty, &[base, context.int(offset)])
 }
 
+/// A vector of addresses stays an expression. As in LLVM, each index of an array becomes a vector
+/// of integers as wide as a pointer.
+fn vector_address(
+    func: &Function,
+    source: Type,
+    flags: Flags,
+    ty: Type,
+    operands: &[Value],
+) -> Option<Value> {
+    let context = &func.context;
+    let (&pointer, indices) = operands.split_first()?;
+    let splat = |ty, lane: Value| Some(context.constant(ty, ConstKind::Splat(lane.as_const()?)));
+    if indices.iter().all(|&index| func.is_zero(index)) {
+        return if func.is_vector(pointer) { Some(pointer) } else { splat(ty, pointer) };
+    }
+    let wide = context.shaped_like(ty, Type::Int(func.width(pointer)?));
+    let (mut widened, mut outer) = (vec![pointer], None);
+    for &index in indices {
+        let is_field = outer.is_some_and(|outer| context.struct_body(outer).is_some());
+        let member = if is_field { func.int(index)?.to_u64()? } else { 0 };
+        outer = Some(outer.map_or(Some(source), |outer| context.member_type(outer, member))?);
+        let extend =
+            |ty: Type, lanes: &[Value]| Some(context.int(func.int(lanes[0])?.sext(ty.int_bits()?)));
+        widened.push(if is_field {
+            func.splat(index)?
+        } else {
+            aggregates::lanewise(func, wide, &[index], &extend)?
+        });
+    }
+    expression(func, Op::GetElementPtr { source }, flags, ty, &widened)
+}
+
+/// `llvm.load.relative`: the pointer whose distance from `table` is stored at `offset` in it.
+pub fn load_relative(func: &Function, table: Value, offset: Value) -> Option<Value> {
+    let entry = address(func, Type::Int(8), Flags::empty(), func.type_of(table), &[table, offset])?;
+    let operands_of =
+        |op, value| operation(func, value).filter(|it| it.op == op).map(|it| it.operands);
+    let stored = load(func, entry, Type::Int(32))?;
+    let distance =
+        operands_of(Op::Cast(CastOp::Trunc), stored).map_or(stored, |operands| operands[0]);
+    let ends = operands_of(Op::Binary(BinaryOp::Sub), distance)?;
+    let pointer = |end: usize| Some(operands_of(Op::Cast(CastOp::PtrToInt), ends[end])?[0]);
+    (base_and_offset(func, pointer(1)?) == base_and_offset(func, table)).then(|| pointer(0))?
+}
+
 /// The contents of the variable at `base`, if they are the same in every run.
 fn contents(func: &Function, base: Value) -> Option<Value> {
     let name = match *func.context.const_kind(base)? {
@@ -75,20 +123,40 @@ fn uniform(func: &Function, contents: Value, ty: Type) -> Option<Value> {
     context.alloc_size(ty)?;
     match context.const_kind(contents)? {
         kind @ (ConstKind::Undef | ConstKind::Poison) => Some(context.constant(ty, kind.clone())),
-        _ => context.is_zero(contents).then(|| context.zero(ty)),
+        _ if context.is_zero(contents) => Some(context.zero(ty)),
+        _ => {
+            let is_ones =
+                func.int(contents).is_some_and(|int| int.is_all_ones() && int.bits() % 8 == 0);
+            let bits = context.bit_size(ty).filter(|&bits| is_ones && bits <= 8 * MAX_LOAD_SIZE)?;
+            let is_number = !context.scalar_type(ty).is_ptr();
+            is_number.then(|| casts::from_bits(func, &Int::all_ones(bits as u32), ty))?
+        }
     }
 }
 
 /// What a load gives, if `pointer` points into a constant. It need not be a constant itself.
 pub fn load(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
     let context = &func.context;
-    let object = underlying_object(func, pointer);
-    let whole = contents(func, object)?;
-    let Address { base, offset, .. } = Address::of(func, pointer, false)?;
+    let mut object = underlying_object(func, pointer);
+    let laundered = without_invariant_group(func, object);
+    let whole = contents(func, laundered.map_or(object, |inner| underlying_object(func, inner)))?;
+    let Address { mut base, mut offset, .. } = Address::of(func, pointer, false)?;
+    if let Some(inner) = laundered.filter(|_| base == object) {
+        let further =
+            Address::of(func, inner, false).filter(|it| it.offset.bits() == offset.bits())?;
+        (object, base, offset) =
+            (underlying_object(func, inner), further.base, &offset + &further.offset);
+    } else if laundered.is_some() {
+        return uniform(func, whole, ty);
+    }
     if base != object {
         return uniform(func, whole, ty);
     }
-    let offset = offset.to_u64().filter(|_| !offset.is_negative())?;
+    if offset.is_negative() {
+        let is_before = offset.abs().to_u64() >= context.store_size(ty);
+        return uniform(func, whole, ty).or_else(|| is_before.then(|| context.poison(ty)));
+    }
+    let offset = offset.to_u64()?;
     if offset >= context.alloc_size(func.type_of(whole))?.max(1) {
         return Some(context.poison(ty));
     }
@@ -99,7 +167,7 @@ pub fn load(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
         }
         let ends_inside =
             at.checked_add(context.store_size(ty)?)? <= context.store_size(part_ty)?;
-        uniform(func, part, ty).filter(|_| ends_inside)
+        uniform(func, part, ty).filter(|_| ends_inside || part == whole)
     });
     whole_part.or_else(|| {
         let size = context.store_size(ty).filter(|size| (1..=MAX_LOAD_SIZE).contains(size))? as u32;
@@ -107,8 +175,18 @@ pub fn load(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
             let byte = byte_at(func, whole, offset + u64::from(index))?.zext(8 * size);
             Some(&all | &byte.shl(byte_shift(func, index, size)))
         })?;
-        casts::from_bits(func, &bits, ty)
+        // An integer such as `i1` is stored with zeros above it.
+        let narrow =
+            ty.int_bits().map(|width| bits.zext(width)).filter(|int| int.zext(8 * size) == bits);
+        casts::from_bits(func, narrow.as_ref().unwrap_or(&bits), ty)
     })
+}
+
+/// The pointer behind a call that changes only what `!invariant.group` may assume of it.
+fn without_invariant_group(func: &Function, pointer: Value) -> Option<Value> {
+    let call = func.definition(pointer)?;
+    let families = ["launder.invariant.group", "strip.invariant.group"];
+    families.into_iter().find_map(|family| arguments(func, family, call)?.first().copied())
 }
 
 /// How far up a number of `size` bytes lies the one that is `index` bytes into memory.

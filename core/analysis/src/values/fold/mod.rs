@@ -6,9 +6,11 @@
 mod aggregates;
 mod casts;
 mod compare;
+mod float_calls;
 mod floats;
 mod integers;
 mod intrinsics;
+mod maths;
 mod memory;
 
 use phiscope_ir::{CastOp, ConstKind, Flags, Function, InstData, Op, Type, Value};
@@ -16,10 +18,10 @@ use phiscope_ir::{CastOp, ConstKind, Flags, Function, InstData, Op, Type, Value}
 use super::matchers::Matchers;
 use super::{MAX_INT_BITS, Query, is_never_poison, is_never_undef_or_poison};
 
-pub(super) use aggregates::{member, member_count};
-pub(super) use floats::{float, rounded};
-pub(super) use intrinsics::swap_bytes;
-pub(super) use memory::load;
+pub(super) use aggregates::{build, lanewise, member, member_count};
+pub(super) use floats::{classes_of_constant, float, is_greatest_finite, rounded};
+pub(super) use intrinsics::{limit, swap_bytes};
+pub(super) use memory::{load, load_relative};
 
 /// A constant expression with more parts than this is not built upon.
 const MAX_EXPRESSION_SIZE: u32 = 16;
@@ -31,6 +33,7 @@ pub fn fold_constant(func: &Function, data: &InstData) -> Option<Value> {
         return None;
     }
     match data.op {
+        Op::Call(_) if func.context.scalar_type(data.ty).int_bits() > Some(MAX_INT_BITS) => None,
         Op::Call(_) => intrinsics::fold(func, data),
         op => fold(func, op, data.flags, data.ty, &data.operands),
     }

@@ -5,8 +5,11 @@ use phiscope_ir::{BinaryOp, CastOp, Flags, Function, InstData, Op, Value};
 use super::Simplifier;
 use super::law::opcodes::GEP;
 use super::law::{Row, procedure};
-use crate::underlying_object;
+use crate::values::as_not;
+use crate::values::fold::fold;
 use crate::values::matchers::Matchers;
+use crate::values::offsets::Address;
+use crate::{gep_offset, underlying_object};
 
 pub(super) const LAWS: &[Row] = &[
     procedure("gep-undef", GEP, "the pointer that it starts from is undef", |simplifier, data| {
@@ -30,6 +33,12 @@ pub(super) const LAWS: &[Row] = &[
         GEP,
         "the index is the distance from the first pointer to that one, within one object",
         moved_by_distance,
+    ),
+    procedure(
+        "gep-minus-own-address",
+        GEP,
+        "the index takes away the pointer's own address, and leaves only a constant offset",
+        without_own_address,
     ),
 ];
 
@@ -69,4 +78,28 @@ fn in_bytes(func: &Function, index: Value, stride: u64) -> Option<Value> {
         _ => false,
     };
     (divides && func.has_flag(index, Flags::EXACT)).then_some(bytes)
+}
+
+/// `(p + c) - ptrtoint p → inttoptr c`
+fn without_own_address(simplifier: Simplifier, data: &InstData) -> Option<Value> {
+    let (func, &index) = (simplifier.query.func, data.operands.last()?);
+    let (address, shortfall) = func
+        .negated(index)
+        .map(|address| (address, 0))
+        .or_else(|| Some((as_not(func, index)?, 1)))?;
+    let Op::GetElementPtr { source } = data.op else { return None };
+    let (start, step) = (
+        Address::of(func, base(func, data)?, true)?,
+        gep_offset(func, source, &data.operands[1..])?,
+    );
+    let rest = start.offset.plus(-shortfall);
+    // `inttoptr 0` is null, which may not be used to reach the object.
+    (func.cast(CastOp::PtrToInt, address) == Some(start.base)
+        && func.width(index) == Some(rest.bits())
+        && step.constant == 0
+        && step.scaled[..] == [(index, 1)]
+        && !rest.is_zero())
+    .then(|| {
+        fold(func, Op::Cast(CastOp::IntToPtr), Flags::empty(), data.ty, &[func.context.int(rest)])
+    })?
 }

@@ -1,12 +1,13 @@
 //! Reading and writing the members of structs, arrays and vectors.
 
-use phiscope_ir::{BinaryOp, InstData, Int, Op, Value};
+use phiscope_ir::{BinaryOp, CompoundType, ConstKind, InstData, Int, Op, Value};
 
 use super::Simplifier;
 use super::law::opcodes::{EXTRACT_ELEMENT, EXTRACT_VALUE, INSERT_ELEMENT, INSERT_VALUE, SHUFFLE};
 use super::law::{Row, procedure};
+use crate::operation;
 use crate::values::facts::Flaw;
-use crate::values::fold::{member, member_count};
+use crate::values::fold::{build, member, member_count};
 use crate::values::intrinsic::Intrinsic;
 use crate::values::matchers::{Matchers, both_orders};
 
@@ -61,9 +62,33 @@ pub(super) const LAWS: &[Row] = &[
         "it puts a member back in the place that it was read from",
         |simplifier, data| simplifier.put_back(data),
     ),
+    procedure(
+        "insert-into-splat",
+        INSERT_ELEMENT,
+        "every lane already holds the inserted constant",
+        |simplifier, data| {
+            (simplifier.splat(data.operands[0]) == Some(data.operands[1])).then(|| data.operands[0])
+        },
+    ),
     procedure("shuffle-undef-mask", SHUFFLE, "the mask chooses no lane", |simplifier, data| {
         simplifier.is_undef(data.operands[2]).then(|| simplifier.context().poison(data.ty))
     }),
+    procedure(
+        "shuffle-constant-lanes",
+        SHUFFLE,
+        "every lane that it chooses is a constant",
+        |simplifier, data| simplifier.constant_shuffle(data),
+    ),
+    procedure(
+        "shuffle-splat",
+        SHUFFLE,
+        "it shuffles a vector whose lanes are all the same",
+        |simplifier, data| {
+            let vector = simplifier.only_input(data)?;
+            let is_shuffled = simplifier.made_by(Op::ShuffleVector, vector).is_some();
+            (is_shuffled && simplifier.is_splat(vector)).then_some(vector)
+        },
+    ),
     procedure("shuffle-in-place", SHUFFLE, "every lane ends where it began", |simplifier, data| {
         simplifier.unshuffled(data)
     }),
@@ -127,20 +152,110 @@ impl Simplifier<'_> {
         let Some(mut lane) = self.int(index).and_then(Int::to_u64) else {
             let insert =
                 self.made_by(Op::InsertElement, vector).filter(|it| it.operands[2] == index);
-            return insert.map(|it| it.operands[1]).or_else(|| self.splat(vector));
+            return insert.map(|it| it.operands[1]).or_else(|| self.in_every_lane(vector));
         };
+        let &CompoundType::Vector { len, .. } = self.context().compound(self.type_of(vector))?
+        else {
+            return None;
+        };
+        // A scalable vector may or may not have the lanes beyond `len`.
+        if let Some(everywhere) = self.in_every_lane(vector).filter(|_| lane < len.into()) {
+            return Some(everywhere);
+        }
         for _ in 0..MAX_CHAIN_LENGTH {
-            let Some(data) = func.definition(vector) else { return member(func, vector, lane) };
+            let Some(data) = operation(func, vector) else {
+                let is_there =
+                    lane < len.into() || member_count(func, self.type_of(vector)).is_some();
+                return member(func, vector, lane).filter(|_| is_there);
+            };
             (vector, lane) = match (data.op, &data.operands[..]) {
                 (Op::InsertElement, &[_, new, at]) if self.int(at)?.to_u64()? == lane => {
                     return Some(new);
                 }
                 (Op::InsertElement, &[rest, ..]) => (rest, lane),
+                (Op::ShuffleVector, &[.., mask]) if self.is_undef(member(func, mask, lane)?) => {
+                    return Some(self.context().poison(self.lane_type(vector)));
+                }
+                (Op::Binary(BinaryOp::Add), &[x, y]) if self.is_zero(member(func, y, lane)?) => {
+                    (x, lane)
+                }
                 (Op::ShuffleVector, &[a, b, mask]) => self.shuffle_source([a, b], mask, lane)?,
                 _ => return None,
             };
         }
         None
+    }
+
+    /// The value that each lane of `vector` holds, unless that lane is poison.
+    fn in_every_lane(self, vector: Value) -> Option<Value> {
+        let Some(shuffle) = self.made_by(Op::ShuffleVector, vector) else {
+            let undef = || self.context().undef(self.lane_type(vector));
+            return self.is_undef(vector).then(undef).or_else(|| self.splat(vector));
+        };
+        let insert = self.made_by(Op::InsertElement, shuffle.operands[0])?;
+        (self.is_zero(shuffle.operands[2]) && self.is_zero(insert.operands[2]))
+            .then(|| insert.operands[1])
+    }
+
+    /// Whether all the lanes of `vector` are the same.
+    pub(super) fn is_splat(self, vector: Value) -> bool {
+        let Some(data) = self.query.func.definition(vector) else {
+            return self.is_poison(vector) || self.splat(vector).is_some();
+        };
+        match data.op {
+            Op::ShuffleVector => self.int(data.operands[2]).is_some(),
+            Op::Binary(_) => self
+                .nested()
+                .is_some_and(|inner| data.operands.iter().all(|&operand| inner.is_splat(operand))),
+            _ => false,
+        }
+    }
+
+    /// The one input that a shuffle takes its lanes from. Its other lanes are poison.
+    fn only_input(self, shuffle: &InstData) -> Option<Value> {
+        let [a, b, mask] = shuffle.operands[..] else { return None };
+        let Some(count) = member_count(self.query.func, self.type_of(a)) else { return Some(a) };
+        let uses_only = |second: bool| {
+            let is_from = |index: Value| {
+                self.is_undef(index)
+                    || self
+                        .int(index)
+                        .and_then(Int::to_u64)
+                        .is_some_and(|index| (index >= count) == second)
+            };
+            self.each_lane(mask, &is_from)
+        };
+        match () {
+            _ if self.is_poison(b) || uses_only(false) => Some(a),
+            _ => (self.is_poison(a) || uses_only(true)).then_some(b),
+        }
+    }
+
+    /// The shuffle takes lanes only from a constant, or only the lane that holds an inserted one.
+    fn constant_shuffle(self, data: &InstData) -> Option<Value> {
+        let (func, [a, b, mask]) = (self.query.func, [0, 1, 2].map(|index| data.operands[index]));
+        let inserted = |vector, lane| {
+            let insert = self.made_by(Op::InsertElement, vector)?;
+            (self.int(insert.operands[2])?.to_u64()? == lane).then(|| insert.operands[1])
+        };
+        if member_count(func, data.ty).is_none() {
+            let lane = inserted(a, 0).filter(|_| self.is_zero(mask))?;
+            return Some(func.context.constant(data.ty, ConstKind::Splat(lane.as_const()?)));
+        }
+        let input = self.only_input(data)?;
+        build(func, data.ty, |lane| {
+            if self.is_undef(member(func, mask, lane)?) {
+                // The lane is poison. Where the input is a constant, LLVM writes undef.
+                let ty = self.lane_type(input);
+                return Some(if input.is_const() {
+                    func.context.undef(ty)
+                } else {
+                    func.context.poison(ty)
+                });
+            }
+            let (vector, lane) = self.shuffle_source([a, b], mask, lane)?;
+            if input.is_const() { member(func, vector, lane) } else { inserted(vector, lane) }
+        })
     }
 
     /// The vector and lane that a shuffle puts in `lane`.

@@ -1,11 +1,12 @@
 //! `add`, `sub` and `mul`.
 
-use phiscope_ir::{BinaryOp, CastOp, InstData, Value};
+use phiscope_ir::{BinaryOp, CastOp, InstData, Op, Value};
 
 use super::Simplifier;
 use super::law::Variable::*;
 use super::law::opcodes::binary;
 use super::law::{Match, Row, law, procedure};
+use crate::operation;
 use crate::values::matchers::Matchers;
 use crate::values::offsets::Address;
 
@@ -66,7 +67,10 @@ pub(super) fn is_low_mask(found: &Match) -> bool {
 /// `ptrtoint (p + c) - ptrtoint (p + d) → c - d`
 fn pointer_difference(simplifier: Simplifier, data: &InstData) -> Option<Value> {
     let (func, x, y) = (simplifier.query.func, data.operands[0], data.operands[1]);
-    let address = |int| Address::of(func, func.cast(CastOp::PtrToInt, int)?, false);
+    let address = |int| {
+        let is_cast = |op| matches!(op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr));
+        Address::of(func, operation(func, int).filter(|cast| is_cast(cast.op))?.operands[0], false)
+    };
     let (left, right, bits) = (address(x)?, address(y)?, func.width(x)?);
     // A wider integer would show whether the address had wrapped.
     let is_exact = bits <= left.offset.bits() || left.in_bounds && right.in_bounds;

@@ -31,6 +31,8 @@ pub(super) const LAWS: &[Row] = &[
     law("sdiv-product", "(x *[nsw] y) sdiv y = x"),
     law("urem-product", "(x *[nuw] y) urem y = 0"),
     law("srem-product", "(x *[nsw] y) srem y = 0"),
+    law("udiv-exact-product", "(x *[nsw] c) udiv[exact] c = x").when(NO_POWER, is_no_power_of_two),
+    law("sdiv-exact-product", "(x *[nuw] c) sdiv[exact] c = x").when(NO_POWER, is_no_power_of_two),
     // These products cannot overflow either.
     law("div-rounded", "((x $ y) * y) $ y = x $ y").each(QUOTIENTS),
     law("urem-rounded", "((x udiv y) * y) urem y = 0"),
@@ -58,6 +60,12 @@ pub(super) const LAWS: &[Row] = &[
 
 fn is_signed(found: &Match) -> bool {
     matches!(found.data.op, Op::Binary(SDiv | SRem))
+}
+
+const NO_POWER: &str = "c is not a power of two";
+
+fn is_no_power_of_two(found: &Match) -> bool {
+    !found.constant(C).is_power_of_two()
 }
 
 const ZERO_OR_ONE: &str = "y is 0 or 1, and dividing by 0 is undefined";

@@ -1,17 +1,21 @@
-//! Float arithmetic and comparisons. Few identities survive NaN, infinity and -0: even
+//! Float arithmetic. Few identities survive NaN, infinity and -0: even
 //! `x + 0.0` is not `x`, because `-0.0 + 0.0` is `0.0`.
 
 use phiscope_ir::BinaryOp::*;
-use phiscope_ir::{CastOp, Flags, InstData, Op, Value};
+use phiscope_ir::{Flags, InstData, Op, Value};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::Quad;
 
 use super::Simplifier;
 use super::law::Variable::X;
-use super::law::opcodes::{FCMP, Opcodes, binary};
+use super::law::opcodes::{FNEG, INTRINSIC, Opcodes, binary};
 use super::law::{Match, Row, law, procedure};
-use crate::values::fold::{float, rounded};
-use crate::values::intrinsic::intrinsic_call;
+use crate::values::constrained::{Constrained, Exceptions};
+use crate::values::facts::ruled_out_by;
+use crate::values::float_classes::class;
+use crate::values::fold::{fold, lanewise, rounded};
+use crate::values::intrinsic::float_call;
+use crate::values::matchers::{Matchers, both_orders};
 
 const ARITHMETIC: Opcodes = binary(&[FAdd, FSub, FMul, FDiv, FRem]);
 const ZEROS: &[&str] = &["0.0", "-0.0"];
@@ -21,13 +25,12 @@ pub(super) const LAWS: &[Row] = &[
         "float-broken-promise",
         ARITHMETIC,
         "an operand may be NaN or infinite, and a flag promises that it is not",
-        broken_promise,
+        |simplifier, data| simplifier.broken_promise(data, &data.operands),
     ),
     law("float-undef", "x $ undef = NaN").each(&["fadd", "fsub", "fmul", "fdiv", "frem"]),
     law("float-from-undef", "undef $ x = NaN").each(&["fsub", "fdiv", "frem"]),
     procedure("float-nan", ARITHMETIC, "arithmetic on a NaN gives a NaN", |simplifier, data| {
-        let mut numbers = data.operands.iter().filter_map(|&operand| simplifier.float(operand));
-        rounded(simplifier.query.func, data.ty, numbers.find(|number| number.is_nan())?)
+        simplifier.nan_among(&data.operands)
     }),
     law("fadd-negative-zero", "x fadd -0.0 = x"),
     law("fadd-zero-any-sign", "x fadd[nsz] 0.0 = x"),
@@ -37,10 +40,36 @@ pub(super) const LAWS: &[Row] = &[
     law("fsub-negative-zero", "x fsub -0.0 = x").when(NO_NEGATIVE_ZERO, is_never_negative_zero),
     law("float-by-one", "x $ 1.0 = x").each(&["fmul", "fdiv"]),
     law("fneg-twice", "fneg(fneg(x)) = x"),
-    law("fneg-twice-any-sign", "0.0 fsub[nsz] fneg(x) = x"),
+    law("fneg-twice-any-sign", "$ fsub[nsz] fneg(x) = x").each(ZEROS),
+    law("fsub-twice-any-sign", "$ fsub[nsz] (0.0 fsub x) = x").each(ZEROS),
+    procedure(
+        "fneg-of-difference",
+        FNEG | binary(&[FSub]),
+        "it negates `0.0 - x`, in which the sign of a zero does not matter",
+        |simplifier, data| simplifier.negated_float(simplifier.negation_in(data, false)?, false),
+    ),
+    procedure(
+        "float-infinite-operand",
+        binary(&[FAdd, FSub]),
+        "one operand is infinite, and a flag promises that the result is not NaN",
+        infinite_operand,
+    ),
     law("fadd-negation", "x fadd[nnan] fneg(x) = 0.0"),
+    law("fadd-zero-minus", "x fadd[nnan] (0.0 fsub x) = 0.0"),
     law("fsub-self", "x fsub[nnan] x = 0.0"),
     law("fmul-zero", "x fmul[nnan nsz] $ = 0.0").each(ZEROS),
+    procedure(
+        "fmul-finite-by-zero",
+        binary(&[FMul]),
+        "a finite number times zero is zero, and the sign of that zero is known or does not matter",
+        finite_times_zero,
+    ),
+    procedure(
+        "fmul-square-roots",
+        binary(&[FMul]),
+        "it squares a square root, and its flags allow ignoring rounding, NaN and the sign of zero",
+        squared_root,
+    ),
     law("fdiv-zero", "$ fdiv[nnan nsz] x = 0.0").each(ZEROS),
     law("fdiv-self", "x fdiv[nnan] x = 1.0"),
     law("frem-zero", "$ frem[nnan] x = $").each(ZEROS),
@@ -49,127 +78,133 @@ pub(super) const LAWS: &[Row] = &[
     law("fsub-difference", "x fsub[reassoc nsz] (x fsub y) = y"),
     law("fdiv-product", "(x fmul y) fdiv[reassoc nnan] y = x"),
     procedure(
-        "fcmp-nan",
-        FCMP,
-        "an operand is NaN or may be taken as NaN, which is neither less, equal nor greater",
+        "fdiv-negation",
+        binary(&[FDiv]),
+        "one operand is the negation of the other, and a flag promises that the result is not NaN",
         |simplifier, data| {
-            let y = data.operands[1];
-            let is_nan = simplifier.is_undef(y) || simplifier.float(y).is_some_and(Quad::is_nan);
-            is_nan.then(|| decided(simplifier, data, UNORDERED))?
+            let mut orders = both_orders(data.operands[0], data.operands[1]);
+            let are_opposite = orders.any(|(x, y)| simplifier.negated_float(x, true) == Some(y));
+            (are_opposite && data.flags.contains(Flags::NNAN))
+                .then(|| simplifier.float_constant(data.ty, Quad::from_i128(-1).value))?
         },
     ),
+    law("fdiv-by-zero", "x fdiv[nnan ninf] $ = poison").each(ZEROS),
     procedure(
-        "fcmp-possible-values",
-        FCMP,
-        "the comparison has this result for every value that its operands can have",
-        |simplifier, data| decided(simplifier, data, possible_outcomes(simplifier, data)),
+        "constrained-arithmetic",
+        INTRINSIC,
+        "the plain operation gives this result, and the rounding mode and exceptions do not matter",
+        constrained,
     ),
 ];
-
-fn broken_promise(simplifier: Simplifier, data: &InstData) -> Option<Value> {
-    let breaks = |flag, test: fn(Quad) -> bool| {
-        let may_be = |&operand: &Value| {
-            simplifier.is_undef(operand) || simplifier.float(operand).is_some_and(test)
-        };
-        data.flags.contains(flag) && data.operands.iter().any(may_be)
-    };
-    (breaks(Flags::NNAN, Quad::is_nan) || breaks(Flags::NINF, Quad::is_infinite))
-        .then(|| simplifier.context().poison(data.ty))
-}
 
 const NO_NEGATIVE_ZERO: &str = "x is never -0.0";
 
 fn is_never_negative_zero(found: &Match) -> bool {
-    !found.simplifier.possible(found[X]).negative_zero
-}
-
-/// The outcomes of a comparison, numbered as in [`FloatPredicate`](phiscope_ir::FloatPredicate).
-const EQUAL: u8 = 1;
-const GREATER: u8 = 2;
-const LESS: u8 = 4;
-const UNORDERED: u8 = 8;
-
-/// What a float can be.
-#[derive(Clone, Copy)]
-struct Possible {
-    nan: bool,
-    negative: bool,
-    negative_zero: bool,
+    found.facts().classes(found[X]).is_never(class::NEGATIVE_ZERO)
 }
 
 impl Simplifier<'_> {
-    fn float(self, value: Value) -> Option<Quad> {
-        float(self.query.func, value)
+    pub(super) fn broken_promise(self, data: &InstData, operands: &[Value]) -> Option<Value> {
+        let breaks = |flag, test: fn(Quad) -> bool| {
+            let may_be = |&operand: &Value| self.is_undef(operand) || self.is_float(operand, test);
+            data.flags.contains(flag) && operands.iter().any(may_be)
+        };
+        (breaks(Flags::NNAN, Quad::is_nan) || breaks(Flags::NINF, Quad::is_infinite))
+            .then(|| self.context().poison(data.ty))
     }
 
-    fn possible(self, value: Value) -> Possible {
-        let anything = Possible { nan: true, negative: true, negative_zero: true };
-        if let Some(number) = self.float(value) {
-            return Possible {
-                nan: number.is_nan(),
-                negative: number < Quad::ZERO,
-                negative_zero: number.is_neg_zero(),
-            };
-        }
+    /// The first operand that is NaN in every lane, made quiet.
+    pub(super) fn nan_among(self, operands: &[Value]) -> Option<Value> {
         let func = self.query.func;
-        let (Some(data), Some(inner)) = (func.definition(value), self.nested()) else {
-            return anything;
-        };
-        let of = |index: usize| inner.possible(data.operands[index]);
-        let possible = match data.op {
-            Op::Cast(CastOp::UiToFp) => {
-                Possible { nan: false, negative: false, negative_zero: false }
-            }
-            Op::Cast(CastOp::SiToFp) => {
-                Possible { nan: false, negative: true, negative_zero: false }
-            }
-            Op::Cast(CastOp::FpExt) => of(0),
-            Op::Cast(CastOp::FpTrunc) => Possible { negative_zero: true, ..of(0) },
-            Op::FNeg => Possible { nan: of(0).nan, ..anything },
-            Op::Binary(FMul) if data.operands[0] == data.operands[1] => {
-                Possible { nan: of(0).nan, negative: false, negative_zero: false }
-            }
-            Op::Select => {
-                let (a, b) = (of(1), of(2));
-                Possible {
-                    nan: a.nan || b.nan,
-                    negative: a.negative || b.negative,
-                    negative_zero: a.negative_zero || b.negative_zero,
-                }
-            }
-            _ if intrinsic_call(func, data).is_some_and(|(name, _)| name.starts_with("fabs.")) => {
-                Possible { nan: of(0).nan, negative: false, negative_zero: false }
-            }
-            _ => anything,
-        };
-        Possible {
-            nan: possible.nan && !data.flags.contains(Flags::NNAN),
-            negative_zero: possible.negative_zero || data.flags.contains(Flags::NSZ),
-            ..possible
+        let &nan = operands.iter().find(|&&operand| self.is_float(operand, Quad::is_nan))?;
+        lanewise(func, self.type_of(nan), &[nan], &|ty, lanes| match self.float(lanes[0]) {
+            Some(number) => rounded(func, ty, number),
+            None => Some(lanes[0]),
+        })
+    }
+
+    /// `x`, if `data` is `-x`. With `any_zero`, `0.0 - x` counts too, although it gives 0.0 for 0.0.
+    fn negation_in(self, data: &InstData, any_zero: bool) -> Option<Value> {
+        let any_zero = any_zero || data.flags.contains(Flags::NSZ);
+        let is_zero = if any_zero { Quad::is_zero } else { Quad::is_neg_zero };
+        match (data.op, &data.operands[..]) {
+            (Op::FNeg, &[x]) => Some(x),
+            (Op::Binary(FSub), &[zero, x]) => self.is_float(zero, is_zero).then_some(x),
+            _ => None,
         }
+    }
+
+    pub(super) fn negated_float(self, value: Value, any_zero: bool) -> Option<Value> {
+        self.negation_in(self.query.func.definition(value)?, any_zero)
+    }
+
+    fn opposite_constant(self, constant: Value) -> Option<Value> {
+        fold(self.query.func, Op::FNeg, Flags::empty(), self.type_of(constant), &[constant])
     }
 }
 
-fn possible_outcomes(simplifier: Simplifier, data: &InstData) -> u8 {
-    let (x, y) = (data.operands[0], data.operands[1]);
-    let left = simplifier.possible(x);
-    let ordered = match simplifier.float(y) {
-        _ if x == y => EQUAL,
-        Some(bound) if !left.negative && bound < Quad::ZERO => GREATER,
-        Some(bound) if !left.negative && bound.is_zero() || bound.is_neg_infinity() => {
-            EQUAL | GREATER
-        }
-        Some(bound) if bound.is_pos_infinity() => EQUAL | LESS,
-        _ => EQUAL | GREATER | LESS,
-    };
-    let may_be_nan = !data.flags.contains(Flags::NNAN) && (left.nan || simplifier.possible(y).nan);
-    if may_be_nan { ordered | UNORDERED } else { ordered }
+fn infinite_operand(simplifier: Simplifier, data: &InstData) -> Option<Value> {
+    let is_infinite = |&index: &usize| simplifier.is_float(data.operands[index], Quad::is_infinite);
+    let index = (0..2).find(is_infinite).filter(|_| data.flags.contains(Flags::NNAN))?;
+    match (data.op, index) {
+        (Op::Binary(FSub), 1) => simplifier.opposite_constant(data.operands[1]),
+        _ => Some(data.operands[index]),
+    }
 }
 
-/// The result of the `fcmp` in `data`, if it accepts all of `outcomes` or none.
-fn decided(simplifier: Simplifier, data: &InstData, outcomes: u8) -> Option<Value> {
-    let Op::FCmp(predicate) = data.op else { return None };
-    let accepted = predicate as u8 & outcomes;
-    (accepted == outcomes || accepted == 0)
-        .then(|| simplifier.truth(data.operands[0], accepted != 0))
+fn finite_times_zero(simplifier: Simplifier, data: &InstData) -> Option<Value> {
+    let zero = Some(data.operands[1]).filter(|&zero| simplifier.is_float(zero, Quad::is_zero))?;
+    let factor =
+        simplifier.facts().input_classes(data.operands[0]).without(ruled_out_by(data.flags));
+    match factor.sign {
+        _ if factor.may_be(class::NAN | class::INFINITY) => None,
+        _ if data.flags.contains(Flags::NSZ) => Some(simplifier.zero(zero)),
+        Some(true) => simplifier.opposite_constant(zero),
+        sign => sign.map(|_| zero),
+    }
+}
+
+fn squared_root(simplifier: Simplifier, data: &InstData) -> Option<Value> {
+    let (func, root) = (simplifier.query.func, data.operands[0]);
+    let ("sqrt", &[x]) = float_call(func, func.definition(root)?)? else { return None };
+    (data.operands[1] == root && data.flags.contains(Flags::REASSOC | Flags::NNAN | Flags::NSZ))
+        .then_some(x)
+}
+
+fn constrained(simplifier: Simplifier, data: &InstData) -> Option<Value> {
+    let call = Constrained::of(simplifier.query.func, data)?;
+    let is_arithmetic = ["fadd", "fsub", "fmul", "fdiv", "frem", "fma"].contains(&call.stem);
+    if !is_arithmetic || call.operands.iter().any(|&operand| simplifier.type_of(operand) != data.ty)
+    {
+        return None;
+    }
+    if call.operands.iter().any(|&operand| simplifier.is_poison(operand)) {
+        return Some(simplifier.context().poison(data.ty));
+    }
+    let (Some(op), &[x, y]) = (phiscope_ir::BinaryOp::from_keyword(call.stem), call.operands)
+    else {
+        let is_undef =
+            call.is_plain() && call.operands.iter().any(|&operand| simplifier.is_undef(operand));
+        let nan =
+            simplifier.nan_among(call.operands).filter(|_| call.exceptions != Exceptions::Strict);
+        return if is_undef { simplifier.float_constant(data.ty, Quad::NAN) } else { nan };
+    };
+    let plain = InstData::new(Op::Binary(op), data.ty, [x, y]).with_flags(data.flags);
+    if call.is_plain() {
+        return simplifier.value_of(&plain);
+    }
+    let nan =
+        || simplifier.nan_among(call.operands).filter(|_| call.exceptions != Exceptions::Strict);
+    simplifier.broken_promise(data, call.operands).or_else(nan).or_else(|| {
+        // A signaling NaN would raise an exception.
+        let is_quiet = call.exceptions == Exceptions::Ignored || data.flags.contains(Flags::NNAN);
+        let keeps_sign = !call.may_round_down() || data.flags.contains(Flags::NSZ);
+        let adds_positive_zero =
+            simplifier.is_float(y, if op == FAdd { Quad::is_pos_zero } else { Quad::is_neg_zero });
+        // Adding zero and negating twice never round.
+        let is_exact = simplifier.is_float(y, Quad::is_zero) && !x.is_const()
+            || op == FSub && simplifier.is_float(x, Quad::is_zero) && !y.is_const();
+        (matches!(op, FAdd | FSub) && is_quiet && is_exact && (keeps_sign || adds_positive_zero))
+            .then(|| simplifier.value_of(&plain))?
+    })
 }

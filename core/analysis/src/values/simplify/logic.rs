@@ -10,6 +10,7 @@ use super::law::opcodes::binary;
 use super::law::{Match, Row, law, procedure};
 use super::substitute::Precision;
 use crate::values::as_not;
+use crate::values::fold::fold;
 use crate::values::intrinsic::Intrinsic;
 use crate::values::matchers::{Matchers, both_orders};
 
@@ -25,6 +26,20 @@ pub(super) const LAWS: &[Row] = &[
     law("and-either-way", "(~x | y) & (x | y) = y"),
     law("and-negation", "(0 - x) & x = x").when(ONE_BIT, has_one_bit),
     law("and-one-less", "(x + -1) & x = 0").when(ONE_BIT, has_one_bit),
+    law("and-below-shifted-bit", "(x << c) & ((x << d) + -1) = 0")
+        .when("x has at most one bit set, and c is at least d", |found| {
+            IntPredicate::Uge.holds(found.constant(C), found.constant(D)) && has_one_bit(found)
+        }),
+    law("and-below-bit", "(x + -1) & c = 0").when(
+        "x and c are powers of two, and x is at most c",
+        |found| {
+            let bit = found.constant(C);
+            bit.is_power_of_two()
+                && found.facts().is_power_of_two(found[X], false)
+                && found.bits(X).leading_zeros() >= bit.leading_zeros()
+        },
+    ),
+    law("and-own-bits", "((x | y) ^ x) & ((x | y) ^ y) = 0"),
     law("mask-after-shl", "(x << c) & d = x << c")
         .when(SHIFTED_OUT, |found| keeps_shifted(found, Int::shl)),
     law("mask-after-lshr", "(x lshr c) & d = x lshr c")
@@ -55,6 +70,28 @@ pub(super) const LAWS: &[Row] = &[
     law("xnor-or-and", "~(x ^ y) | (x & y) = ~(x ^ y)"),
     law("nand-or-xor", "~(x & y) | (x ^ y) = ~(x & y)"),
     law("difference-or-nor", "(~x & y) | ~(x | y) = ~x"),
+    law("logical-difference-or-nor", "(~p && q) | ~(p || q) = ~p").when(
+        "~p flips all of p",
+        |found| {
+            let flipped = found.func().definition(found[Repeated]);
+            flipped.is_some_and(|xor| xor.operands.iter().any(|&mask| found.int(mask).is_some()))
+        },
+    ),
+    law("or-rotated-ones", "(-1 << x) | (-1 lshr (c - x)) = -1")
+        .when(WITHIN_WIDTH, is_within_width),
+    law("or-rotated-ones-right", "(-1 << (c - x)) | (-1 lshr x) = -1")
+        .when(WITHIN_WIDTH, is_within_width),
+    law("fshl-or-shl", "fshl(x, y, z) | (x << z) = fshl(x, y, z)"),
+    law("fshr-or-lshr", "fshr(x, y, z) | (y lshr z) = fshr(x, y, z)"),
+    law("or-halves-of-sum", "((x + y) & c) | (x & d) = x + y").when(
+        "d is a mask of low bits that y never has, and c is the other bits",
+        |found| {
+            let low = found.constant(D);
+            are_complements(found)
+                && (low & &low.plus(1)).is_zero()
+                && (low & &found.bits(Y).max(false)).is_zero()
+        },
+    ),
     law("or-chain", "p | (p ? true : q) = p ? true : q"),
     law("or-implied", "p | q = p")
         .when("q is false whenever p is false", |found| implied(found, false) == Some(false)),
@@ -77,12 +114,25 @@ pub(super) const LAWS: &[Row] = &[
     law("difference-xor-or", "(~x & y) ^ (x | y) = x"),
     law("implication-xor-and", "(~x | y) ^ (x & y) = ~x"),
     law("xor-mask", "(c -[nuw] x) ^ c = x").when(LOW_MASK, is_low_mask),
+    //
+    procedure(
+        "logic-of-mirrored-vectors",
+        binary(&[And, Or, Xor]),
+        "in each lane, one operand is the other with every bit flipped",
+        mirrored_lanes,
+    ),
 ];
 
 const COMPLEMENTS: &str = "d is c with every bit flipped";
 
 fn are_complements(found: &Match) -> bool {
     *found.constant(D) == !found.constant(C)
+}
+
+const WITHIN_WIDTH: &str = "c is at most the number of bits";
+
+fn is_within_width(found: &Match) -> bool {
+    found.constant(C).to_u64().is_some_and(|total| total <= found.width_of(X).into())
 }
 
 const ONE_BIT: &str = "x has at most one bit set";
@@ -154,4 +204,19 @@ fn given_equality(simplifier: Simplifier, data: &InstData) -> Option<Value> {
             }
         })
     })
+}
+
+/// `(x + c) & (~c - x)`, where the lanes of `c` differ.
+fn mirrored_lanes(simplifier: Simplifier, data: &InstData) -> Option<Value> {
+    let func = simplifier.query.func;
+    both_orders(data.operands[0], data.operands[1]).find(|&(sum, difference)| {
+        let Some(((x, c), (d, y))) = func.binary(Add, sum).zip(func.binary(Sub, difference)) else {
+            return false;
+        };
+        let flips = || fold(func, Op::Binary(Xor), Flags::empty(), data.ty, &[c, d]);
+        x == y && flips().is_some_and(|flips| func.is_all_ones(flips))
+    })?;
+    let bits =
+        Int::new(func.width(data.operands[0])?, if data.op == Op::Binary(And) { 0 } else { -1 });
+    Some(func.context.int_or_splat(data.ty, bits))
 }

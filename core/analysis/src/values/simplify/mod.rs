@@ -12,21 +12,26 @@ mod calls;
 mod casts;
 mod compare;
 mod division;
+mod float_calls;
+mod float_compare;
 mod floats;
 pub mod law;
 mod logic;
+mod logic_of_tests;
 mod phi;
 mod select;
 mod shifts;
 mod substitute;
+mod vector_calls;
 
-use phiscope_ir::{Context, Function, Inst, InstData, Int, Op, TailKind, Type, Value};
+use phiscope_ir::{ConstKind, Context, Function, Inst, InstData, Int, Op, TailKind, Type, Value};
+use rustc_apfloat::ieee::Quad;
 
 use self::law::opcodes::{BINARY, EVERY, FCMP, GEP, ICMP, INTRINSIC, LOAD, PHI};
 use self::law::{Law, Row, Variable, law, laws_for, procedure};
 use super::facts::{Flaw, Probe};
-use super::fold::load;
-use super::intrinsic::Intrinsic;
+use super::fold::{float, lanewise, load, rounded};
+use super::intrinsic::passes_poison_on;
 use super::matchers::{Comparison, Matchers};
 use super::{Query, fold_constant};
 
@@ -39,11 +44,15 @@ const ROWS: &[&[Row]] = &[
     division::LAWS,
     shifts::LAWS,
     logic::LAWS,
+    logic_of_tests::LAWS,
     binary::LAWS,
     floats::LAWS,
+    float_compare::LAWS,
     compare::LAWS,
     compare::casts::LAWS,
     compare::operands::LAWS,
+    compare::CONTEXT_LAWS,
+    compare::pointers::LAWS,
     compare::LAST_LAWS,
     casts::LAWS,
     select::LAWS,
@@ -51,6 +60,8 @@ const ROWS: &[&[Row]] = &[
     addresses::LAWS,
     aggregates::LAWS,
     calls::LAWS,
+    float_calls::LAWS,
+    vector_calls::LAWS,
 ];
 
 const GENERAL: &[Row] = &[
@@ -77,8 +88,7 @@ const GENERAL: &[Row] = &[
 ];
 
 fn poison_operand(simplifier: Simplifier, data: &InstData) -> Option<Value> {
-    let passes_it_on =
-        || data.op.call().is_none() || Intrinsic::called_by(simplifier.query.func, data).is_some();
+    let passes_it_on = || data.op.call().is_none() || passes_poison_on(simplifier.query.func, data);
     let has_poison = data.operands.iter().any(|&operand| simplifier.is_poison(operand));
     (has_poison && passes_it_on()).then(|| simplifier.context().poison(data.ty))
 }
@@ -130,22 +140,28 @@ impl<'a> Simplifier<'a> {
     }
 
     fn simplified(self, data: &InstData) -> Option<Simplified> {
-        if data.ty == Type::Void || self.has_forbidden_undef(data) {
+        // The `ret` after a `musttail` call must go on returning it.
+        let must_stay = data
+            .op
+            .call()
+            .is_some_and(|call| self.context()[call].tail == Some(TailKind::MustTail));
+        if data.ty == Type::Void || must_stay || self.has_forbidden_undef(data) {
             return None;
         }
         let mut laws = laws_for(self.query.func, data);
         let try_on = |law: &'static Law, data: &InstData| {
-            Some(Simplified { value: law.apply(self, data)?, law })
+            // Text may declare an intrinsic with any type.
+            let value = law.apply(self, data).filter(|&value| self.type_of(value) == data.ty)?;
+            Some(Simplified { value, law })
         };
         if let Some(folded) = try_on(laws.next()?, data) {
             return Some(folded);
         }
         match (data.op, &data.operands[..]) {
-            // The `ret` after a `musttail` call must go on returning it.
-            (Op::Call(call), _) if self.context()[call].tail == Some(TailKind::MustTail) => None,
             // With the constant on the right, a law need be written only once.
             (op, &[x, y])
                 if x.is_const()
+                    && !matches!(self.context().const_kind(x), Some(ConstKind::Expr { .. }) if y.is_const())
                     && let Some(op) = exchanged(op) =>
             {
                 let data = InstData::new(op, data.ty, [y, x]).with_flags(data.flags);
@@ -193,7 +209,12 @@ impl<'a> Simplifier<'a> {
 
     /// Whether `value` is poison, or an undef whose value we are free to choose.
     fn is_undef(self, value: Value) -> bool {
-        self.is_poison(value) || self.may_choose_undef && self.context().is_undef_or_poison(value)
+        let is_undef = |value| self.context().is_undef_or_poison(value);
+        let has_undef_lanes = || {
+            matches!(self.context().const_kind(value), Some(ConstKind::Aggregate(_)))
+                && self.each_lane(value, &is_undef)
+        };
+        self.is_poison(value) || self.may_choose_undef && (is_undef(value) || has_undef_lanes())
     }
 
     fn facts(self) -> Probe<'a> {
@@ -216,6 +237,20 @@ impl<'a> Simplifier<'a> {
 
     fn zero(self, like: Value) -> Value {
         self.context().zero(self.type_of(like))
+    }
+
+    /// The float of type `ty` nearest to `number`, in every lane.
+    fn float_constant(self, ty: Type, number: Quad) -> Option<Value> {
+        lanewise(self.query.func, ty, &[], &|ty, _| rounded(self.query.func, ty, number))
+    }
+
+    fn float(self, value: Value) -> Option<Quad> {
+        float(self.query.func, value)
+    }
+
+    /// Whether `value` is a float constant, and `test` holds of each lane that is not poison.
+    fn is_float(self, value: Value, test: fn(Quad) -> bool) -> bool {
+        self.each_lane(value, &|lane| self.float(lane).is_some_and(test))
     }
 
     /// `outcome` as the result of comparing values such as `operand`.

@@ -4,8 +4,10 @@ use phiscope_ir::{BinaryOp, CastOp, Flags, InstData, Op, Value};
 
 use super::Simplifier;
 use crate::underlying_object;
-use crate::values::facts::{Flaw, can_create};
-use crate::values::intrinsic::Intrinsic;
+use crate::values::facts::{Flaw, can_create, has_call_promises};
+use crate::values::float_classes::class;
+use crate::values::fold::{member, member_count};
+use crate::values::intrinsic::{Intrinsic, float_call, is_among};
 use crate::values::matchers::{Matchers, both_orders};
 use crate::values::{fold_constant, implies_poison};
 
@@ -32,12 +34,20 @@ impl Simplifier<'_> {
         // A phi's operand may be from an earlier turn of a loop, and a vector is known to be
         // equal only lane by lane.
         let works_by_lane = match data.op {
-            Op::Cast(CastOp::BitCast) => !pairs.iter().any(|it| self.is_vector(it.0)),
-            Op::Binary(_) | Op::ICmp(_) | Op::Select | Op::Cast(_) | Op::GetElementPtr { .. } => {
-                true
+            Op::Cast(CastOp::BitCast)
+            | Op::ExtractValue(_)
+            | Op::InsertValue(_)
+            | Op::ExtractElement => !pairs.iter().any(|it| self.is_vector(it.0)),
+            Op::ShuffleVector => {
+                self.is_blend(data) || !pairs.iter().any(|it| self.is_vector(it.0))
             }
-            Op::ExtractValue(_) => !pairs.iter().any(|it| self.is_vector(it.0)),
-            _ => Intrinsic::called_by(func, data).is_some(),
+            Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg | Op::Select | Op::Cast(_) => true,
+            Op::GetElementPtr { .. } | Op::InsertElement => true,
+            _ => {
+                Intrinsic::called_by(func, data).is_some()
+                    || float_call(func, data)
+                        .is_some_and(|(stem, _)| !is_among(stem, "vector experimental vp"))
+            }
         };
         if !works_by_lane {
             return None;
@@ -54,6 +64,21 @@ impl Simplifier<'_> {
             Precision::MayRefine => inner.value_of(&copy).filter(|&it| it != value),
             Precision::Exact => self.exactly(value, &copy, pairs),
         }
+    }
+
+    /// Whether `data` is a shuffle that takes each lane from the same lane of one input.
+    pub(super) fn is_blend(self, data: &InstData) -> bool {
+        let func = self.query.func;
+        let (Op::ShuffleVector, &[a, _, mask]) = (data.op, &data.operands[..]) else {
+            return false;
+        };
+        let count = member_count(func, data.ty).filter(|_| self.type_of(a) == data.ty);
+        count.is_some_and(|count| {
+            (0..count).all(|lane| {
+                let from = member(func, mask, lane).and_then(|from| func.int(from)?.to_u64());
+                from.is_none_or(|from| from % count == lane)
+            })
+        })
     }
 
     fn may_replace(self, old: Value, new: Value) -> bool {
@@ -74,14 +99,18 @@ impl Simplifier<'_> {
         let func = self.query.func;
         let identity = match (copy.op, &copy.operands[..]) {
             (Op::Binary(op), &[x, y]) if !op.is_float() => {
+                // A lane of poison is neither neutral nor absorbing.
                 let is_neutral = |it| match op {
+                    _ if self.int(it).is_none() => false,
                     Mul | UDiv | SDiv => self.is_one(it) && !self.is_boolean(it),
                     And => self.is_all_ones(it),
                     URem | SRem => false,
                     _ => self.is_zero(it),
                 };
                 let absorbs = |it| {
-                    matches!(op, And | Mul) && self.is_zero(it) || op == Or && self.is_all_ones(it)
+                    self.int(it).is_some_and(|int| {
+                        matches!(op, And | Mul) && int.is_zero() || op == Or && int.is_all_ones()
+                    })
                 };
                 match op {
                     _ if is_neutral(y) => Some(x),
@@ -95,11 +124,38 @@ impl Simplifier<'_> {
                 }
             }
             (Op::GetElementPtr { .. }, &[base, index]) if self.type_of(base) == copy.ty => {
-                self.is_zero(index).then_some(base)
+                self.int(index)?.is_zero().then_some(base)
             }
-            _ => None,
+            _ => match Intrinsic::called_by(func, copy) {
+                Some((Intrinsic::ThreeWay { .. }, &[x, y]))
+                    if x == y && pairs.iter().any(|it| it.1 == x) =>
+                {
+                    (!can_create(func, Flaw::Poison, copy)).then(|| func.context.zero(copy.ty))
+                }
+                _ => None,
+            },
         };
-        identity
-            .or_else(|| fold_constant(func, copy).filter(|_| !can_create(func, Flaw::Poison, copy)))
+        identity.or_else(|| self.folded_exactly(copy))
+    }
+
+    /// The constant that `data` gives, if it could not have given poison or another constant.
+    fn folded_exactly(self, data: &InstData) -> Option<Value> {
+        let func = self.query.func;
+        let result = fold_constant(func, data)?;
+        if self.lane_type(result).is_float() {
+            // Which NaN comes out is not laid down, nor how a call rounds.
+            let is_certain = data.op.call().is_none()
+                && !data.flags.intersects(Flags::FAST)
+                && self.facts().classes(result).is_never(class::NAN);
+            is_certain.then_some(())?;
+        }
+        // Folding `abs` gives poison where `abs` does, but folding ignores flags and attributes.
+        let is_abs = matches!(Intrinsic::called_by(func, data), Some((Intrinsic::Abs, _)));
+        let can_be_poison = if is_abs {
+            has_call_promises(func, data)
+        } else {
+            can_create(func, Flaw::Poison, data)
+        };
+        (!can_be_poison).then_some(result)
     }
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod casts;
 pub(super) mod operands;
+pub(super) mod pointers;
 
 use phiscope_ir::IntPredicate::{self, *};
 use phiscope_ir::{BinaryOp, InstData, Int, Op, Value};
@@ -13,7 +14,6 @@ use super::phi::{OVER_PHI, over_phi};
 use super::{Simplifier, exchanged};
 use crate::values::facts::predicate_implies;
 use crate::values::matchers::{Comparison, Matchers};
-use crate::values::offsets::{Address, compare_offsets, object_size};
 use crate::values::{Range, as_not, implies_poison};
 
 const EQUALITIES: &[&str] = &["==", "!="];
@@ -63,7 +63,7 @@ pub(super) const LAWS: &[Row] = &[
 ];
 
 /// These come after the laws in `casts` and `operands`.
-pub(super) const LAST_LAWS: &[Row] = &[
+pub(super) const CONTEXT_LAWS: &[Row] = &[
     procedure(
         "compare-assumed",
         ICMP,
@@ -78,21 +78,9 @@ pub(super) const LAST_LAWS: &[Row] = &[
             simplifier.decide(data, |simplifier, asked| simplifier.settled_on_entry(asked))
         },
     ),
-    procedure(
-        "compare-offsets",
-        ICMP,
-        "the two addresses are at constant offsets from the same pointer",
-        |simplifier, data| {
-            simplifier
-                .decide(data, |simplifier, asked| compare_offsets(simplifier.query.func, asked))
-        },
-    ),
-    procedure(
-        "compare-objects",
-        ICMP,
-        "the two pointers lead into different objects",
-        |simplifier, data| simplifier.decide(data, by_object),
-    ),
+];
+
+pub(super) const LAST_LAWS: &[Row] = &[
     procedure(
         "compare-over-select",
         ICMP | FCMP,
@@ -128,7 +116,7 @@ impl Simplifier<'_> {
 /// `(a & 7) < 8 → true`
 fn by_range(simplifier: Simplifier, asked: Comparison) -> Option<bool> {
     let (facts, Comparison { predicate, left: x, right: y, .. }) = (simplifier.facts(), asked);
-    match simplifier.int(y) {
+    match simplifier.loose_int(y) {
         Some(c) => facts.range(x, predicate.is_signed()).decides(predicate, &Range::single(c)),
         None => facts.promised_range(x)?.decides(predicate, &facts.promised_range(y)?),
     }
@@ -136,10 +124,15 @@ fn by_range(simplifier: Simplifier, asked: Comparison) -> Option<bool> {
 
 /// `x == 0 → false` if x is never 0, and `x < 0 → false` if its sign bit is clear.
 fn with_zero(simplifier: Simplifier, asked: Comparison) -> Option<bool> {
-    let (facts, x) = (simplifier.facts(), asked.left);
+    let (facts, x) = (simplifier.facts().choosing_undef(simplifier.may_choose_undef), asked.left);
     let predicate = match asked.predicate {
         predicate if simplifier.is_zero(asked.right) => predicate,
         Uge if simplifier.is_one(asked.right) => Ne,
+        Ult if simplifier.is_one(asked.right) => Eq,
+        Sgt if simplifier.is_all_ones(asked.right) => Sge,
+        Sle if simplifier.is_all_ones(asked.right) => Slt,
+        Sge if simplifier.is_one(asked.right) => Sgt,
+        Slt if simplifier.is_one(asked.right) => Sle,
         _ => return None,
     };
     let zero = Range::single(&Int::zero(simplifier.width(x)?));
@@ -164,22 +157,6 @@ fn by_assumption(simplifier: Simplifier, asked: Comparison) -> Option<bool> {
     let mut assumed =
         [asked.left, asked.right].into_iter().flat_map(|operand| facts.assumed_conditions(operand));
     assumed.find_map(|condition| facts.implied_comparison(condition, true, asked))
-}
-
-/// A stack slot overlaps no other object. But the end of one may be the start of the next.
-fn by_object(simplifier: Simplifier, asked: Comparison) -> Option<bool> {
-    let (func, outcome) = (simplifier.query.func, predicate_implies(Ne, asked.predicate)?);
-    let (x, y) = (Address::of(func, asked.left, false)?, Address::of(func, asked.right, false)?);
-    let is_slot = |address: &Address| {
-        func.definition(address.base).is_some_and(|data| matches!(data.op, Op::Alloca { .. }))
-    };
-    let size = |address: &Address| object_size(func, address.base).filter(|&size| size > 0);
-    let (x_size, y_size) = (size(&x)?, size(&y)?);
-    // If the two were equal, one base would lie this far into the other's object.
-    let distance = &x.offset - &y.offset;
-    let room = if distance.is_negative() { y_size } else { x_size };
-    (x.base != y.base && (is_slot(&x) || is_slot(&y)) && distance.abs().to_u64()? < room)
-        .then_some(outcome)
 }
 
 /// `(p ? a : b) < y`, if `a < y` and `b < y` both simplify.

@@ -49,6 +49,36 @@ pub(in crate::values::simplify) const LAWS: &[Row] = &[
     always("or-sets-sign", "(x | y) $ x", Slt).when("y is negative and x is not", |found| {
         found.bits(X).is_non_negative() && found.bits(Y).is_negative()
     }),
+    always("scaled-down", "((x * c) udiv d) $ x", Ule)
+        .when("c is at most d", |found| Ule.holds(found.constant(C), found.constant(D))),
+    always("scaled-down-by-lshr", "((x * c) lshr d) $ x", Ule).when(
+        "c is at most 2 to the power d",
+        |found| {
+            power_of_two(found.constant(D))
+                .is_some_and(|power| Ule.holds(found.constant(C), &power))
+        },
+    ),
+    always("scaled-down-after-shl", "((x << c) udiv d) $ x", Ule).when(
+        "2 to the power c is at most d",
+        |found| {
+            power_of_two(found.constant(C))
+                .is_some_and(|power| Ule.holds(&power, found.constant(D)))
+        },
+    ),
+    always("negated-zext-below", "(0 - zext(x)) $ c", Slt).when("c is positive", |found| {
+        !found.constant(C).is_negative() && !found.constant(C).is_zero()
+    }),
+    always("negated-zext", "(0 - zext(x)) $ 0", Sle),
+    always("and-fewer-bits", "(x & c) $ (x & d)", Ule).when(FEWER_BITS, has_fewer_bits),
+    always("or-fewer-bits", "(x | c) $ (x | d)", Ule).when(FEWER_BITS, has_fewer_bits),
+    always("and-fewer-bits-signed", "(x & c) $ (x & d)", Sle)
+        .when(FEWER_LOW_BITS, has_fewer_low_bits),
+    always("or-fewer-bits-signed", "(x | c) $ (x | d)", Sle)
+        .when(FEWER_LOW_BITS, has_fewer_low_bits),
+    always("saturated-sum-above", "uadd.sat(x, y) $ (x + y)", Uge),
+    always("saturated-difference-below", "usub.sat(x, y) $ (x - y)", Ule),
+    always("product-grows", "(x *[nuw] y) $ x", Uge)
+        .when("y is not 0", |found| found.facts().is_non_zero(found[Y])),
     always("odd-minus-self", "(c - x) $ x", Ne).when("c is odd", |found| found.constant(C).bit(0)),
     always("shifted-bit", "(c << x) $ d", Ne).when("c has one bit set and d has more", |found| {
         found.constant(C).is_power_of_two() && found.constant(D).count_ones() > 1
@@ -76,6 +106,9 @@ pub(in crate::values::simplify) const LAWS: &[Row] = &[
     law("cancel-shifted-value", "((x <<[nuw] y) $ (x <<[nuw] z)) = (y $ z)")
         .each(UNSIGNED)
         .when("x is not 0", |found| found.facts().is_non_zero(found[X])),
+    law("cancel-shifted-value-signed", "((x <<[nuw nsw] y) $ (x <<[nuw nsw] z)) = (y $ z)")
+        .each(&["slt", "sle"])
+        .when("x is not 0", |found| found.facts().is_non_zero(found[X])),
     law("cancel-udiv", "((x udiv[exact] z) $ (y udiv[exact] z)) = (x $ y)").each(UNSIGNED),
     law("cancel-sdiv", "((x sdiv[exact] z) $ (y sdiv[exact] z)) = (x $ y)").each(EQUALITIES),
     law("cancel-lshr", "((x lshr[exact] z) $ (y lshr[exact] z)) = (x $ y)").each(UNSIGNED),
@@ -83,6 +116,22 @@ pub(in crate::values::simplify) const LAWS: &[Row] = &[
     law("cancel-shl-signed", "((x <<[nsw] z) $ (y <<[nsw] z)) = (x $ y)").each(EITHER_SIGN),
     law("cancel-shl", "((x <<[nuw] z) $ (y <<[nuw] z)) = (x $ y)").each(UNSIGNED),
 ];
+
+fn power_of_two(exponent: &Int) -> Option<Int> {
+    let exponent_fits = exponent.to_u64().filter(|&number| number < exponent.bits().into());
+    exponent_fits.map(|number| Int::one(exponent.bits()).shl(number as u32))
+}
+
+const FEWER_BITS: &str = "every bit of c is in d too";
+const FEWER_LOW_BITS: &str = "every bit of c is in d too, and they have the same sign";
+
+fn has_fewer_bits(found: &Match) -> bool {
+    (found.constant(C) & &!found.constant(D)).is_zero()
+}
+
+fn has_fewer_low_bits(found: &Match) -> bool {
+    has_fewer_bits(found) && found.constant(C).is_negative() == found.constant(D).is_negative()
+}
 
 const NO_MULTIPLE: &str = "d is not a multiple of c";
 
@@ -108,7 +157,10 @@ fn bounds(func: &Function, value: Value, relation: IntPredicate) -> SmallVec<[Va
 }
 
 /// Reads `value` as the one of two values that wins a strict comparison.
-fn as_min_max(func: &Function, value: Value) -> Option<(IntPredicate, Value, Value)> {
+pub(in crate::values::simplify) fn as_min_max(
+    func: &Function,
+    value: Value,
+) -> Option<(IntPredicate, Value, Value)> {
     if let Some((Intrinsic::MinMax(wins), &[a, b])) = Intrinsic::behind(func, value) {
         return Some((wins, a, b));
     }
@@ -140,7 +192,15 @@ fn min_or_max(simplifier: Simplifier, data: &InstData) -> Option<Value> {
             // max(y, a) > y → a > y, max(y, a) == y → a <= y
             let on_operands =
                 if predicate_implies(wins, predicate)? { wins } else { wins.inverse() };
-            simplifier.ask(on_operands, other?, y)
+            let asked = Comparison::new(on_operands, other?, y);
+            own_condition(func, x, asked).or_else(|| simplifier.ask(on_operands, asked.left, y))
         },
     )
+}
+
+/// The condition of the select `value`, if it is the comparison `asked`.
+fn own_condition(func: &Function, value: Value, asked: Comparison) -> Option<Value> {
+    let [condition, ..] = func.select(value)?;
+    let test = func.comparison(condition)?.about(asked.left)?;
+    (test.predicate == asked.predicate && test.right == asked.right).then_some(condition)
 }
