@@ -10,3 +10,12 @@ define ptr @gep-distance(ptr %p, i8 %i) {
   %r = getelementptr i8, ptr %p, i8 %distance
   ret ptr %r
 }
+
+define i8 @gep-minus-own-address(ptr %p) {
+  %field = getelementptr inbounds i8, ptr %p, i8 4
+  %address = ptrtoint ptr %p to i8
+  %back = sub i8 0, %address
+  %r = getelementptr i8, ptr %field, i8 %back
+  %offset = ptrtoint ptr %r to i8
+  ret i8 %offset
+}

@@ -69,3 +69,24 @@ define i3 @call-nothing() {
   %r = call i3 null()
   ret i3 %r
 }
+
+@distances = constant i32 trunc (i64 sub (i64 ptrtoint (ptr @primes to i64), i64 ptrtoint (ptr @distances to i64)) to i32)
+
+define ptr @relative-pointer() {
+  %r = call ptr @llvm.load.relative.i32(ptr @distances, i32 0)
+  ret ptr %r
+}
+
+define ptr @ptrmask-idle(ptr align 8 %p) {
+  %r = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -4)
+  ret ptr %r
+}
+
+declare noalias ptr @allocate()
+
+define i1 @compare-new-memory() {
+  %slot = alloca i8
+  %new = call ptr @allocate()
+  %r = icmp eq ptr %slot, %new
+  ret i1 %r
+}

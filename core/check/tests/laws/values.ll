@@ -129,3 +129,8 @@ define <2 x i3> @shuffle-in-place(<2 x i3> %v) {
   %r = shufflevector <2 x i3> %swapped, <2 x i3> poison, <2 x i32> <i32 1, i32 0>
   ret <2 x i3> %r
 }
+
+define i4 @fixed-point-product(i4 %x) {
+  %r = call i4 @llvm.smul.fix.i4(i4 %x, i4 4, i32 2)
+  ret i4 %r
+}

@@ -10,13 +10,17 @@ const HALF: Type = Type::Float(FloatKind::Half);
 const NARROW: u32 = 3;
 
 const FLOAT_INTRINSICS: &[&str] = &[
+    "arithmetic.fence",
+    "canonicalize",
     "ceil",
     "copysign",
     "fabs",
     "floor",
     "maximum",
+    "maximumnum",
     "maxnum",
     "minimum",
+    "minimumnum",
     "minnum",
     "nearbyint",
     "rint",
