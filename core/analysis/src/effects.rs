@@ -72,6 +72,7 @@ pub fn is_removable(func: &Function, inst: Inst) -> bool {
     }
     !has_side_effects(func, inst)
         || loads_constant(func, inst)
+        || crate::values::may_lose_exceptions(func, &func[inst])
         || CallSite::of(func, inst)
             .is_some_and(|call| is_idle(func, &call) || is_idle_heap_call(func, &call))
 }
