@@ -4,8 +4,8 @@
 //! simplifycfg does not fold instructions, so without this pass `int debug = 0; if (debug) …`
 //! keeps its branch: mem2reg leaves `icmp ne i32 0, 0`, which is not yet `false`.
 
-pub(crate) mod remove_dead_instruction;
 pub(crate) mod fold_instruction;
+pub(crate) mod remove_dead_instruction;
 
 use phiscope_analysis::UnreachableBlocks;
 use phiscope_ir::{Block, Inst};
