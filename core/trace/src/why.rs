@@ -110,11 +110,11 @@ pub(crate) fn misses_of(
         let diagnosis = Diagnosis { func, pipeline, pass, rule, is_at_end };
         for site in rule.sites_in(func, &blocks) {
             let search = Search::new(func, &options, &state, &analyses);
-            // A pass that is not running is of interest only where it would do something.
-            misses.extend(diagnosis.miss(
-                site,
-                rule.find(if pipeline.is_on(rule) { search } else { search.quietly() }, site),
-            ));
+            // A pass that is not running is of interest only where it would do something, or at
+            // the very instruction that was asked about.
+            let is_asked = matches!(site, Site::Inst(inst) if about.contains(&inst.into()));
+            let search = if is_asked || pipeline.is_on(rule) { search } else { search.quietly() };
+            misses.extend(diagnosis.miss(site, rule.find(search, site)));
         }
     }
 

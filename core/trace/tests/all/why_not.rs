@@ -123,3 +123,24 @@ fn a_real_obstacle_comes_before_a_step_to_come_and_a_trivial_one_comes_last() {
     assert_eq!(place("may divide by zero"), 0, "{said:#?}");
     assert!(place("it happens at step 1") < place("does not always follow it"), "{said:#?}");
 }
+
+#[test]
+fn a_load_that_is_asked_about_names_the_store_even_without_gvn() {
+    let text = "define i32 @f(ptr %p, ptr %q) {
+      %first = load i32, ptr %p
+      store i32 0, ptr %q
+      %again = load i32, ptr %p
+      %sum = add i32 %first, %again
+      ret i32 %sum
+    }";
+    let (func, pipeline) = (functions(text).remove(0), Pipeline::parse("simplifycfg").unwrap());
+    let [store, again] = [1, 2].map(|index| func.insts(func.entry()).nth(index).unwrap());
+    let of_gvn = |about: Option<Entity>| {
+        let misses = phiscope_trace::why_not(&func, &pipeline, None, about);
+        misses.into_iter().find(|miss| miss.rule.id == "forward-load")
+    };
+    assert!(of_gvn(None).is_none());
+    let miss = of_gvn(Some(again.into())).unwrap();
+    assert!(miss.obstacles[0].text(&func).starts_with("The store through %q may write"));
+    assert!(miss.is_illegal && miss.culprits.contains(&store.into()));
+}
