@@ -34,7 +34,8 @@ impl PrintedBody {
         text.shrink_to_fit();
         let names = func.args().map(|arg| func.param(arg).name);
         let is_renamed = !names.eq(definition.header.params.iter().map(|param| param.name));
-        let parameters = is_renamed.then(|| {
+        let is_changed = func.signature.param_attrs != definition.header.signature.param_attrs;
+        let parameters = (is_renamed || is_changed).then(|| {
             let mut list = String::new();
             Printer::new(func, &mut list).parameters(&func.signature);
             list

@@ -8,7 +8,7 @@ use cranelift_entity::EntitySet;
 use super::Editor;
 use crate::change::{Change, Header};
 use crate::function::{Address, BlockNode, InstNode, ParamNode};
-use crate::{Block, Function, Inst, InstData, Name, Op, Param, Type};
+use crate::{Arg, Attrs, Block, EntityRef, Function, Inst, InstData, Name, Op, Param, Type};
 
 impl Editor<'_> {
     /// Gives an id and a name to a block that [`Editor::rebuild`] will add.
@@ -50,6 +50,21 @@ impl Editor<'_> {
             params,
             addresses: version.addresses.iter().map(here).collect(),
         })));
+    }
+
+    /// Changes what the function promises about one parameter.
+    pub fn set_param_attrs(&mut self, arg: Arg, attrs: Attrs) {
+        let mut signature = self.signature.clone();
+        if std::mem::replace(&mut signature.param_attrs[arg.index()], attrs) != attrs {
+            self.change(Change::SetHeader(Box::new(Header {
+                context: self.context.clone(),
+                signature,
+                personality: self.personality,
+                arity: self.arity,
+                params: Vec::new(),
+                addresses: self.addresses.clone(),
+            })));
+        }
     }
 
     /// Makes `body` the function's blocks and instructions, and removes all others. Each
