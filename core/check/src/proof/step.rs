@@ -138,7 +138,10 @@ impl Prover<'_> {
                 detours += 1;
             } else if depth == Depth::Shallow {
                 depth = Depth::Facts;
-            } else if depth == Depth::Facts && touches_memory && failure.effects_differ {
+            } else if depth == Depth::Facts
+                && touches_memory
+                && (failure.effects_differ || self.exchanges_load(block))
+            {
                 depth = Depth::Memory;
             } else {
                 // What follows may be undefined, or may not care about the difference.
@@ -151,6 +154,17 @@ impl Prover<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a new load stands where an old one stood. The two then pair up as effects, though
+    /// only a model of memory can show that two addresses hold the same.
+    fn exchanges_load(&self, block: Block) -> bool {
+        let [before, after] = self.subjects;
+        let has_own_load = |side: &Subject, other: &Subject| {
+            let is_own = |inst| matches!(side.func[inst].op, Op::Load(_)) && !other.has_inst(inst);
+            side.has_block(block) && side.func.insts(block).any(is_own)
+        };
+        has_own_load(before, after) && has_own_load(after, before)
     }
 
     /// On failure, also says whether the region has loads or stores.
