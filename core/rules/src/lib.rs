@@ -25,9 +25,11 @@ pub mod early_cse;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
+pub mod lvn;
 pub mod mem2reg;
 pub mod out_of_ssa;
 pub mod simplifycfg;
+pub mod tailcallelim;
 
 pub use driver::{Driver, Limits, MAX_STEPS};
 pub use options::{Knob, Options};
@@ -47,6 +49,8 @@ pub static PASSES: &[&Pass] = &[
     &dce::PASS,
     &adce::PASS,
     &early_cse::PASS,
+    &lvn::PASS,
+    &tailcallelim::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

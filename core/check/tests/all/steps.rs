@@ -10,11 +10,14 @@ use crate::{functions, random_ir, random_pipelines};
 
 /// The rules whose examples are only run, each with the reason that there is no proof.
 const BEYOND_PROOF: &[(&str, &str)] = &[
+    ("accumulate-in-loop", "it needs induction on the calls, with the accumulator as a parameter"),
     ("bypass-slow-division", "relating a 64-bit division to a 32-bit one is past the budget"),
     ("merge-cleanup-pads", "a `cleanuppad` counts as an effect, and one of the two goes"),
     ("merge-duplicate-handlers", "the prover lets a `catchswitch` choose any of its handlers"),
     ("remove-empty-cleanup-pad", "the `cleanuppad` that goes counts as an effect"),
     ("remove-empty-landing-pad", "the `landingpad` and the `resume` that go count as effects"),
+    ("reuse-earlier-call", "a call that only reads counts as an effect, and one of the two goes"),
+    ("tail-recursion-to-loop", "it needs induction: a turn of the loop is the call it replaces"),
     ("thread-guard", "a guard counts as a call of an unknown function, and one path loses it"),
 ];
 

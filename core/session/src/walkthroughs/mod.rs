@@ -8,6 +8,7 @@ pub(crate) mod dataflow;
 mod mark_and_sweep;
 mod moves;
 pub mod ssa_construction;
+mod value_tables;
 
 use phiscope_dataflow::Analysis;
 use phiscope_explain::Sentence;
@@ -17,8 +18,13 @@ use phiscope_trace::Trace;
 
 use crate::findings::{Annotator, Findings};
 
-static OF_STEPS: [Walkthrough; 3] =
-    [ssa_construction::WALKTHROUGH, mark_and_sweep::WALKTHROUGH, moves::WALKTHROUGH];
+static OF_STEPS: [Walkthrough; 5] = [
+    ssa_construction::WALKTHROUGH,
+    mark_and_sweep::WALKTHROUGH,
+    moves::WALKTHROUGH,
+    value_tables::scoped::WALKTHROUGH,
+    value_tables::local::WALKTHROUGH,
+];
 
 #[derive(Clone, Copy)]
 pub struct Walkthrough {

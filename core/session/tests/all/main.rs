@@ -14,3 +14,4 @@ mod random_ir;
 mod session;
 mod ssa;
 mod ssa_construction;
+mod value_numbering;

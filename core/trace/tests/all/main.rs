@@ -1,6 +1,7 @@
 //! One binary for all of this crate's tests, since each one links the whole core.
 
 mod by_hand;
+mod common_subexpressions;
 mod dead_code;
 mod docs;
 mod examples;
@@ -14,6 +15,7 @@ mod properties;
 mod random_ir;
 mod random_pipelines;
 mod switches;
+mod tail_calls;
 mod why_not;
 mod wording;
 
