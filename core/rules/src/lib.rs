@@ -27,12 +27,14 @@ pub mod instcombine;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
+pub mod lvn;
 pub mod mem2reg;
 pub mod out_of_ssa;
 pub mod own_law;
 pub mod sccp;
 pub mod simplifycfg;
 pub mod sroa;
+pub mod tailcallelim;
 
 pub use driver::{Driver, Limits, MAX_STEPS};
 pub use options::{Knob, Options};
@@ -57,6 +59,8 @@ pub static PASSES: &[&Pass] = &[
     &own_law::PASS,
     &early_cse::PASS,
     &gvn::PASS,
+    &lvn::PASS,
+    &tailcallelim::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

@@ -10,6 +10,7 @@ mod mark_and_sweep;
 mod moves;
 mod slices;
 pub mod ssa_construction;
+mod value_tables;
 
 use phiscope_dataflow::Analysis;
 use phiscope_explain::Sentence;
@@ -24,6 +25,8 @@ static OF_STEPS: &[Walkthrough] = &[
     slices::WALKTHROUGH,
     mark_and_sweep::WALKTHROUGH,
     global_numbering::WALKTHROUGH,
+    value_tables::scoped::WALKTHROUGH,
+    value_tables::local::WALKTHROUGH,
     moves::WALKTHROUGH,
 ];
 

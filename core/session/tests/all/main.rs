@@ -17,3 +17,4 @@ mod session;
 mod slices;
 mod ssa;
 mod ssa_construction;
+mod value_numbering;

@@ -1,6 +1,7 @@
 //! One binary for all of this crate's tests, since each one links the whole core.
 
 mod by_hand;
+mod common_subexpressions;
 mod dead_code;
 mod docs;
 mod examples;
@@ -16,6 +17,7 @@ mod random_ir;
 mod random_pipelines;
 mod sroa;
 mod switches;
+mod tail_calls;
 mod why_not;
 mod wording;
 
