@@ -21,6 +21,13 @@ pub struct TargetFeatures {
     pub slow_long_division: bool,
     /// The narrowest integer that has a register of its own.
     pub narrowest_register: u32,
+    pub widest_register: u32,
+    /// A load can extend its value, and using the low part of a register is free.
+    pub has_extending_loads: bool,
+    /// Every addition and subtraction sets a carry flag that a branch can test.
+    pub has_cheap_carry: bool,
+    /// One instruction compares an `and` with zero.
+    pub has_bit_tests: bool,
 }
 
 impl TargetFeatures {
@@ -42,6 +49,10 @@ impl TargetFeatures {
             slow_trailing_zeros: x86_32 || is(&["riscv", "nvptx"]),
             slow_long_division: gpu,
             narrowest_register: if x86 { 8 } else { 32 },
+            widest_register: if x86_32 { 32 } else { 64 },
+            has_extending_loads: x86,
+            has_cheap_carry: x86,
+            has_bit_tests: x86,
         }
     }
 }

@@ -121,6 +121,8 @@ fn intrinsic_cost(func: &Function, call: &CallSite) -> Option<u32> {
             }
         }
         "cttz" | "fabs" | "copysign" | "fmuladd" => 2,
+        // There is no conditional move of one byte, and that of two is long.
+        "smax" | "smin" | "umax" | "umin" if name.ends_with(".i8") || name.ends_with(".i16") => 4,
         "smax" | "smin" | "umax" | "umin" | "abs" | "fshl" | "fshr" => 3,
         "scmp" | "ucmp" => 5,
         "sadd" | "ssub" | "uadd" | "usub" if name.contains("overflow") => 6,

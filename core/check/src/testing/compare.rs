@@ -119,7 +119,17 @@ impl<'a> Judge<'a> {
             }
             (a, b) => grade(a == b),
         };
-        let action = callee.max(self.data(&old.arguments, &new.arguments));
+        let is_on_stack = |effect: &Effect| {
+            matches!(effect.kind, EffectKind::VolatileLoad | EffectKind::VolatileStore)
+                && matches!(effect.arguments[0], Datum::Pointer { place: Place::Escaped(_), .. })
+        };
+        // A pass may split a stack object, and so move a volatile access to another offset.
+        let moves = is_on_stack(old) && is_on_stack(new) && old.arguments[0] != new.arguments[0];
+        let action = match moves {
+            true => self.data(&old.arguments[1..], &new.arguments[1..]).max(Grade::Unsure),
+            false => self.data(&old.arguments, &new.arguments),
+        };
+        let action = callee.max(action);
         action.with_words(|| contrast(&doing(old), &doing(new)))?;
         let (memory, place) = self.memory(&old.memory, &new.memory);
         memory
