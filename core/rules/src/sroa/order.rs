@@ -97,6 +97,8 @@ fn visit(driver: &mut Driver, slot: Inst, lists: &mut Lists) {
     let partners = split_wide_copies::other_slots(driver.func(), slot);
     if driver.attempt(&split_wide_copies::RULE, site) {
         partners.into_iter().for_each(|other| lists.waiting.push(other));
+        // The other end of a copy may be a select that can choose this slot too.
+        expose_offsets(driver, slot);
     }
     split(driver, slot, lists);
 }
