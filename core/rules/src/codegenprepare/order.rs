@@ -2,9 +2,10 @@
 
 use phiscope_analysis::values::{Query, simplify};
 use phiscope_analysis::{LoopForest, UnreachableBlocks, distinct};
-use phiscope_ir::{Block, Function, Inst, Op};
+use phiscope_ir::{BinaryOp, Block, CastOp, Function, Inst, Op};
 use rustc_hash::FxHashMap;
 
+use super::sink_address::SunkAddresses;
 use super::*;
 use crate::mem2reg::remove_trivial_phi::{self, PhisToTidy};
 use crate::simplifycfg::{fold_terminator, merge_blocks, remove_unreachable_blocks};
@@ -15,6 +16,7 @@ pub fn run(driver: &mut Driver) {
     let start = driver.steps();
     driver.remember::<LoopForest>();
     driver.remember::<UnreachableBlocks>();
+    driver.remember::<SunkAddresses>();
     driver.remember_as(PhisToTidy::ALL);
     for rule in [&bypass_slow_division::RULE, &remove_assumption::RULE, &remove_dead_phi::RULE] {
         everywhere(driver, rule);
@@ -74,22 +76,45 @@ fn sweep(driver: &mut Driver) -> bool {
 }
 
 fn visit(driver: &mut Driver, inst: Inst) {
-    let rule = match driver.func()[inst].op {
+    let (site, first_new) = (Site::Inst(inst), driver.func().next_inst_id());
+    let op = driver.func()[inst].op;
+    let rules: &[&Rule] = match op {
         Op::Phi if simplify(Query::new(driver.func()).at(inst), inst).is_some() => {
-            &remove_trivial_phi::RULE
+            &[&remove_trivial_phi::RULE]
         }
-        Op::Cast(_) => &sink_no_op_cast::RULE,
-        Op::GetElementPtr { .. } => &zero_offset_to_cast::RULE,
-        Op::Switch => &widen_switch::RULE,
-        Op::ICmp(_) | Op::FCmp(_) => &sink_comparison::RULE,
+        Op::Cast(CastOp::SExt | CastOp::ZExt) => return visit_extension(driver, inst),
+        Op::Cast(_) => &[&sink_no_op_cast::RULE],
+        Op::GetElementPtr { .. } if driver.attempt(&zero_offset_to_cast::RULE, site) => {
+            return visit(driver, first_new);
+        }
+        Op::Switch => {
+            driver.attempt(&widen_switch::RULE, site);
+            &[&reuse_switch_operand::RULE]
+        }
+        Op::ICmp(_) | Op::FCmp(_) => {
+            &[&sink_comparison::RULE, &form_overflow_intrinsic::RULE, &swap_comparison::RULE]
+        }
+        Op::Binary(BinaryOp::And) => &[&sink_mask::RULE],
         Op::Load(_) | Op::Store(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => {
-            &sink_address::RULE
+            driver.repeat(&[&promote_index::RULE], site);
+            &[&sink_address::RULE, &sink_merged_address::RULE]
         }
-        Op::Call(_) => &despeculate_count_zeros::RULE,
-        Op::Select => &select_to_branch::RULE,
+        Op::Call(_) => &[&despeculate_count_zeros::RULE],
+        Op::Select => &[&select_to_branch::RULE],
         _ => return,
     };
-    driver.attempt(rule, Site::Inst(inst));
+    driver.attempt_any(rules, site);
+}
+
+fn visit_extension(driver: &mut Driver, extension: Inst) {
+    let site = Site::Inst(extension);
+    driver.attempt_any(
+        &[&sink_no_op_cast::RULE, &promote_extension::RULE, &move_extension_to_load::RULE],
+        site,
+    );
+    if site.exists(driver.func()) {
+        driver.attempt(&reuse_extended_value::RULE, site);
+    }
 }
 
 fn merge_straight_lines(driver: &mut Driver, in_dead_code_too: bool) {

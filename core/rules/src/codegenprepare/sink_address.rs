@@ -7,12 +7,13 @@
 //!                                                              load i64, ptr %sunkaddr
 //! ```
 
-use phiscope_analysis::UnreachableBlocks;
-use phiscope_ir::{BinaryOp, Editor, Flags, Function, Inst, InstData, Int, Op, Type, Value};
+use phiscope_analysis::{Analyses, Analysis, DependsOn};
+use phiscope_ir::{Editor, Function, Inst, Op, Value};
 
-use super::shapes::address::{Address, address_operand, offset_type};
+use super::shapes::address::{Address, address_operand};
+use super::shapes::matching::Matched;
+use super::shapes::paths::Paths;
 use crate::rule::found;
-use crate::support::build::above;
 use crate::support::dead::remove_if_dead;
 use crate::{Explanation, Finder, Rewrite, Rule, Search};
 
@@ -25,31 +26,52 @@ pub static RULE: Rule = Rule {
     finders: &[Finder::Inst(|search, access| found(find(search, access)))],
 };
 
+/// How far up its block an access looks for an address that it can share.
+const MAX_DISTANCE: usize = 256;
+
+/// The addresses that the pass has made, which are those from this instruction on.
+pub(super) struct SunkAddresses(Inst);
+
+impl Analysis for SunkAddresses {
+    fn compute(func: &Function, _: &Analyses) -> SunkAddresses {
+        SunkAddresses(func.next_inst_id())
+    }
+
+    fn depends_on(&self) -> DependsOn {
+        DependsOn::Instructions
+    }
+}
+
 struct SinkAddress {
     access: Inst,
     operand: usize,
     address: Address,
+    /// The same address, if it has been sunk into this block already.
+    earlier: Option<Value>,
 }
 
 fn find(search: &mut Search, access: Inst) -> Option<SinkAddress> {
     let (func, block) = (search.func, search.func.block_of(access));
-    let operand = address_operand(func, access)
-        .filter(|_| !search.remembered::<UnreachableBlocks>().contains(block))?;
-    let pointer = func[access].operands[operand].as_inst()?;
-    let (address, folded) = Address::of(func, pointer.into(), block)?;
-    let is_choice = matches!(func[pointer].op, Op::Phi | Op::Select);
-    let is_elsewhere = folded.iter().any(|&it| func.block_of(it) != block);
-    // What every path computes its address from is ready before they part, unless one is dead code.
-    let is_ready = || {
-        folded
-            .iter()
-            .all(|&it| !search.remembered::<UnreachableBlocks>().contains(func.block_of(it)))
+    let paths = Paths::to(search, access)?;
+    let (_, address) = paths.ends[0];
+    let is_elsewhere = paths.folded.iter().any(|&inst| func.block_of(inst) != block);
+    let is_agreed = paths.ends.iter().all(|&(_, other)| other == address);
+    ((is_elsewhere || !paths.merges.is_empty()) && is_agreed).then_some(())?;
+    address.terms(func)?;
+    address.registers().all(|part| paths.is_settled(search, part)).then_some(())?;
+
+    let SunkAddresses(first_sunk) = *search.remembered();
+    let same_address = |other: Inst| {
+        let pointer = func[other].operands[address_operand(func, other)?];
+        let gep = func.defined_in(pointer, block).filter(|&gep| gep >= first_sunk)?;
+        matches!(func[gep].op, Op::GetElementPtr { .. }).then_some(())?;
+        let theirs = Matched::of(search, pointer, other).address;
+        let is_same = Address { may_stray: address.may_stray, ..theirs } == address;
+        (is_same && (theirs.may_stray || !address.may_stray)).then_some(pointer)
     };
-    ((is_elsewhere || (is_choice && !folded.is_empty())) && is_ready()).then_some(SinkAddress {
-        access,
-        operand,
-        address,
-    })
+    let earlier = func.insts_before(access).take(MAX_DISTANCE).find_map(same_address);
+    let earlier = earlier.filter(|&pointer| pointer != paths.pointer);
+    Some(SinkAddress { access, operand: paths.operand, address, earlier })
 }
 
 impl Rewrite for SinkAddress {
@@ -59,33 +81,17 @@ impl Rewrite for SinkAddress {
              can add as part of {access}, but only if the code generator finds the addition in \
              the same block.",
             pointer = func[self.access].operands[self.operand],
-            base = self.address.base,
+            base = self.address.terms(func).map(|(pointer, _)| pointer),
             access = self.access,
             block = func.block_of(self.access)
         ))
     }
 
     fn apply(&self, edit: &mut Editor) {
-        let Address { base, index, offset, in_bounds } = self.address;
-        let (context, old) = (edit.context.clone(), edit[self.access].operands[self.operand]);
-        let (ty, bits) = (edit.type_of(base), offset_type(edit, base).int_bits().unwrap_or(64));
-        let number = |number: i128| context.int(Int::new(bits, number));
-        let mut build = above(edit, self.access);
-        let scaled = index.map(|(index, scale)| match scale {
-            1 => index,
-            _ => build.binary(BinaryOp::Mul, index, number(scale.into()), "sunkaddr"),
-        });
-        // The two offsets may be added in another order than before, and stray in between.
-        let stays_inside = in_bounds && (index.is_none() || offset == 0);
-        let flags = if stays_inside { Flags::INBOUNDS } else { Flags::empty() };
-        let mut pointer: Value = base;
-        for bytes in scaled.into_iter().chain((offset != 0).then(|| number(offset.into()))) {
-            let data =
-                InstData::new(Op::GetElementPtr { source: Type::Int(8) }, ty, [pointer, bytes]);
-            pointer = build.inst(data.with_flags(flags), "sunkaddr").into();
-        }
-        if let (Some(original), Some(copy)) =
-            (old.as_inst(), pointer.as_inst().filter(|_| pointer != base))
+        let (old, first_new) = (edit[self.access].operands[self.operand], edit.next_inst_id());
+        let pointer = self.earlier.unwrap_or_else(|| self.address.build(edit, self.access));
+        if let Some((original, copy)) = old.as_inst().zip(pointer.as_inst())
+            && copy >= first_new
         {
             edit.note_copy(original, copy);
         }

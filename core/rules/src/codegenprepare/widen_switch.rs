@@ -29,8 +29,7 @@ struct Widen {
 fn find(search: &mut Search, switch: Inst) -> Option<Widen> {
     let func = search.func;
     let tested = Some(&func[switch]).filter(|it| it.op == Op::Switch)?.operands[0];
-    // A constant is left as it is, for the switch to be folded.
-    let narrow = func.type_of(tested).int_bits().filter(|_| !tested.is_const())?;
+    let narrow = func.type_of(tested).int_bits()?;
     let bits = [32, 64].into_iter().find(|&bits| narrow <= bits)?;
     (narrow < bits).then_some(Widen { switch, bits })
 }
