@@ -219,7 +219,9 @@ impl Run<'_> {
             contract.promises.retain(|&note| name_of(context, note) != "nounwind");
         }
         // `tail` promises that the callee leaves this call's stack alone.
-        if contract.promises.contains(&Note::Tail(TailKind::Tail)) && self.subject.hides_stack() {
+        if contract.promises.contains(&Note::Tail(TailKind::Tail))
+            && self.subject.hides_stack_from(inst)
+        {
             contract.promises.retain(|&note| note != Note::Tail(TailKind::Tail));
         }
         if is_convergent {

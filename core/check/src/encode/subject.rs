@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ModuleFacts;
 use super::intrinsics::intrinsic_name;
 use super::pointers::Object;
+use super::promises::Contract;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
@@ -40,7 +41,7 @@ pub struct Subject<'a> {
     /// such a slot, so it is a variable and not memory.
     pub slots: FxHashMap<Inst, Type>,
     pub facts: &'a ModuleFacts,
-    hides_stack: OnceCell<bool>,
+    after_leak: OnceCell<FxHashSet<Inst>>,
 }
 
 impl<'a> Subject<'a> {
@@ -57,7 +58,7 @@ impl<'a> Subject<'a> {
             twin,
             slots: FxHashMap::default(),
             facts,
-            hides_stack: OnceCell::new(),
+            after_leak: OnceCell::new(),
         };
         // A slot that both sides have is the same memory in both.
         let insts = func.blocks().flat_map(|block| func.insts(block));
@@ -153,27 +154,15 @@ impl<'a> Subject<'a> {
         ))
     }
 
-    /// Whether no callee can learn an address on this call's stack.
-    pub(super) fn hides_stack(&self) -> bool {
-        *self.hides_stack.get_or_init(|| {
-            let func = self.func;
-            let is_copied = |&attrs| {
-                ["byval", "inalloca", "preallocated"]
-                    .iter()
-                    .any(|name| func.context.has_attribute(attrs, name))
-            };
-            let is_hidden = |inst| match func[inst].op {
-                Op::Alloca { .. } => is_private(func, inst),
-                // Such as `va_start`, `stacksave` and `frameaddress`.
-                Op::Call(_) if let Some(&callee) = func[inst].operands.last() => {
-                    intrinsic_name(&func.context, callee)
-                        .is_none_or(|name| !name.starts_with("va_") && !func[inst].ty.is_ptr())
-                }
-                _ => true,
-            };
-            !func.signature.param_attrs.iter().any(is_copied)
-                && func.blocks().flat_map(|block| func.insts(block)).all(is_hidden)
-        })
+    /// Whether the callee of `call` cannot have learnt an address on this call's stack.
+    pub(super) fn hides_stack_from(&self, call: Inst) -> bool {
+        let is_copied = |&attrs| {
+            ["byval", "inalloca", "preallocated"]
+                .iter()
+                .any(|name| self.func.context.has_attribute(attrs, name))
+        };
+        !self.func.signature.param_attrs.iter().any(is_copied)
+            && !self.after_leak.get_or_init(|| after_leak(self.func)).contains(&call)
     }
 
     /// The size and alignment of an `alloca`, if they are fixed.
@@ -209,22 +198,50 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// Whether the address of `alloca` is only used to load and store.
-fn is_private(func: &Function, alloca: Inst) -> bool {
-    let (mut pending, mut seen) = (vec![alloca], FxHashSet::default());
-    while let Some(pointer) = pending.pop() {
+/// The instructions that may give away an address on the stack, and all that can run after one.
+fn after_leak(func: &Function) -> FxHashSet<Inst> {
+    let insts = func.blocks().flat_map(|block| func.insts(block));
+    // Such as `va_start`, `stacksave` and `frameaddress`.
+    let shows_stack = |&inst: &Inst| {
+        let callee = func[inst].operands.last().filter(|_| matches!(func[inst].op, Op::Call(_)));
+        let name = callee.and_then(|&callee| intrinsic_name(&func.context, callee));
+        name.is_some_and(|name| name.starts_with("va_") || func[inst].ty.is_ptr())
+    };
+    let mut leaks = Vec::from_iter(insts.clone().filter(shows_stack));
+    let mut pointers =
+        Vec::from_iter(insts.clone().filter(|&inst| matches!(func[inst].op, Op::Alloca { .. })));
+    let mut seen = FxHashSet::default();
+    while let Some(pointer) = pointers.pop() {
         for user in func.users(pointer) {
             match func[user].op {
                 Op::Load(access) if access.is_simple() => {}
                 Op::Store(access) if access.is_simple() && func[user].operands[0] != pointer => {}
                 Op::GetElementPtr { .. } | Op::Phi | Op::Select => {
-                    pending.extend(seen.insert(user).then_some(user))
+                    pointers.extend(seen.insert(user).then_some(user))
                 }
-                _ => return false,
+                _ => leaks.push(user),
             }
         }
     }
-    true
+    // `longjmp` can come back to `setjmp` after a leak, though no edge shows it.
+    let returns_twice = |&inst: &Inst| {
+        let contracts = || [Contract::of(func, inst), Contract::of_callee(func, inst)];
+        let says_so =
+            |contract: &Contract| contract.attribute(&func.context, "returns_twice").is_some();
+        func[inst].op.call().is_some() && contracts().iter().any(says_so)
+    };
+    if !leaks.is_empty() {
+        leaks.extend(insts.filter(returns_twice));
+    }
+    let mut after = FxHashSet::default();
+    while let Some(inst) = leaks.pop() {
+        if after.insert(inst) {
+            leaks.extend(func.insts_after(inst).next());
+            let succs = func[inst].blocks.iter().filter(|_| func[inst].op.is_terminator());
+            leaks.extend(succs.filter_map(|&succ| func.insts(succ).next()));
+        }
+    }
+    after
 }
 
 fn is_marker(func: &Function, inst: Inst) -> bool {

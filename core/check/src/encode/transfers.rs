@@ -40,7 +40,7 @@ impl Run<'_> {
             world.keep(&mut contract, Place::Argument(index), ty, operand, &mut undefined);
         }
         let is_true = |&note: &Note| match (note, name_of(world.context, note)) {
-            (Note::Tail(TailKind::Tail), _) => self.subject.hides_stack(),
+            (Note::Tail(TailKind::Tail), _) => self.subject.hides_stack_from(inst),
             (
                 Note::Attribute(Place::Argument(_), Attribute::Keyword { value, .. }),
                 "dereferenceable" | "dereferenceable_or_null",
