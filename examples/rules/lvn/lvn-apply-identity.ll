@@ -1,4 +1,4 @@
-; passes: lvn
+; passes: lvn-apply-identity
 ; y = n; return y - n. Both operands have the same number.
 define i64 @nothing(i64 %n) {
 entry:

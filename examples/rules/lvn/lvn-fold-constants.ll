@@ -1,4 +1,4 @@
-; passes: lvn
+; passes: lvn-fold-constants
 ; x = 4; return x * 2. The number that x holds is that of a constant.
 define i64 @eight() {
 entry:

@@ -1,4 +1,4 @@
-; passes: lvn
+; passes: lvn-propagate-copy
 ; x = n * n; y = x; return y + 1. Both variables hold one number, and x had it first.
 define i64 @next(i64 noundef %n) {
 entry:

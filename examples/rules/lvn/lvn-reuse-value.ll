@@ -1,4 +1,4 @@
-; passes: lvn
+; passes: lvn-reuse-value
 ; x = a + b; y = b + a; return y. The second sum gets the number of the first, which x still holds.
 define i64 @sums(i64 noundef %a, i64 noundef %b) {
 entry:
