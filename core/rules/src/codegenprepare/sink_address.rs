@@ -76,10 +76,17 @@ fn find(search: &mut Search, access: Inst) -> Option<SinkAddress> {
 
 impl Rewrite for SinkAddress {
     fn explain(&self, func: &Function) -> Explanation {
-        Explanation::new(say!(
+        let is_plain = self.address.offset == 0
+            && self.address.terms(func).is_some_and(|(_, integers)| integers.is_empty());
+        let template = if is_plain {
+            "Use {base} as the address of {access}, because {pointer} is always that address."
+        } else {
             "Compute {pointer} again in {block}. It is an offset from {base}, which the processor \
              can add as part of {access}, but only if the code generator finds the addition in \
-             the same block.",
+             the same block."
+        };
+        Explanation::new(say!(
+            template,
             pointer = func[self.access].operands[self.operand],
             base = self.address.terms(func).map(|(pointer, _)| pointer),
             access = self.access,

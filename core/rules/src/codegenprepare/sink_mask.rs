@@ -46,7 +46,9 @@ fn find(search: &mut Search, mask: Inst) -> Option<SinkMask> {
     };
     let tests: Vec<Inst> = func.users(mask).filter(is_test).collect();
     let is_apart = tests.iter().any(|&test| func.block_of(test) != func.block_of(mask));
-    ((is_apart || tests.len() > 1) && TargetFeatures::of(func).has_bit_tests).then_some(())?;
+    ((is_apart || tests.len() > 1 || func.is_unused(mask))
+        && TargetFeatures::of(func).has_bit_tests)
+        .then_some(())?;
     check_none!(search, ONLY_TESTED, func.users(mask).find(|user| !is_test(user)), mask);
     let frees_both = data.operands.iter().all(|&operand| func.only_user(operand).is_some());
     check!(search, NO_MORE_REGISTERS, !frees_both, mask);
@@ -55,9 +57,14 @@ fn find(search: &mut Search, mask: Inst) -> Option<SinkMask> {
 
 impl Rewrite for SinkMask {
     fn explain(&self, func: &Function) -> Explanation {
+        let template = if self.tests.is_empty() {
+            "Remove {mask}. It would be copied to each comparison of it, but nothing uses it."
+        } else {
+            "Copy {mask} to each comparison of it with zero, in {blocks}. The processor can do an \
+             `and` and such a comparison in one instruction."
+        };
         Explanation::new(say!(
-            "Copy {mask} to each comparison of it with zero, in {blocks}. The processor can do \
-             an `and` and such a comparison in one instruction.",
+            template,
             mask = self.mask,
             blocks = &distinct(self.tests.iter().rev().map(|&test| func.block_of(test)))
         ))

@@ -59,7 +59,7 @@ impl Paths {
         let unreachable = search.remembered::<UnreachableBlocks>();
         let is_reachable = |&inst: &Inst| !unreachable.contains(func.block_of(inst));
         let is_live = paths.folded.iter().chain(&paths.merges).chain([&access]).all(is_reachable);
-        (is_live && !paths.folded.is_empty() && !paths.ends.is_empty()).then_some(paths)
+        (is_live && !paths.ends.is_empty()).then_some(paths)
     }
 
     /// Whether `value` is the same at the access as it was on the way there. Round a loop, one
