@@ -1,4 +1,4 @@
-//! What several of sroa's rules share. The algorithm is in `slices`, `partitions`, `plan` and
+//! What several of sroa's rules share. The algorithm is in `walk`, `partitions`, `typing` and
 //! `rewrite`, in that order.
 
 pub mod conditions;
@@ -14,6 +14,7 @@ mod transfers;
 pub mod types;
 mod typing;
 pub mod vectors;
+mod walk;
 
 /// `items` in their order, each only the first time that it comes.
 pub fn without_repeats<T: Copy + Eq + std::hash::Hash>(mut items: Vec<T>) -> Vec<T> {

@@ -48,7 +48,6 @@ impl Plan {
                 edit.remove(old);
             }
         }
-        leftovers.retain(|&value| self.keeps_slot() || homes.iter().all(|&home| value != home));
         remove_unused(edit, leftovers);
     }
 
