@@ -8,6 +8,7 @@ mod pairs;
 mod random_ir;
 #[path = "../../../trace/tests/all/random_pipelines.rs"]
 mod random_pipelines;
+mod slots;
 mod steps;
 
 use phiscope_ir::Function;
