@@ -7,7 +7,7 @@ use phiscope_exec::Happening;
 use phiscope_ir::{Function, Inst, Int, Value};
 use phiscope_llvm::print_function;
 use phiscope_rules::sccp::{Lattice, Node, Solution, solve_with_events};
-use phiscope_trace::Pipeline;
+use phiscope_trace::{Pipeline, Trace, why_not};
 
 use crate::random_runs::{assert_refines, random_arguments, record};
 use crate::{Language, Program, pick, seeds};
@@ -147,4 +147,78 @@ fn on_every_number_of_small_ranges() {
         }
     }
     assert!(checked > 5000, "{checked}");
+}
+
+fn function(source: &str) -> Function {
+    phiscope_llvm::read(source).unwrap().function(0).unwrap()
+}
+
+fn steps(source: &str, passes: &str) -> Vec<&'static str> {
+    let trace = Trace::record(function(source), &Pipeline::parse(passes).unwrap());
+    phiscope_ir::verify(trace.function()).unwrap();
+    trace.steps().iter().map(|step| step.id()).collect()
+}
+
+#[test]
+fn a_range_that_needs_a_choice_of_undef_is_used_only_after_that_choice() {
+    let source = "define i8 @f(i1 %set, i8 range(i8 0, 9) %n) {
+        entry:  br i1 %set, label %five, label %join
+        below:  %sum = add i8 %x, %n
+                ret i8 %sum
+        five:   br label %join
+        join:   %x = phi i8 [ 5, %five ], [ undef, %entry ]
+                br label %below
+    }";
+    assert_eq!(steps(source, "sccp"), ["propagate-constant", "add-flags"]);
+    assert_eq!(steps(source, "add-flags"), [""; 0]);
+}
+
+#[test]
+fn only_null_stands_in_for_an_equal_pointer() {
+    let source = |other: &str| {
+        format!(
+            "@g = global i8 0
+             define ptr @f(ptr %p) {{
+             entry: %same = icmp eq ptr %p, {other}
+                    br i1 %same, label %yes, label %no
+             yes:   ret ptr %p
+             no:    ret ptr null
+             }}"
+        )
+    };
+    assert_eq!(steps(&source("null"), "sccp"), ["use-tested-constant"]);
+    assert_eq!(steps(&source("@g"), "sccp"), [""; 0]);
+}
+
+#[test]
+fn a_recursive_call_gives_what_the_function_returns_unless_the_linker_may_replace_it() {
+    let source = |linkage: &str| {
+        format!(
+            "define {linkage} i8 @f(i1 %again) {{
+             entry: br i1 %again, label %call, label %stop
+             call:  %inner = call i8 @f(i1 false)
+                    ret i8 %inner
+             stop:  ret i8 3
+             }}"
+        )
+    };
+    assert_eq!(steps(&source(""), "sccp"), ["propagate-constant"]);
+    assert_eq!(steps(&source("weak"), "sccp"), [""; 0]);
+}
+
+#[test]
+fn why_not_offers_the_pass_for_a_constant_that_goes_round_a_loop() {
+    let func = function(
+        "define i8 @f(i1 %again) {
+         entry: br label %loop
+         loop:  %one = phi i8 [ 1, %entry ], [ %square, %loop ]
+                %square = mul i8 %one, %one
+                br i1 %again, label %loop, label %done
+         done:  ret i8 %square
+         }",
+    );
+    let misses = why_not(&func, &Pipeline::parse("instsimplify").unwrap(), None, None);
+    let miss = misses.iter().find(|miss| miss.rule.id == "propagate-constant").unwrap();
+    assert!(miss.obstacles[0].text(&func).ends_with("sccp, which is not in the pipeline"));
+    assert_eq!(miss.fix.as_ref().unwrap().label, "Add sccp");
 }

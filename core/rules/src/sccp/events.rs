@@ -8,7 +8,7 @@ use super::solution::{Solution, Undef};
 use super::solver::Solver;
 use super::versions::Node;
 
-/// The first four start a visit, and the others are its effects.
+/// The start of a visit, or one of its effects.
 #[derive(Clone, Debug)]
 pub enum Event {
     /// The block leaves its worklist, and each of its instructions is visited.
@@ -25,6 +25,12 @@ pub enum Event {
     MarkEdge(Block, Block),
     AddBlock(Block),
     Add(Node),
+}
+
+impl Event {
+    pub fn starts_a_visit(&self) -> bool {
+        matches!(self, Event::TakeBlock(_) | Event::Visit(_) | Event::Revisit(_) | Event::GiveUp(_))
+    }
 }
 
 /// Solves `func` as the pass does, and keeps every event.

@@ -28,7 +28,8 @@ static INPUTS_AGREE: Condition = Condition::correct(
     "inputs-agree",
     "No executable edge brings {phi} another value",
     "{phi} is not a constant. It is {constant} on the edge from {pred}, but {objection}",
-);
+)
+.obvious();
 
 static CONSTANT_MEMORY: Condition = Condition::correct(
     "constant-memory",
@@ -160,15 +161,17 @@ fn initial_value(func: &Function, address: Value) -> Option<Value> {
     }
 }
 
-/// The only operand that is not a constant, if it is nearly one: it has a range, or it is a phi of
-/// a constant. An operation on a value that is plainly unknown is no near miss.
+/// The only operand that is not a constant, if it is nearly one: it is a phi of a constant, or it has
+/// a range and is compared. An operation on a value that is plainly unknown is no near miss.
 fn varying_operand(func: &Function, solution: &Solution, inst: Inst) -> Option<(Value, Sentence)> {
     let mut operands = operands(func, solution, inst).into_iter();
     let (value, lattice) = operands.clone().find(|(_, lattice)| !lattice.is_constant())?;
     if operands.any(|(other, lattice)| other != value && !lattice.is_constant()) {
         return None;
     }
-    if lattice.as_range().is_some() {
+    // The range of an extended value says only what its old type was.
+    let is_cast = func.definition(value).is_some_and(|data| matches!(data.op, Op::Cast(_)));
+    if lattice.as_range().is_some() && matches!(func[inst].op, Op::ICmp(_)) && !is_cast {
         let spelled = Mention::code(lattice.spell(func));
         return Some((value, say!("has the lattice value {spelled}", spelled)));
     }

@@ -22,6 +22,9 @@ pub static RULE: Rule = Rule {
     finders: &[Finder::Inst(|search, user| found(find(search, user)))],
 };
 
+/// Any of these tests is a true reason, so a long chain of them need not be followed to its start.
+const MAX_TESTS_ABOVE: usize = 16;
+
 struct Tested {
     user: Inst,
     /// The places of the value among the operands.
@@ -52,12 +55,14 @@ fn find(search: &mut Search, user: Inst) -> Option<Tested> {
         return None;
     }
     // The first test that leaves only this constant is the one to name.
-    let mut deciding = version;
-    while let Node::Version(parent) = deciding.parent
-        && solution.of(func, deciding.parent).is_constant()
-    {
-        deciding = &solution.versions.all[parent];
-    }
+    let constant_parent = |version: &&Version| match version.parent {
+        Node::Version(parent) if solution.of(func, version.parent).is_constant() => {
+            Some(&solution.versions.all[parent])
+        }
+        _ => None,
+    };
+    let deciding =
+        std::iter::successors(Some(version), constant_parent).take(MAX_TESTS_ABOVE).last()?;
     let indices = (0..func[user].operands.len()).filter(|&index| operand(index) == node).collect();
     (solution.is_executable(func.block_of(user))).then_some(Tested {
         user,

@@ -95,7 +95,7 @@ impl Versions {
         }
     }
 
-    pub(super) fn made_by(&self, test: Inst) -> &[usize] {
+    pub fn made_by(&self, test: Inst) -> &[usize] {
         self.by_test.get(&test).map_or(&[], |versions| versions)
     }
 
