@@ -26,6 +26,8 @@ pub enum Framework {
     Sets(GenKill),
     /// Each variable has a value from a lattice, and the values flow forwards.
     Values(fn(Rc<Procedure>) -> Rc<dyn Values>),
+    /// Its equations use the solutions of other analyses, so they come with [`Flow::of_equations`].
+    Given(Direction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +119,7 @@ pub struct Flow {
 enum Kind {
     Sets(Sets),
     Values(Rc<dyn Values>),
+    Given(Rc<dyn Equations>),
 }
 
 impl Analysis {
@@ -128,6 +131,7 @@ impl Analysis {
         match &self.framework {
             Framework::Sets(table) => table.direction,
             Framework::Values(_) => Direction::Forward,
+            Framework::Given(direction) => *direction,
         }
     }
 }
@@ -137,6 +141,7 @@ impl Flow {
         let kind = match &analysis.framework {
             Framework::Sets(table) => Kind::Sets(Sets::new(table, procedure.clone())),
             Framework::Values(set_up) => Kind::Values(set_up(procedure.clone())),
+            Framework::Given(_) => unreachable!("such an analysis is not listed"),
         };
         Flow::of_kind(analysis, procedure, kind)
     }
@@ -152,6 +157,14 @@ impl Flow {
         values: Rc<dyn Values>,
     ) -> Flow {
         Flow::of_kind(analysis, procedure, Kind::Values(values))
+    }
+
+    pub(crate) fn of_equations(
+        analysis: &'static Analysis,
+        procedure: Rc<Procedure>,
+        equations: Rc<dyn Equations>,
+    ) -> Flow {
+        Flow::of_kind(analysis, procedure, Kind::Given(equations))
     }
 
     pub fn direction(&self) -> Direction {
@@ -174,6 +187,7 @@ impl Flow {
         match &self.kind {
             Kind::Sets(sets) => sets,
             Kind::Values(values) => &**values,
+            Kind::Given(equations) => &**equations,
         }
     }
 

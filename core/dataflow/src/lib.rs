@@ -12,6 +12,7 @@
 
 mod all_paths;
 mod analyses;
+pub mod code_motion;
 mod domain;
 mod facts;
 mod flow;

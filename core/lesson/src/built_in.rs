@@ -18,6 +18,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
         title: "Reaching definitions and available expressions",
     },
     BuiltIn { id: "lattices", title: "Lattices, constants and widening" },
+    BuiltIn { id: "constants", title: "Constants and SCCP" },
     BuiltIn { id: "cleaning-up", title: "Cleaning up blocks" },
     BuiltIn { id: "selects", title: "Turning branches into selects" },
     BuiltIn { id: "hoisting-and-sinking", title: "Hoisting and sinking" },

@@ -23,6 +23,7 @@ pub mod codegenprepare;
 pub mod dce;
 pub mod instsimplify;
 pub mod jump_threading;
+pub mod lazy_code_motion;
 pub mod lower;
 pub mod mem2reg;
 pub mod out_of_ssa;
@@ -47,6 +48,7 @@ pub static PASSES: &[&Pass] = &[
     &sccp::PASS,
     &dce::PASS,
     &adce::PASS,
+    &lazy_code_motion::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod by_paths;
+mod code_motion;
 mod loops;
 mod orders;
 mod random_bril;

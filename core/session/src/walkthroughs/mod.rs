@@ -5,8 +5,10 @@
 //! some edits, and [`Findings`]. So the page, links and lessons show any of them.
 
 pub(crate) mod dataflow;
+mod lazy_code_motion;
 mod mark_and_sweep;
 mod moves;
+mod sccp;
 pub mod ssa_construction;
 
 use phiscope_dataflow::Analysis;
@@ -17,8 +19,13 @@ use phiscope_trace::Trace;
 
 use crate::findings::{Annotator, Findings};
 
-static OF_STEPS: [Walkthrough; 3] =
-    [ssa_construction::WALKTHROUGH, mark_and_sweep::WALKTHROUGH, moves::WALKTHROUGH];
+static OF_STEPS: [Walkthrough; 5] = [
+    ssa_construction::WALKTHROUGH,
+    mark_and_sweep::WALKTHROUGH,
+    sccp::WALKTHROUGH,
+    lazy_code_motion::WALKTHROUGH,
+    moves::WALKTHROUGH,
+];
 
 #[derive(Clone, Copy)]
 pub struct Walkthrough {

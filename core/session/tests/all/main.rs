@@ -2,6 +2,7 @@
 
 mod c;
 mod checking;
+mod constants_and_code_motion;
 mod dataflow;
 mod excerpts;
 mod exports;
