@@ -19,6 +19,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     },
     BuiltIn { id: "lattices", title: "Lattices, constants and widening" },
     BuiltIn { id: "dead-code", title: "Dead code" },
+    BuiltIn { id: "constants", title: "Constants and SCCP" },
     BuiltIn { id: "cleaning-up", title: "Cleaning up blocks" },
     BuiltIn { id: "selects", title: "Turning branches into selects" },
     BuiltIn { id: "hoisting-and-sinking", title: "Hoisting and sinking" },

@@ -26,6 +26,7 @@ pub mod gvn;
 pub mod instcombine;
 pub mod instsimplify;
 pub mod jump_threading;
+pub mod lazy_code_motion;
 pub mod lower;
 pub mod lvn;
 pub mod mem2reg;
@@ -61,6 +62,7 @@ pub static PASSES: &[&Pass] = &[
     &gvn::PASS,
     &lvn::PASS,
     &tailcallelim::PASS,
+    &lazy_code_motion::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

@@ -7,7 +7,9 @@
 pub(crate) mod dataflow;
 mod global_numbering;
 mod mark_and_sweep;
+mod lazy_code_motion;
 mod moves;
+mod sccp;
 mod slices;
 pub mod ssa_construction;
 mod value_tables;
@@ -27,6 +29,8 @@ static OF_STEPS: &[Walkthrough] = &[
     global_numbering::WALKTHROUGH,
     value_tables::scoped::WALKTHROUGH,
     value_tables::local::WALKTHROUGH,
+    sccp::WALKTHROUGH,
+    lazy_code_motion::WALKTHROUGH,
     moves::WALKTHROUGH,
 ];
 
