@@ -59,9 +59,11 @@ impl DeadCode {
         let (mut border, mut done) = (vec![target], 0);
         while let Some(&block) = border.get(done) {
             done += 1;
-            if !is_dead(&found, block)
-                && func.preds(block).all(|pred| is_dead_edge(&found, pred, block))
-            {
+            let is_cut_off = || {
+                func.preds(block).all(|pred| is_dead_edge(&found, pred, block))
+                    || (block == target && tree.edge_dominates(func, (home, target), target))
+            };
+            if !is_dead(&found, block) && is_cut_off() {
                 let first_new = blocks.len();
                 blocks.extend(
                     tree.subtree(block)
