@@ -7,10 +7,11 @@ use std::rc::Rc;
 
 use phiscope_analysis::Analyses;
 use phiscope_analysis::alias::{Aliases, Location, Overlap};
+use phiscope_check::only_forwards_loads;
 use phiscope_exec::{Ending, Interpreter, Options, Outcome, Zeros, parse_input};
 use phiscope_ir::{Function, verify};
 use phiscope_llvm::{bare_name, print_function};
-use phiscope_trace::Pipeline;
+use phiscope_trace::{Choice, Pipeline, Trace};
 
 use self::generator::{PROBE, PROBES, module};
 use crate::functions;
@@ -111,11 +112,41 @@ fn gvn_keeps_the_result_of_code_that_is_full_of_pointers() {
         verify(subject).unwrap();
         let optimised = print_function(subject);
         for (before, after) in before.iter().zip(run(&module, seed)) {
-            if matches!(before.ending, Ending::Returned(_)) && before.summary != "returned poison" {
+            if has_result(before) {
                 assert_eq!(before.summary, after.summary, "seed {seed}\n{original}\n{optimised}");
                 compared += 1;
             }
         }
     }
     assert!(compared > 500 && forwarded > 150, "only {compared} runs, and {forwarded} loads");
+}
+
+/// The checker follows a load's value through memory by itself. Forcing gvn past a write gives it
+/// steps that look right and often are not.
+#[test]
+fn no_load_that_is_forwarded_past_a_real_write_is_proved() {
+    let (pipeline, mut caught) = (Pipeline::parse("gvn").unwrap(), 0);
+    for seed in seeds() {
+        let mut module = functions(&module(seed));
+        let (before, results) = (module[module.len() - 1].clone(), run(&module, seed));
+        let mut trace = Trace::new(before.clone());
+        let misses = ["forward-load", "load-pre"].map(|rule| trace.why_not_rule(&pipeline, rule));
+        let illegal: Vec<_> =
+            misses.iter().flatten().filter(|miss| miss.is_illegal && miss.can_force).collect();
+        let Some(miss) = fastrand::Rng::with_seed(seed).choice(illegal) else { continue };
+        assert!(trace.apply(Choice { rule: miss.rule, site: miss.site }, &pipeline, true));
+        *module.last_mut().unwrap() = trace.function().clone();
+        let differs = |(before, after): (&Outcome, Outcome)| {
+            has_result(before) && before.summary != after.summary
+        };
+        if results.iter().zip(run(&module, seed)).any(differs) {
+            assert!(!only_forwards_loads(&before, trace.function()), "seed {seed}");
+            caught += 1;
+        }
+    }
+    assert!(caught >= 10, "only {caught} forced steps changed a result");
+}
+
+fn has_result(outcome: &Outcome) -> bool {
+    matches!(outcome.ending, Ending::Returned(_)) && outcome.summary != "returned poison"
 }
