@@ -38,6 +38,8 @@ mod verdict;
 use phiscope_ir::Function;
 
 use attempts::Attempts;
+#[doc(hidden)]
+pub use proof::only_forwards_loads;
 use proof::{Goal, Hint, NoProof};
 pub use surroundings::Surroundings;
 pub use testing::Scenario;

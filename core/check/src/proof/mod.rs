@@ -9,6 +9,7 @@
 mod endless;
 mod escapes;
 mod forwarding;
+mod loads;
 mod picks;
 mod product;
 mod refine;
@@ -20,6 +21,8 @@ mod whole;
 
 pub use endless::cannot_return_after;
 pub use escapes::doubtful_promise;
+
+pub use loads::only_forwards_loads;
 pub use product::prove_product;
 pub use step::{changed_blocks, prove_step};
 pub use whole::{Goal, Hint, Unrolling, cannot_give, find_hint, prove_whole};

@@ -10,6 +10,7 @@ use phiscope_ir::{Block, Function, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::NoProof;
+use super::loads::only_forwards_loads;
 use super::region::{Failure, Region};
 use super::relation::Relation;
 use crate::encode::{Arrival, Depth, Exit, Subject, Unmodelled, World};
@@ -40,6 +41,9 @@ pub fn prove_step(subjects: [&Subject; 2], budget: &Budget) -> Result<(), NoProo
         || before.func.personality != after.func.personality
     {
         return Err(NoProof::Unmodelled(Unmodelled("a change to the function's attributes")));
+    }
+    if only_forwards_loads(before.func, after.func) {
+        return Ok(());
     }
     let mut prover =
         Prover { subjects, budget, relation: Relation::new(subjects), uncut: FxHashSet::default() };
