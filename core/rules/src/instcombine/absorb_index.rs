@@ -94,7 +94,9 @@ fn terms(query: Query, plan: &mut Plan, index: Value, flags: Flags) -> Option<([
     }
     let cast = func.definition(index)?;
     let is_signed = cast.op == Op::Cast(CastOp::SExt) || cast.flags.contains(Flags::NNEG);
-    let (terms, promises) = sum(func, *cast.operands.first().filter(|_| is_signed)?)?;
+    let narrow =
+        *cast.operands.first().filter(|&&narrow| is_signed && has_one_use(func, narrow))?;
+    let (terms, promises) = sum(func, narrow)?;
     (promises.contains(Flags::NSW) && func.context.as_int(terms[1]).is_some()).then_some(())?;
     let goes_up = terms.into_iter().all(is_non_negative);
     Some((terms.map(|term| plan.resize(func, CastOp::SExt, term, cast.ty)), goes_up))

@@ -35,6 +35,10 @@ static ONLY_USER: Condition = Condition::profitable(
 fn find(search: &mut Search, inst: Inst) -> Option<Edits> {
     let (func, phi) = (search.func, phi_operand(search.func, inst)?);
     let other = func.users(phi).find(|&user| user != inst && !is_twin(func, user, inst));
+    // A phi of booleans that are all constants costs almost nothing, so the old phi may stay.
+    let is_free = matches!(func[inst].op, Op::ICmp(_))
+        && func[phi].operands.iter().all(|value| value.is_const());
+    let other = other.filter(|_| !is_free);
     search.shortcut(other.is_none())?;
     let block = func.block_of(phi);
     at(search, inst, |search, query| {

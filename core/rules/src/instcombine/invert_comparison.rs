@@ -34,7 +34,16 @@ fn find(search: &mut Search, inst: Inst) -> Option<Invert> {
     use IntPredicate::*;
     let func = search.func;
     let (opposite, keyword) = match func[inst].op {
+        // A law turns `x <= 9` into `x < 10`.
+        Op::ICmp(Ule | Uge | Sle | Sge)
+            if func.context.as_int(func[inst].operands[1]).is_some() =>
+        {
+            return None;
+        }
         Op::ICmp(predicate @ (Ne | Ule | Uge | Sle | Sge)) => {
+            (Op::ICmp(predicate.inverse()), predicate.inverse().keyword())
+        }
+        Op::ICmp(predicate) if func.users(inst).any(|user| as_not(func, user.into()).is_some()) => {
             (Op::ICmp(predicate.inverse()), predicate.inverse().keyword())
         }
         Op::FCmp(predicate @ (FloatPredicate::One | FloatPredicate::Ole | FloatPredicate::Oge))
@@ -64,8 +73,12 @@ fn find(search: &mut Search, inst: Inst) -> Option<Invert> {
 impl Rewrite for Invert {
     fn explain(&self, func: &Function) -> Explanation {
         Explanation::new(say!(
-            "Test the opposite of {inst}, because LLVM prefers {keyword}. Whatever uses it exchanges \
-             its two choices.",
+            "Test the opposite of {inst}, with {keyword}, because {why}. Each branch or select that uses \
+             it exchanges its two choices.",
+            why = match func.users(self.inst).any(|user| as_not(func, user.into()).is_some()) {
+                true => "its result is negated anyway",
+                false => "LLVM prefers that comparison",
+            },
             inst = self.inst,
             keyword = Mention::code(self.keyword)
         ))

@@ -11,6 +11,7 @@ mod apply_law;
 mod branch_on_opposite;
 mod change_width;
 mod compare_by_range;
+mod compare_pointers;
 mod drop_needless_store;
 mod drop_unread_slot;
 mod empty_dead_block;
@@ -22,19 +23,25 @@ mod ignore_unused_bits;
 mod invert_comparison;
 mod join_range_tests;
 mod mark_address;
+mod mark_copied_memory;
 mod merge_offsets;
 mod order;
 mod order_operands;
 mod phi_to_condition;
+mod read_constant_original;
 mod remove_needless_phi;
 mod remove_unused_value;
 mod reuse_nearby_access;
+mod rewrite_float;
+mod select_index;
 mod shapes;
+mod shorten_zero_test;
 mod sink_through_phi;
 mod sink_to_use;
 mod split_address;
 mod store_after_join;
 mod switch_on_source;
+mod test_index_of_table;
 mod use_branch_outcome;
 mod use_offsets;
 mod use_simpler_value;
@@ -58,6 +65,7 @@ pub static PASS: Pass = Pass {
         &remove_unused_value::RULE,
         &add_flag::RULE,
         &mark_address::RULE,
+        &mark_copied_memory::RULE,
         &order_operands::RULE,
         &split_address::RULE,
         &fold_constant_address::RULE,
@@ -76,6 +84,7 @@ static RULES: &[&Rule] = &[
     &branch_on_opposite::RULE,
     &change_width::RULE,
     &compare_by_range::RULE,
+    &compare_pointers::RULE,
     &drop_needless_store::RULE,
     &drop_unread_slot::RULE,
     &empty_dead_block::RULE,
@@ -87,16 +96,22 @@ static RULES: &[&Rule] = &[
     &invert_comparison::RULE,
     &join_range_tests::RULE,
     &mark_address::RULE,
+    &mark_copied_memory::RULE,
     &merge_offsets::RULE,
     &order_operands::RULE,
     &phi_to_condition::RULE,
+    &read_constant_original::RULE,
     &remove_needless_phi::RULE,
     &reuse_nearby_access::RULE,
+    &rewrite_float::RULE,
+    &select_index::RULE,
+    &shorten_zero_test::RULE,
     &sink_through_phi::RULE,
     &sink_to_use::RULE,
     &split_address::RULE,
     &store_after_join::RULE,
     &switch_on_source::RULE,
+    &test_index_of_table::RULE,
     &use_branch_outcome::RULE,
     &use_offsets::RULE,
 ];

@@ -18,6 +18,7 @@ static BINARY: Rules = &[
     &apply_law::RULE,
     &join_range_tests::RULE,
     &use_offsets::RULE,
+    &rewrite_float::RULE,
     &ignore_unused_bits::RULE,
     &fold_into_select::RULE,
     &fold_into_phi::RULE,
@@ -33,17 +34,26 @@ static CAST: Rules = &[
 ];
 static COMPARISON: Rules = &[
     &order_operands::RULE,
-    &apply_law::RULE,
     &invert_comparison::RULE,
+    &apply_law::RULE,
+    &rewrite_float::RULE,
     &ignore_unused_bits::RULE,
     &compare_by_range::RULE,
     &fold_into_phi::RULE,
     &fold_into_select::RULE,
+    &test_index_of_table::RULE,
     &use_offsets::RULE,
+    &compare_pointers::RULE,
     &add_flag::RULE,
 ];
-static SELECT: Rules = &[&apply_law::RULE, &join_range_tests::RULE, &fold_into_phi::RULE];
-static PHI: Rules = &[&sink_through_phi::RULE, &remove_needless_phi::RULE, &phi_to_condition::RULE];
+static SELECT: Rules =
+    &[&apply_law::RULE, &join_range_tests::RULE, &select_index::RULE, &fold_into_phi::RULE];
+static PHI: Rules = &[
+    &sink_through_phi::RULE,
+    &remove_needless_phi::RULE,
+    &shorten_zero_test::RULE,
+    &phi_to_condition::RULE,
+];
 static ADDRESS: Rules = &[
     &split_address::RULE,
     &merge_offsets::RULE,
@@ -51,10 +61,11 @@ static ADDRESS: Rules = &[
     &mark_address::RULE,
     &fold_into_select::RULE,
 ];
-static SLOT: Rules = &[&drop_unread_slot::RULE];
+static SLOT: Rules = &[&read_constant_original::RULE, &drop_unread_slot::RULE];
 static LOAD: Rules = &[&reuse_nearby_access::RULE];
 static STORE: Rules = &[&drop_needless_store::RULE];
-static CALL: Rules = &[&order_operands::RULE, &apply_law::RULE, &expand_small_copy::RULE];
+static CALL: Rules =
+    &[&order_operands::RULE, &apply_law::RULE, &expand_small_copy::RULE, &mark_copied_memory::RULE];
 static TERMINATOR: Rules = &[
     &store_after_join::RULE,
     &branch_on_opposite::RULE,

@@ -3,7 +3,7 @@
 
 use phiscope_analysis::values::law::Plan;
 use phiscope_analysis::values::{KnownBits, Query, known_bits, sign_bits};
-use phiscope_ir::{BinaryOp, CastOp, Flags, Inst, InstData, Int, Op, Value};
+use phiscope_ir::{BinaryOp, CastOp, Flags, Inst, InstData, Int, Op, Position, Value};
 
 use super::{comparison_with_constant, has_one_use, with_constant};
 
@@ -118,13 +118,23 @@ impl<'a> Demand<'a> {
                 (amount <= demanded.leading_zeros().into())
                     .then_some((Op::Binary(LShr), data.flags))?
             }
+            (Op::Cast(CastOp::Trunc), &[shifted]) if has_one_use(func, shifted) => {
+                // The shift can be narrow too, if no demanded bit comes from the part that is cut off.
+                let (wide, amount) = with_constant(func, LShr, shifted)?;
+                let spare = demanded.leading_zeros().min(demanded.bits() - 1);
+                (amount.to_u64()? <= spare.into()).then_some(())?;
+                self.plan.place = Some(Position::Before(inst));
+                let narrow = self.plan.resize(func, CastOp::ZExt, wide, data.ty);
+                let amount = func.context.int(amount.zext(demanded.bits()));
+                return Some(self.plan.binary(func, LShr, Flags::empty(), [narrow, amount]));
+            }
             (Op::Binary(Xor), &[x, y]) => {
                 let never_both = &self.known(x).zeros | &self.known(y).zeros;
                 is_within(demanded, &never_both).then_some((Op::Binary(Or), Flags::empty()))?
             }
             _ => return None,
         };
-        self.plan.place = Some(phiscope_ir::Position::Before(inst));
+        self.plan.place = Some(Position::Before(inst));
         let data = InstData::new(op, data.ty, data.operands.iter().copied()).with_flags(flags);
         Some(self.plan.add(func, data))
     }

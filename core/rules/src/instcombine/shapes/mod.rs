@@ -22,7 +22,10 @@ pub fn at<Found>(
     // The pass keeps every edge, so one tree serves for all its steps.
     let (func, tree) = (search.func, search.remembered::<DominatorTree>());
     tree.is_reachable(func.block_of(inst)).then_some(())?;
-    find(search, Query::new(func).at(inst).with_dominators(&tree))
+    // LLVM does not let branches turn a signed comparison into an unsigned one, since its loop
+    // passes could not undo that.
+    let uses_branches = !matches!(func[inst].op, Op::ICmp(_));
+    find(search, Query { uses_branches, ..Query::new(func).at(inst).with_dominators(&tree) })
 }
 
 /// As [`at`], for a rule that asks nothing about values.

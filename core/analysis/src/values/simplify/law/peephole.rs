@@ -1,6 +1,6 @@
 //! A law whose right side may be new instructions, such as `x * c = x << log2(c)`.
 
-use phiscope_ir::{Flags, Function, Inst, Op, Value};
+use phiscope_ir::{Flags, Function, Inst, InstData, Op, Value};
 
 use super::build::Builder;
 use super::{Bindings, Match, Operation, Operator, Pattern, Plan, SideCondition, Test, Variable};
@@ -100,7 +100,8 @@ impl Peephole {
             accepts(&found.bindings).then_some(())?;
             let mut builder = Builder::new(func, &found.bindings);
             let value = builder.value(&self.right, data.ty)?;
-            let made = Instance { bindings: found.bindings, plan: builder.plan, value };
+            let mut made = Instance { bindings: found.bindings, plan: builder.plan, value };
+            self.keep_order(data, &mut made);
             if made.same_but_for_flags(func, inst).is_some_and(|flags| data.flags.contains(flags)) {
                 return None;
             }
@@ -108,6 +109,25 @@ impl Peephole {
             Some(value)
         });
         instance
+    }
+
+    /// If the law matched `b > a` as `a < b`, turns its result round again.
+    fn keep_order(&self, data: &InstData, made: &mut Instance) {
+        let first = match self.left.operands.first() {
+            Some(&Pattern::Variable(variable)) => Some(variable),
+            Some(Pattern::Operation(operation)) => operation.name,
+            _ => None,
+        };
+        let is_exchanged = matches!(data.op, Op::ICmp(_))
+            && first.is_some_and(|first| made.bindings.get(first) != Some(data.operands[0]));
+        if let Some(index) = made.plan.index_of(made.value).filter(|_| is_exchanged)
+            && let new = &mut made.plan.insts[index].data
+            && let Op::ICmp(predicate) = new.op
+            && !new.operands[1].is_const()
+        {
+            new.op = Op::ICmp(predicate.swapped());
+            new.operands.swap(0, 1);
+        }
     }
 
     /// The flags of the right side, if that is the left side in all else.
