@@ -44,11 +44,13 @@ pub struct Query<'a> {
     /// The answer need only hold here, so it may use the assumptions and branches above.
     pub at: Option<Inst>,
     pub dominators: Option<&'a DominatorTree>,
+    /// Whether known bits may come from the branches above. This needs the dominators.
+    pub uses_branches: bool,
 }
 
 impl<'a> Query<'a> {
     pub fn new(func: &'a Function) -> Query<'a> {
-        Query { func, at: None, dominators: None }
+        Query { func, at: None, dominators: None, uses_branches: false }
     }
 
     pub fn at(self, inst: Inst) -> Query<'a> {

@@ -12,10 +12,13 @@ use crate::{functions, random_ir, random_pipelines};
 const BEYOND_PROOF: &[(&str, &str)] = &[
     ("bypass-slow-division", "relating a 64-bit division to a 32-bit one is past the budget"),
     ("expand-small-copy", "to the prover, `memcpy` and `memset` are calls of unknown functions"),
+    ("mark-copied-memory", "to the prover, `memset` is a call of an unknown function"),
     ("merge-cleanup-pads", "a `cleanuppad` counts as an effect, and one of the two goes"),
     ("merge-duplicate-handlers", "the prover lets a `catchswitch` choose any of its handlers"),
+    ("read-constant-original", "to the prover, `memcpy` is a call of an unknown function"),
     ("remove-empty-cleanup-pad", "the `cleanuppad` that goes counts as an effect"),
     ("remove-empty-landing-pad", "the `landingpad` and the `resume` that go count as effects"),
+    ("rewrite-float", "to the prover, `fdiv` and `fmul` are unknown functions"),
     ("thread-guard", "a guard counts as a call of an unknown function, and one path loses it"),
 ];
 

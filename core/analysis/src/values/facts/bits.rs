@@ -41,6 +41,7 @@ impl Probe<'_> {
         if let Some(computed) = self.deeper().and_then(|inner| inner.computed_bits(value, width)) {
             known = computed.both(&known);
         }
+        let known = self.with_branches(value, known);
         self.assumed_conditions(value)
             .fold(known, |known, condition| known.both(&self.bits_given(value, condition, true)))
     }

@@ -4,6 +4,7 @@
 mod assumptions;
 mod bits;
 mod bounds;
+mod branches;
 mod differ;
 mod implication;
 mod non_zero;
