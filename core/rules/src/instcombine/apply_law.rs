@@ -83,15 +83,17 @@ fn values(instance: &Instance) -> Sentence {
         Some(say!("{letter} is {value}", letter = Mention::code(letter), value))
     };
     let meanings = Variable::LETTERS.into_iter().filter_map(meaning);
-    say!("Here {meanings}", meanings = Mention::series(meanings, " and "))
+    say!("Here {meanings}", meanings = Mention::list(meanings))
 }
 
 impl<Law: std::borrow::Borrow<Peephole>> Rewrite for LawUse<Law> {
     fn explain(&self, _: &Function) -> Explanation {
         let (law, bindings) = (self.law.borrow(), &self.instance.bindings);
         let has_letters = Variable::LETTERS.iter().any(|letter| bindings.get(letter.1).is_some());
+        let needed = law.conditions.iter().filter(|condition| condition.is_needed);
         let reason = say!(
-            "Replace {inst} by the law {name}: {statement}.{values}",
+            "Replace {inst} by the law {name}: {statement}{conditions||, if |, if }{conditions}.{values}",
+            conditions = Mention::list(needed.map(|condition| condition.words(true))),
             inst = self.inst,
             name = law.name.clone(),
             statement = Mention::code(&law.statement),

@@ -25,13 +25,17 @@ pub static RULE: Rule = Rule {
     finders: &[Finder::Inst(|search, inst| found(find(search, inst)))],
 };
 
+const MAX_USES: u32 = 300;
+
 fn find(search: &mut Search, slot: Inst) -> Option<Edits> {
     let (func, context) = (search.func, &search.func.context);
     let Op::Alloca { ty, align, .. } = func[slot].op else { return None };
     func[slot].operands.is_empty().then_some(())?;
     let (mut addresses, mut markers, mut copy) = (vec![slot], Vec::new(), None);
+    let mut budget = MAX_USES;
     while let Some(address) = addresses.pop() {
         for user in func.users(address) {
+            budget = budget.checked_sub(1)?;
             match (func[user].op, CallSite::of(func, user)) {
                 (Op::GetElementPtr { .. }, _) => addresses.push(user),
                 (Op::Load(access), _) if access.is_simple() => {}

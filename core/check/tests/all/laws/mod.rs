@@ -8,6 +8,7 @@
 mod examples;
 mod instances;
 mod peepholes;
+mod random;
 mod symbolic;
 
 use std::collections::BTreeSet;

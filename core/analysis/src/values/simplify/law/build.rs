@@ -112,7 +112,10 @@ impl<'a> Builder<'a> {
             (&Operator::Inst(op), _) => (op, self.values(operands, ty)?),
             _ => return None,
         };
-        Some(self.plan.add(func, InstData::new(op, ty, values).with_flags(operation.flags)))
+        // A law counts on its constants being folded. If they were not, it could apply for ever.
+        let must_fold = values.iter().all(|value| value.is_const());
+        let value = self.plan.add(func, InstData::new(op, ty, values).with_flags(operation.flags));
+        (value.is_const() || !must_fold).then_some(value)
     }
 
     fn values(&mut self, patterns: &[Pattern], ty: Type) -> Option<SmallVec<[Value; 3]>> {

@@ -1,6 +1,6 @@
 //! A law whose right side may be new instructions, such as `x * c = x << log2(c)`.
 
-use phiscope_ir::{Flags, Function, Inst, InstData, Op, Value};
+use phiscope_ir::{BinaryOp, Flags, Function, Inst, InstData, Op, Value};
 
 use super::build::Builder;
 use super::{Bindings, Match, Operation, Operator, Pattern, Plan, SideCondition, Test, Variable};
@@ -159,18 +159,19 @@ impl Peephole {
     pub fn is_worth_telling(&self, obstacle: Obstacle) -> bool {
         let is_nested = self.left.operands.iter().any(|part| matches!(part, Pattern::Operation(_)));
         let is_costly = matches!(self.left.operator, Operator::Inst(Op::Binary(op))
-            if op.is_int_division() || op == phiscope_ir::BinaryOp::Mul);
+            if op.is_int_division() || op == BinaryOp::Mul);
         match obstacle {
             Obstacle::Fails(condition) => match condition.test {
                 Test::PowerOfTwo => {
                     is_costly && self.left.operands.iter().any(Pattern::is_constant)
                 }
-                Test::NotNegative | Test::NoCommonBits | Test::NoOverflow { .. } => {
-                    condition.is_needed && (is_nested || is_costly)
-                }
+                Test::NotNegative => is_nested || is_costly,
+                Test::NoOverflow { .. } => is_nested && is_costly,
                 _ => false,
             },
-            _ => is_nested || is_costly,
+            // In C, only signed arithmetic comes with a flag.
+            Obstacle::LacksFlags(_, flags) => is_costly || (is_nested && flags == Flags::NSW),
+            Obstacle::OtherUse(_) => true,
         }
     }
 }
