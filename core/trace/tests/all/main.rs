@@ -5,6 +5,7 @@ mod dead_code;
 mod docs;
 mod examples;
 mod imported;
+mod instcombine;
 mod near_misses;
 mod out_of_ssa;
 mod overlays;
