@@ -7,6 +7,7 @@ mod docs;
 mod examples;
 mod gvn;
 mod imported;
+mod instcombine;
 mod near_misses;
 mod out_of_ssa;
 mod overlays;

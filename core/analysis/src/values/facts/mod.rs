@@ -5,6 +5,7 @@ mod assumptions;
 mod bits;
 mod bounds;
 mod call_bits;
+mod branches;
 mod differ;
 mod float_calls;
 mod floats;
