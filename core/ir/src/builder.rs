@@ -26,6 +26,7 @@ impl Builder {
             personality,
             signs: Rc::default(),
             source_names: None,
+            callees: None,
             arity: params.len(),
             params,
             blocks: Default::default(),

@@ -24,7 +24,7 @@ impl From<Value> for Used {
 /// A block, and the instruction to stand ahead of (`None` for the end).
 pub(crate) type Place = (Block, Option<Inst>);
 
-/// All of a function that is outside its blocks. Only an imported step changes it.
+/// All of a function that is outside its blocks. Only inlining and imported steps change it.
 #[derive(Clone)]
 pub(crate) struct Header {
     pub context: Rc<Context>,

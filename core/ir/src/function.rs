@@ -1,5 +1,6 @@
 //! A function, and everything that can be asked of it without an analysis.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::iter::successors;
 use std::ops::Index;
@@ -32,6 +33,10 @@ pub struct Function {
     /// Present while the function is shown and talked about in the Simple notation.
     #[serde(skip)]
     pub source_names: Option<Rc<SourceNames>>,
+    /// Its view of the module's other functions, which `phiscope_rules::inline::Callees` gives it.
+    /// Without one, every other function counts as only declared.
+    #[serde(skip)]
+    pub callees: Option<Rc<dyn Any>>,
     /// The first `arity` are its parameters. An imported step may have taken the others away.
     pub(crate) params: PrimaryMap<Arg, ParamNode>,
     pub(crate) arity: usize,

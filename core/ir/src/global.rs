@@ -75,4 +75,17 @@ pub trait Definitions {
 
     /// `None` if `name` is not defined, or if its body cannot be read.
     fn body(&self, name: Name) -> Option<Function>;
+
+    fn linking(&self) -> Linking {
+        Linking::default()
+    }
+}
+
+/// What a module says outside its functions' bodies about which of them are needed.
+#[derive(Default)]
+pub struct Linking {
+    /// Its variables and aliases, in the order of the text.
+    pub variables: Vec<Name>,
+    /// The functions that may be deleted once no other function uses them.
+    pub discardable: Vec<Name>,
 }

@@ -46,7 +46,7 @@ pub use data_layout::{DataLayout, Target};
 pub use dominators::DominatorTree;
 pub use edit::{CloneMap, Editor, Phis, Position};
 pub use function::{Function, Param};
-pub use global::{Definitions, Global, GlobalKind, Linkage, Signature};
+pub use global::{Definitions, Global, GlobalKind, Linkage, Linking, Signature};
 pub use ids::*;
 pub use instruction::{Flags, InstData, Name};
 pub use int::Int;

@@ -1,12 +1,14 @@
 //! Prints a whole module for LLVM 22: the bodies from the IR, and the rest as it was written.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use phiscope_ir::{Attrs, Const, Context, Function, GlobalKind, Name, Signature, Symbol, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Span, quote};
 use crate::lexer::{Kind, Lexer};
+use crate::linking::add_personality;
 use crate::names::parse_name;
 use crate::print::{Export, Printer};
 use crate::read::{Item, ItemKind, LeftBehind, Patch};
@@ -20,6 +22,10 @@ pub(crate) struct PrintedBody {
     parameters: Option<String>,
     /// What a `blockaddress` is now written as, by the label that was read.
     addresses: FxHashMap<Name, String>,
+    /// Its personality, if the text gives it none.
+    personality: Option<String>,
+    /// The globals that it uses.
+    globals: Vec<Name>,
     /// The globals that it uses and the text does not declare.
     implied: Vec<(Name, Type)>,
     /// The definitions of the lookup tables that it uses.
@@ -53,9 +59,17 @@ impl PrintedBody {
         let addresses = definition.addresses.iter().map(|&(label, _)| (label, address(label)));
         let addresses = addresses.collect();
         let is_implied = |(name, _): &(Name, Type)| !module.defined.globals.contains(name);
+        let globals = export.globals.keys().copied().collect();
         let implied = export.globals.into_iter().filter(is_implied).collect();
         let tables = export.tables.iter().map(|&(name, entries)| table(context, name, entries));
-        PrintedBody { text, parameters, addresses, implied, tables: tables.collect() }
+        let gained = func.personality.filter(|_| definition.header.personality.is_none());
+        let personality = gained.map(|personality| {
+            let mut text = String::new();
+            Printer::outside_function(context, &mut text).typed_value(personality);
+            text
+        });
+        let tables = tables.collect();
+        PrintedBody { text, parameters, addresses, personality, globals, implied, tables }
     }
 }
 
@@ -82,21 +96,21 @@ impl Module {
 
     /// As [`Module::print`], but with `func` as the function at `index`.
     pub fn print_with(&self, index: usize, func: &Function) -> Result<String, ReadError> {
-        self.print_swapping(Some((index, &PrintedBody::new(self, index, func))))
+        self.print_swapping(Some((index, PrintedBody::new(self, index, func).into())))
     }
 
-    fn printed_body(&self, index: usize) -> Result<&PrintedBody, ReadError> {
+    fn printed_body(&self, index: usize) -> Result<Rc<PrintedBody>, ReadError> {
         let cell = &self.definitions[index].printed;
-        if let Some(printed) = cell.get() {
+        if let Some(printed) = cell.borrow().clone() {
             return Ok(printed);
         }
         let printed = PrintedBody::new(self, index, &self.function(index)?);
-        Ok(cell.get_or_init(|| printed))
+        Ok(cell.borrow_mut().insert(printed.into()).clone())
     }
 
-    fn print_swapping(&self, swap: Option<(usize, &PrintedBody)>) -> Result<String, ReadError> {
-        let body = |index| match swap {
-            Some((swapped, body)) if swapped == index => Ok(body),
+    fn print_swapping(&self, swap: Option<(usize, Rc<PrintedBody>)>) -> Result<String, ReadError> {
+        let body = |index| match &swap {
+            Some((swapped, body)) if *swapped == index => Ok(body.clone()),
             _ => self.printed_body(index),
         };
         let bodies: Vec<_> = (0..self.definitions.len()).map(body).collect::<Result<_, _>>()?;
@@ -125,7 +139,11 @@ impl Module {
         let opening = self.items.iter().take_while(|item| item.kind == ItemKind::Target).count();
         let mut previous = None;
         let mut implied = self.implied_globals(&missing).into_iter().peekable();
-        for (position, item) in self.items_in_order().enumerate() {
+        let left_out = self.left_out(|index| &bodies[index].globals);
+        let items = self.items_in_order().filter(|item| !left_out.contains(&item.global));
+        // Inlining lets several functions use one table.
+        let mut tables = FxHashSet::default();
+        for (position, item) in items.enumerate() {
             let section = std::mem::discriminant(&item.kind);
             if previous
                 .replace(section)
@@ -146,7 +164,11 @@ impl Module {
             let written = patched(&self.text, item.span.clone(), &self.patches);
             let mut written = tidy(&written);
             if let ItemKind::Definition(index) = item.kind {
-                push(&paragraph(bodies[index].tables.clone()));
+                let new_tables = bodies[index].tables.iter().filter(|&table| tables.insert(table));
+                push(&paragraph(new_tables.cloned().collect()));
+                if let Some(personality) = &bodies[index].personality {
+                    add_personality(&mut written, personality);
+                }
                 if let Some(list) = &bodies[index].parameters {
                     let span = parameter_list(&written);
                     written.to_mut().replace_range(span, list);

@@ -22,6 +22,7 @@ mod float;
 pub mod foreign;
 mod input;
 pub mod lexer;
+mod linking;
 mod module;
 mod names;
 mod notes;

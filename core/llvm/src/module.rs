@@ -1,12 +1,12 @@
 //! A module: its text, what was learnt from it, and the functions that were put back.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
 use memchr::memmem;
-use phiscope_ir::{Additions, Context, Definitions, Function, Name, Violation, Watermark};
-use rustc_hash::FxHashMap;
+use phiscope_ir::{Additions, Context, Definitions, Function, Linking, Name, Violation, Watermark};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::demangled::{Unquoted, quote_names};
 use crate::error::{Fault, Span, nearest};
@@ -34,6 +34,9 @@ pub struct Module {
     /// What the text outside the bodies lacks.
     pub(crate) left_behind: LeftBehind,
     pub(crate) definitions: Vec<Definition>,
+    /// The place of each among the definitions.
+    indices: OnceCell<FxHashMap<Name, usize>>,
+    pub(crate) deleted: RefCell<FxHashSet<Name>>,
 }
 
 pub(crate) struct Definition {
@@ -44,7 +47,7 @@ pub(crate) struct Definition {
     pub addresses: Vec<(Name, Span)>,
     /// Known once the body has been read.
     pub left_behind: OnceCell<LeftBehind>,
-    pub printed: OnceCell<PrintedBody>,
+    pub printed: RefCell<Option<Rc<PrintedBody>>>,
 }
 
 /// What is known of a function without reading its body.
@@ -88,7 +91,7 @@ fn read_into(text: String, context: Context) -> Result<Module, ReadError> {
             body,
             addresses: Vec::new(),
             left_behind: OnceCell::new(),
-            printed: OnceCell::new(),
+            printed: RefCell::default(),
         })
         .collect();
     let (patches, left_behind) = (found.patches, found.undefined);
@@ -104,6 +107,8 @@ fn read_into(text: String, context: Context) -> Result<Module, ReadError> {
         patches,
         left_behind,
         definitions,
+        indices: OnceCell::new(),
+        deleted: RefCell::default(),
     };
     if is_cut_off {
         // Reading the body finds where its braces go wrong.
@@ -206,8 +211,8 @@ impl Module {
     }
 
     /// Makes `func` what [`Module::print`] prints for the function at `index`.
-    pub fn put_back(&mut self, index: usize, func: &Function) {
-        self.definitions[index].printed = PrintedBody::new(self, index, func).into();
+    pub fn put_back(&self, index: usize, func: &Function) {
+        self.definitions[index].printed.replace(Some(PrintedBody::new(self, index, func).into()));
     }
 
     /// What to tell the user about the functions at `indices`, once they have been read.
@@ -296,8 +301,11 @@ impl Definitions for Module {
     }
 
     fn body(&self, name: Name) -> Option<Function> {
-        let index =
-            self.definitions.iter().position(|definition| definition.header.name == name)?;
-        read_body(self, index, |_| false).ok().map(|(func, _)| func)
+        let indices = self.indices.get_or_init(|| self.names().into_iter().zip(0..).collect());
+        read_body(self, *indices.get(&name)?, |_| false).ok().map(|(func, _)| func)
+    }
+
+    fn linking(&self) -> Linking {
+        self.read_linking()
     }
 }

@@ -7,6 +7,7 @@ mod blocks;
 mod cloning;
 mod constants;
 mod edges;
+mod inlining;
 mod insts;
 mod rebuild;
 

@@ -89,7 +89,7 @@ define i32 @f(i32 %0) {
 
 #[test]
 fn export_raises_only_the_numbers_that_would_decrease_and_addresses_follow() {
-    let mut module = read(NUMBERED).unwrap();
+    let module = read(NUMBERED).unwrap();
     let mut func = module.function(1).unwrap();
     let (second, dead) = (func.body(block(&func, "3")).last().unwrap(), block(&func, "7"));
     let mut edit = Editor::new(&mut func);

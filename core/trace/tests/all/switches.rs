@@ -30,7 +30,7 @@ fn lookup() -> Pipeline {
 }
 
 fn optimised(text: &str, pipeline: &Pipeline) -> String {
-    let mut module = read(text).unwrap();
+    let module = read(text).unwrap();
     let count = module.functions().len();
     for index in 0..count {
         let mut func = module.function(index).unwrap();
