@@ -67,7 +67,7 @@ impl Odds<'_> {
     }
 
     /// Pointers are seldom equal, and numbers seldom zero, negative or not a number.
-    fn chance_of_true(self, block: Block) -> Option<f64> {
+    pub fn chance_of_true(self, block: Block) -> Option<f64> {
         use IntPredicate::*;
         let func = self.func;
         let branch = Some(&func[func.terminator(block)]).filter(|it| it.op == Op::Branch)?;
@@ -94,6 +94,14 @@ impl Odds<'_> {
 
     /// How often each block runs in one call of the function.
     pub fn frequencies(self) -> SecondaryMap<Block, f64> {
+        self.frequencies_given(&|block| self.of_edges(block))
+    }
+
+    /// The same, with `chances` in place of [`Odds::of_edges`].
+    pub fn frequencies_given(
+        self,
+        chances: &dyn Fn(Block) -> Vec<f64>,
+    ) -> SecondaryMap<Block, f64> {
         let order = self.forward_order();
         let mut members: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
         for &block in &order {
@@ -109,7 +117,7 @@ impl Odds<'_> {
             frequency[header] = 1.0;
             for &block in region {
                 frequency[block] *= turns[block];
-                for (&succ, chance) in self.func.succs(block).iter().zip(self.of_edges(block)) {
+                for (&succ, chance) in self.func.succs(block).iter().zip(chances(block)) {
                     let flow = frequency[block] * chance;
                     if succ == header {
                         returned += flow;

@@ -36,6 +36,11 @@ impl PostDominators {
         self.tree.parent(block).filter(|&parent| parent != self.end)
     }
 
+    /// Whether `later` post-dominates `block`.
+    pub fn holds(&self, later: Block, block: Block) -> bool {
+        self.tree.is_reachable(block) && self.tree.dominates(later, block)
+    }
+
     /// `block` and every block that it post-dominates, or nothing if it is not in the tree.
     pub fn subtree(&self, block: Block) -> &[Block] {
         self.tree.subtree(block)
