@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail};
-use phiscope_check::{Behaviour, Surroundings, Verdict, check_pair, check_step, pair_names};
+use phiscope_check::{Behaviour, Surroundings, Verdict, check_pair, check_step_given, pair_names};
 use phiscope_exec::BufferTable;
 use phiscope_ir::Function;
 use phiscope_llvm::{bare_name, print_type};
-use phiscope_trace::Step;
+use phiscope_trace::{Step, inlined_body};
 use serde::Serialize;
 
 use crate::input::{Input, mention, unfinished};
@@ -43,7 +43,7 @@ pub fn check(input: &mut Input, json: bool, output: &mut Output) -> Result<()> {
 
 /// Gives the complaint, if a verdict is `wrong`.
 fn pairs(input: &Input, json: bool, output: &mut Output) -> Result<Option<String>> {
-    let module = &input.module;
+    let module = &*input.module;
     let indices: HashMap<String, usize> =
         module.functions().map(|it| (it.name, it.index)).collect();
     let mut pairs: Vec<[usize; 2]> = (input.chosen.clone())
@@ -90,12 +90,15 @@ fn pairs(input: &Input, json: bool, output: &mut Output) -> Result<Option<String
 }
 
 fn steps(input: &Input, json: bool, output: &mut Output) -> Result<Option<String>> {
-    let (surroundings, mut wrong) = (Surroundings::of(&input.module), 0);
+    let (surroundings, mut wrong) = (Surroundings::of(&*input.module), 0);
     for index in input.chosen.clone() {
         let mut func = input.function(index)?;
         let (mut before, name) = (func.clone(), mention(&func));
         let mut print = |after: &Function, step: Step| {
-            let (verdict, rule) = (check_step(&before, after, &surroundings), step.id());
+            // The pipeline has since chosen which version of each callee the step sees.
+            before.callees.clone_from(&after.callees);
+            let (inlined, rule) = (inlined_body(&before, &step), step.id());
+            let verdict = check_step_given(&before, after, inlined.as_deref(), &surroundings);
             before = after.clone();
             wrong += usize::from(matches!(verdict, Verdict::Wrong(_)));
             output.write(&if json {

@@ -30,6 +30,10 @@ pub fn opt(input: &mut Input, output: &mut Output) -> Result<()> {
         input.pipeline.run(&mut func).map_err(|error| unfinished(&func, error))?;
         input.module.put_back(index, &func);
     }
+    // With -f the other functions are printed as they are, and may still need what they call.
+    if input.chosen.len() == input.module.functions().len() {
+        input.module.delete(input.pipeline.deleted_functions(&input.callees));
+    }
     output.write(&input.module.print().map_err(|error| input.locate(error))?)
 }
 

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use phiscope_ir::{Function, Lowered, Lowering};
 use phiscope_link::Language;
 use phiscope_llvm::{Module, ReadError, spell_name};
 use phiscope_session::{FileKind, kind_of_file, no_function};
-use phiscope_trace::{Pipeline, TooManySteps, Trace};
+use phiscope_trace::{Callees, Pipeline, TooManySteps, Trace};
 
 use crate::args::{Command, Common};
 use crate::c;
@@ -17,7 +18,8 @@ use crate::files::{read_file, read_stdin};
 pub struct Input {
     /// What messages call the file.
     label: String,
-    pub module: Module,
+    pub module: Rc<Module>,
+    pub callees: Callees,
     pub language: Language,
     /// Set unless the language is LLVM IR.
     pub source: Option<Source>,
@@ -113,7 +115,19 @@ impl Input {
             Some(name) => module.find(name).map(|index| index..index + 1).map_err(Error::msg)?,
             None => 0..module.functions().len(),
         };
-        Ok(Input { label, module, language, source, pipeline, pipeline_text, chosen, remarks })
+        let module = Rc::new(module);
+        let callees = Callees::new(module.clone());
+        Ok(Input {
+            label,
+            module,
+            callees,
+            language,
+            source,
+            pipeline,
+            pipeline_text,
+            chosen,
+            remarks,
+        })
     }
 
     pub fn locate(&self, error: ReadError) -> Error {
@@ -124,6 +138,7 @@ impl Input {
         let mut func = self.module.function(index).map_err(|error| self.locate(error))?;
         func.signs =
             self.lowering(index).map(|lowering| lowering.signs.clone()).unwrap_or_default();
+        self.callees.show_to(&mut func);
         Ok(func)
     }
 

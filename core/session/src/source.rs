@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use phiscope_ir::{Function, Lowering};
+use phiscope_ir::{Definitions, Function, Linking, Lowering, Name};
 use phiscope_judge::Modules;
 use phiscope_link::Language;
 use phiscope_llvm::{Module, Note, ReadError};
 use phiscope_readers::{FileError, Reading};
 use phiscope_remarks::Remark;
-use phiscope_trace::{Step, Trace};
+use phiscope_trace::{Callees, Step, Trace};
 
 use crate::language::no_function;
 use crate::protocol::{FunctionEntry, Location, Problem};
@@ -25,6 +25,7 @@ const MAX_QUOTED: usize = 200;
 
 pub(crate) struct Source {
     modules: Rc<Modules>,
+    callees: Callees,
     pub functions: Rc<[FunctionEntry]>,
     language: Language,
     is_bare_graph: bool,
@@ -32,6 +33,23 @@ pub(crate) struct Source {
     notes: Vec<String>,
     remarks: Rc<[Remark]>,
     original: Option<Original>,
+}
+
+/// Lets the callees share the ownership of the module.
+struct FirstModule(Rc<Modules>);
+
+impl Definitions for FirstModule {
+    fn names(&self) -> Vec<Name> {
+        self.0.all()[0].names()
+    }
+
+    fn body(&self, name: Name) -> Option<Function> {
+        self.0.all()[0].body(name)
+    }
+
+    fn linking(&self) -> Linking {
+        self.0.all()[0].linking()
+    }
 }
 
 /// The text that the one module was lowered from.
@@ -45,6 +63,7 @@ struct Original {
 /// Where a function came from.
 pub(crate) struct Home {
     pub modules: Rc<Modules>,
+    pub callees: Callees,
     pub functions: Rc<[FunctionEntry]>,
     /// Its place among those.
     pub index: usize,
@@ -128,8 +147,10 @@ impl Source {
         if functions.is_empty() {
             return Err(Problem::Source { message: no_function(language).into(), at: None });
         }
+        let modules = Rc::new(modules);
         Ok(Source {
-            modules: modules.into(),
+            callees: Callees::new(Rc::new(FirstModule(modules.clone()))),
+            modules,
             functions: functions.into(),
             language,
             is_bare_graph: false,
@@ -183,7 +204,8 @@ impl Source {
         let mut notes = self.notes.clone();
         let (start, first_module, own_index) = match &*self.modules {
             Modules::One(module) => {
-                let function = module.function(index)?;
+                let mut function = module.function(index)?;
+                self.callees.show_to(&mut function);
                 let start = match original {
                     Some(Original { lowerings, offsets, .. }) => {
                         Start::Lowered(function, lowerings[index].clone(), offsets.clone())
@@ -214,6 +236,7 @@ impl Source {
         };
         let home = Home {
             modules: self.modules.clone(),
+            callees: self.callees.clone(),
             functions: self.functions.clone(),
             index,
             language: self.language,

@@ -9,7 +9,7 @@ use phiscope_ir::{Editor, Function, Lowering, Span};
 use phiscope_llvm::{print_block, print_value};
 use phiscope_rules::{
     BY_HAND, Cause, ConditionKind, Driver, Entity, Explanation, Heading, Limits, Pass, Rule, Step,
-    lower, rule_named, rules,
+    inline, lower, rule_named, rules,
 };
 use rustc_hash::FxHashMap;
 
@@ -300,6 +300,11 @@ pub(crate) fn name_of_place(func: &Function, place: &[Entity]) -> String {
         Entity::Value(value) => print_value(func, value),
     };
     place.iter().map(name).collect::<Vec<_>>().join("→")
+}
+
+/// If `step` inlined a call, the body that it copied. `before` is the function before the step.
+pub fn inlined_body(before: &Function, step: &Step) -> Option<Rc<Function>> {
+    Some(inline::visit_of(before, step)?.callee.clone())
 }
 
 /// A warning for a step that weighed costs on a target whose costs we do not have.

@@ -14,7 +14,11 @@ impl CountSteps {
     /// `None` for a function that cannot be read, or is past the limit on steps.
     pub(super) fn answer(self, Stepper { home, pipeline, .. }: &mut Stepper) -> Vec<Option<usize>> {
         let count = |index: usize| match &*home.modules {
-            Modules::One(module) => pipeline.run(&mut module.function(index).ok()?).ok(),
+            Modules::One(module) => {
+                let mut func = module.function(index).ok()?;
+                home.callees.show_to(&mut func);
+                pipeline.run(&mut func).ok()
+            }
             Modules::Imported(import) => {
                 let mut trace = imported::trace(import, &home.functions[index].name).ok()?;
                 trace.continue_import(pipeline);

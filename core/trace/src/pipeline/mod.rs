@@ -1,5 +1,6 @@
 //! A list of passes to run, written as for `opt -passes=`.
 
+mod callees;
 mod log_command;
 mod nesting;
 mod opt;
@@ -9,6 +10,7 @@ mod settings;
 use std::fmt;
 
 use phiscope_ir::Function;
+use phiscope_rules::inline::Callees;
 use phiscope_rules::{Driver, Limits, Options, Pass, Rule, Step};
 
 pub use opt::NoCommand;
@@ -29,6 +31,15 @@ struct Invocation {
     /// Set where the pipeline names one rule of the pass, to run alone.
     only: Option<&'static Rule>,
     options: Options,
+}
+
+impl Invocation {
+    fn run(&self, driver: &mut Driver) {
+        match self.only {
+            Some(rule) => driver.run_rule(rule, &self.options),
+            None => driver.run_pass(self.pass, &self.options),
+        }
+    }
 }
 
 /// The pipeline was stopped early. The function is valid, but not finished.
@@ -83,12 +94,14 @@ impl Pipeline {
     }
 
     pub(crate) fn drive(&self, mut driver: Driver) -> Result<usize, TooManySteps> {
-        for invocation in &self.invocations {
-            match invocation.only {
-                Some(rule) => driver.run_rule(rule, &invocation.options),
-                None => driver.run_pass(invocation.pass, &invocation.options),
+        let mut views = Callees::of(driver.func()).map(|all| self.views(all)).unwrap_or_default();
+        for (index, invocation) in self.invocations.iter().enumerate() {
+            if let Some((_, callees)) = views.pop_front_if(|(at, _)| *at == index) {
+                driver.set_callees(callees);
             }
+            invocation.run(&mut driver);
         }
+        views.into_iter().for_each(|(_, callees)| driver.set_callees(callees));
         let Limits { steps, edits } = driver.limits;
         match driver.steps() {
             made if !driver.is_exhausted() => Ok(made),

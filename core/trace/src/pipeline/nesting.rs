@@ -1,5 +1,7 @@
 //! Which groups and passes may stand inside `module(…)`, `cgscc(…)`, `function(…)` and `loop(…)`.
 
+use phiscope_rules::inline;
+
 /// What the passes of a group are run on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Level {
@@ -54,8 +56,27 @@ impl Level {
         }
     }
 
-    pub fn admit_function_pass(outer: Option<Level>, pass: &str) -> Result<(), String> {
+    /// Checks a pass in a `cgscc(…)`, whose `first` pass is kept. LLVM runs all its passes on one
+    /// component before the next, which changes the result only if one of them is `inline`.
+    pub fn admit_in_cgscc<'t>(first: &mut Option<&'t str>, pass: &'t str) -> Result<(), String> {
+        match first.replace(first.unwrap_or(pass)) {
+            Some(first) if [first, pass].contains(&inline::PASS.name) => Err(
+                "Phiscope runs `inline` on the whole module at once, so it must be alone in its \
+                 `cgscc(…)`; write `cgscc(inline),function(…)`"
+                    .into(),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn admit_pass(outer: Option<Level>, pass: &str) -> Result<(), String> {
         match outer {
+            Some(outer @ (Level::Function | Level::Loop { .. })) if pass == inline::PASS.name => {
+                Err(format!(
+                    "`inline` works on the call graph, so it cannot be inside `{}(…)`",
+                    outer.name()
+                ))
+            }
             Some(outer @ Level::Loop { .. }) => Err(format!(
                 "`{pass}` works on a whole function, so it cannot be inside `{}(…)`",
                 outer.name()

@@ -1,10 +1,10 @@
 //! The `opt` command that does what a pipeline does.
 
 use phiscope_ir::{Function, Origin};
-use phiscope_rules::InOpt;
+use phiscope_rules::{InOpt, inline};
 
-use super::Pipeline;
 use super::settings::{spell, with_params};
+use super::{Invocation, Pipeline};
 
 /// Why LLVM has no command for a step.
 pub type NoCommand = String;
@@ -77,9 +77,15 @@ impl Pipeline {
             }
             module_passes.push("require<profile-summary>");
         }
-        let passes = match module_passes[..] {
-            [] => passes.join(","),
-            _ => format!("{},function({})", module_passes.join(","), passes.join(",")),
+        let passes = match module_passes.is_empty() && !invocations.iter().any(Invocation::inlines)
+        {
+            true => passes.join(","),
+            false => module_passes
+                .into_iter()
+                .map(String::from)
+                .chain(grouped(&passes))
+                .collect::<Vec<_>>()
+                .join(","),
         };
         let opt = format!("opt -S -passes='{passes}'{}", flags.concat());
         Ok(match func.block_origin(func.entry()) {
@@ -90,4 +96,13 @@ impl Pipeline {
             _ => format!("{opt} input.ll"),
         })
     }
+}
+
+/// The passes in groups that each run on the whole module in turn. Without the groups, `opt` would
+/// run the passes after `inline` on a callee before it inlines that.
+fn grouped(passes: &[String]) -> impl Iterator<Item = String> {
+    let inlines = |pass: &String| pass == inline::PASS.name;
+    passes.chunk_by(move |pass, next| !inlines(pass) && !inlines(next)).map(move |group| {
+        format!("{}({})", if inlines(&group[0]) { "cgscc" } else { "function" }, group.join(","))
+    })
 }

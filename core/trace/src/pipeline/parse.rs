@@ -19,7 +19,7 @@ const OTHER_LLVM_PASSES: &str = "\
     constraint-elimination correlated-propagation deadargelim default dfa-jump-threading \
     div-rem-pairs dot-cfg dot-cfg-only dot-dom dot-post-dom dse early-cse fix-irreducible \
     flatten-cfg float2int forceattrs function-attrs globaldce globalopt guard-widening gvn \
-    gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs inline instcombine \
+    gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs instcombine \
     instcount instnamer internalize ipsccp irce lcssa licm lint loop-deletion \
     loop-distribute loop-flatten loop-fusion loop-idiom loop-instsimplify loop-interchange \
     loop-load-elim loop-predication loop-reduce loop-rotate loop-simplify \
@@ -54,9 +54,9 @@ impl Pipeline {
         parser.at += flag.map_or(0, str::len);
         parser.start = parser.at;
         let (mut lowers, mut imported_steps, mut invocations) = (false, None, Vec::new());
-        // The groups that are open, outermost first. Every pass here works on one function at a time,
-        // so the groups are checked but do not change the order of anything.
-        let mut open = Vec::new();
+        // The groups that are open, outermost first. They are checked, but each pass runs on the
+        // whole module in turn, whatever group it is in.
+        let (mut open, mut in_cgscc) = (Vec::new(), None);
         while !parser.rest().is_empty() {
             let (span, outer) = (parser.word(), open.last().copied());
             let name = &text[span.clone()];
@@ -78,10 +78,14 @@ impl Pipeline {
                     "`lower` turns the source into IR, so it can only come first".into(),
                 ));
             }
-            Level::admit_function_pass(outer, name).map_err(misplaced)?;
+            Level::admit_pass(outer, name).map_err(misplaced)?;
+            if open.contains(&Level::Cgscc) {
+                Level::admit_in_cgscc(&mut in_cgscc, name).map_err(misplaced)?;
+            }
             while !open.is_empty() && parser.eat(')') {
                 open.pop();
             }
+            in_cgscc = in_cgscc.filter(|_| open.contains(&Level::Cgscc));
             if !parser.eat(',') && !parser.rest().is_empty() {
                 return Err(parser.expected("`,` before the next pass"));
             }
