@@ -1,12 +1,14 @@
 //! The jobs that are timed both natively and in wasm. Each returns a count of what it made, by
 //! which the caller sees that both did the same work.
 
+use std::rc::Rc;
+
 use phiscope_link::Recipe;
 use phiscope_llvm::Module;
 use phiscope_scene::layout::{Graph, Order, lay_out};
 use phiscope_scene::{Stage, View};
 use phiscope_session::{Query, Request, Session, encode};
-use phiscope_trace::{Pipeline, Trace};
+use phiscope_trace::{Callees, Pipeline, Trace};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -53,9 +55,11 @@ impl Probe {
 
     /// Reads the module and traces every function, and counts the bytes of the steps' reasons.
     pub fn trace(&self) -> usize {
-        let module = phiscope_llvm::read(self.module.text()).expect("the input is valid");
+        let module = Rc::new(phiscope_llvm::read(self.module.text()).expect("the input is valid"));
+        let callees = Callees::new(module.clone());
         let reasons = |index| {
-            let func = module.function(index).expect("the function is valid");
+            let mut func = module.function(index).expect("the function is valid");
+            callees.show_to(&mut func);
             let trace = Trace::record(func, &self.pipeline);
             trace.steps().iter().map(|step| step.reason.text(trace.function()).len()).sum::<usize>()
         };

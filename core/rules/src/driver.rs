@@ -5,6 +5,7 @@ use std::rc::Rc;
 use phiscope_analysis::{Analyses, Analysis};
 use phiscope_ir::Function;
 
+use crate::inline::Callees;
 use crate::{
     BY_HAND, Cause, Check, Explanation, Finding, Knob, Match, Options, Pass, PassState, Rewrite,
     Rule, Search, Site, Step,
@@ -57,6 +58,16 @@ impl<'a> Driver<'a> {
 
     pub fn func(&self) -> &Function {
         self.func
+    }
+
+    /// For a pass that works on other functions too: it edits one, and explains nothing.
+    pub(crate) fn beside(func: &'a mut Function, options: &Options) -> Driver<'a> {
+        Driver { options: options.clone(), ..Driver::new(func, None) }
+    }
+
+    /// From now on, rules see the module's other functions as `callees` has them.
+    pub fn set_callees(&mut self, callees: Callees) {
+        callees.show_to(self.func);
     }
 
     pub fn is_exhausted(&self) -> bool {

@@ -21,6 +21,7 @@ mod support;
 pub mod adce;
 pub mod codegenprepare;
 pub mod dce;
+pub mod inline;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lower;
@@ -40,6 +41,7 @@ pub use step::{BY_HAND, Cause, Heading, IMPORTED, Imported, Match, Step};
 /// Every pass. Each lists its own rules.
 pub static PASSES: &[&Pass] = &[
     &mem2reg::PASS,
+    &inline::PASS,
     &instsimplify::PASS,
     &simplifycfg::PASS,
     &jump_threading::PASS,

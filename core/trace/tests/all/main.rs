@@ -5,6 +5,7 @@ mod dead_code;
 mod docs;
 mod examples;
 mod imported;
+mod inlining;
 mod near_misses;
 mod out_of_ssa;
 mod overlays;
@@ -18,10 +19,11 @@ mod why_not;
 mod wording;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use phiscope_ir::{Function, verify, verify_lists};
-use phiscope_llvm::{print_function, read};
-use phiscope_trace::{Pipeline, Trace};
+use phiscope_llvm::{ReadError, print_function, read};
+use phiscope_trace::{Callees, Pipeline, Trace};
 
 fn example_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(relative)
@@ -41,10 +43,19 @@ fn load(path: &Path) -> (String, Pipeline) {
 }
 
 fn functions(text: &str) -> Vec<Function> {
-    let module = read(text).unwrap_or_else(|error| panic!("{error}"));
-    (0..module.functions().len())
-        .map(|index| module.function(index).unwrap_or_else(|error| panic!("{error}")))
-        .collect()
+    try_functions(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Each can see the others, as it does in the command line and the page.
+fn try_functions(text: &str) -> Result<Vec<Function>, ReadError> {
+    let module = Rc::new(read(text)?);
+    let callees = Callees::new(module.clone());
+    let function = |index| {
+        let mut func = module.function(index)?;
+        callees.show_to(&mut func);
+        Ok(func)
+    };
+    (0..module.functions().len()).map(function).collect()
 }
 
 /// Records a trace, and checks what must hold of every step: it changes something, ends in

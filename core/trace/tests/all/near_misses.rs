@@ -1,5 +1,6 @@
 //! examples/near-misses/RULE.ll has functions that RULE almost applies to. Each is named after
-//! the condition that stops it, with anything after a dot ignored.
+//! the condition that stops it, with anything after a dot ignored. One named `callee.…` is only
+//! there to be called.
 
 use phiscope_analysis::Analyses;
 use phiscope_ir::{Editor, verify};
@@ -20,6 +21,9 @@ fn every_legality_condition_refuses_something() {
         let (text, pipeline) = load(&path);
         for func in functions(&text) {
             let name = bare_name(&func.context, func.name).into_owned();
+            if name.starts_with("callee.") {
+                continue;
+            }
             let (state, analyses) = (PassState::of_lone_rule(), Analyses::default());
             let options = pipeline.options_for(rule);
             let search = || Search::new(&func, &options, &state, &analyses);

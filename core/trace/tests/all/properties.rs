@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use phiscope_analysis::Analyses;
 use phiscope_ir::{Editor, Function, verify};
-use phiscope_llvm::{print_function, read};
+use phiscope_llvm::print_function;
 use phiscope_rules::{Finding, Options, PassState, Search, rules};
 use phiscope_trace::Pipeline;
 
-use crate::{checked_trace, example_path, functions, load, random_ir, random_pipelines};
+use crate::{
+    checked_trace, example_path, functions, load, random_ir, random_pipelines, try_functions,
+};
 
 /// `PHISCOPE_SEEDS=20000 cargo test --release` searches further.
 fn seeds() -> u64 {
@@ -41,7 +43,7 @@ fn mutated_examples() -> Vec<(Function, Pipeline)> {
             }
             // Most mutants are not valid IR.
             let func =
-                read(header.to_owned() + &mutant.concat()).and_then(|module| module.function(0));
+                try_functions(&(header.to_owned() + &mutant.concat())).map(|mut all| all.remove(0));
             mutants.extend(func.map(|func| (func, pipeline.clone())));
         }
     }
