@@ -21,7 +21,7 @@
 //! ```
 //!
 //! `encode` says what instructions mean, in the terms of `solver`; `proof` puts the questions;
-//! `attempts` chooses which to put; and `testing` runs both functions in the interpreter.
+//! `attempts` chooses which to put; `spliced` proves inlining; and `testing` runs both functions in the interpreter.
 
 mod align;
 mod attempts;
@@ -30,12 +30,13 @@ mod exposure;
 mod inline;
 mod proof;
 mod solver;
+mod spliced;
 mod split;
 mod surroundings;
 mod testing;
 mod verdict;
 
-use phiscope_ir::Function;
+use phiscope_ir::{Function, Name};
 
 use attempts::Attempts;
 use proof::{Goal, Hint, NoProof};
@@ -60,6 +61,34 @@ const SHORT_TRIALS: u32 = 4_000;
 
 /// Checks one step: `after` is `before` with some edits, so their ids mean the same.
 pub fn check_step(before: &Function, after: &Function, surroundings: &Surroundings) -> Verdict {
+    check_step_given(before, after, None, surroundings)
+}
+
+/// The same for a step that says it copied `inlined`, a version of a callee that earlier steps have
+/// changed. The checker does not know those steps, so a proof that uses it says what it assumes.
+pub fn check_step_given(
+    before: &Function,
+    after: &Function,
+    inlined: Option<&Function>,
+    surroundings: &Surroundings,
+) -> Verdict {
+    if let Some((call, name)) = spliced::lost_call(before, after)
+        && let Some(written) = surroundings.body(&before.context, name)
+    {
+        if spliced::is_spliced([before, after], call, &written) {
+            return Verdict::Proved;
+        }
+        if let Some(inlined) = inlined
+            && (inlined.name, &inlined.signature) == (name, &written.signature)
+            && spliced::is_spliced([before, after], call, inlined)
+        {
+            let callee = match name {
+                Name::Number(number) => number.to_string(),
+                _ => before.stem(name, "").to_owned(),
+            };
+            return Verdict::ProvedGiven { callee };
+        }
+    }
     let mut attempts = Attempts::on_step([before, after], surroundings);
     // Most proofs are quick. Before a long one, see whether the step is plainly wrong.
     if attempts.prove_quickly().is_ok() {

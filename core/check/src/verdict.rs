@@ -13,6 +13,10 @@ use crate::proof::NoProof;
 pub enum Verdict {
     /// The new code refines the original on every input.
     Proved,
+    /// The same, if the version of this callee that was inlined refines the one in the module's text.
+    ProvedGiven {
+        callee: String,
+    },
     /// It does on this many inputs, all of which reached the change. `why` there is no proof.
     Tested {
         inputs: usize,
@@ -97,7 +101,7 @@ impl Verdict {
     /// `proved`, `tested`, `unknown` or `wrong`.
     pub fn word(&self) -> &'static str {
         match self {
-            Verdict::Proved => "proved",
+            Verdict::Proved | Verdict::ProvedGiven { .. } => "proved",
             Verdict::Tested { .. } => "tested",
             Verdict::Unknown { .. } => "unknown",
             Verdict::Wrong(_) => "wrong",
@@ -108,6 +112,10 @@ impl Verdict {
     pub fn sentence(&self) -> String {
         match self {
             Verdict::Proved => "Proved for every input.".to_owned(),
+            Verdict::ProvedGiven { callee } => format!(
+                "Proved for every input, assuming that the earlier steps in @{callee} are correct. \
+                 They are checked with that function."
+            ),
             Verdict::Tested { inputs, why, bound } => {
                 let tried = if *inputs == 1 { "input that was" } else { "inputs that were" };
                 let within = bound.map_or(String::new(), |bound| {

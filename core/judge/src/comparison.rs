@@ -1,6 +1,6 @@
 //! The two versions of a function that are checked, and run side by side.
 
-use phiscope_check::{Surroundings, Verdict, check_pair, check_step, pair_names};
+use phiscope_check::{Surroundings, Verdict, check_pair, check_step_given, pair_names};
 use phiscope_ir::Function;
 use phiscope_llvm::{Module, Note, ReadError, bare_name};
 
@@ -21,15 +21,22 @@ pub enum ComparisonKind {
 pub struct Comparison {
     pub kind: ComparisonKind,
     pub functions: [Function; 2],
+    /// See [`Snapshot::inlined`].
+    pub(crate) inlined: Option<Function>,
 }
 
 impl Comparison {
     /// The two sides of the step that led to `snapshot`. Before any rewrite, they are `@src` and
     /// `@tgt`, with the suffix that the function has.
-    pub fn at(module: &Module, Snapshot { function, before, .. }: &Snapshot) -> Option<Comparison> {
+    pub fn at(module: &Module, snapshot: &Snapshot) -> Option<Comparison> {
+        let Snapshot { function, before, inlined, .. } = snapshot;
         if let Some(before) = before {
             let functions = [before.clone(), function.clone()];
-            return Some(Comparison { kind: ComparisonKind::Step, functions });
+            return Some(Comparison {
+                kind: ComparisonKind::Step,
+                functions,
+                inlined: inlined.clone(),
+            });
         }
         let read = |name: &str| module.function(module.find(name).ok()?).ok();
         let pair =
@@ -38,6 +45,7 @@ impl Comparison {
         Some(Comparison {
             kind: ComparisonKind::Pair,
             functions: pair(&own).or_else(|| pair("src"))?,
+            inlined: None,
         })
     }
 
@@ -69,7 +77,7 @@ impl Comparison {
         {
             return Err(format!("{} is not declared", names[0]));
         }
-        Ok(Comparison { functions, kind: ComparisonKind::Edit(both.into()) })
+        Ok(Comparison { functions, kind: ComparisonKind::Edit(both.into()), inlined: None })
     }
 
     pub fn labels(&self) -> [&'static str; 2] {
@@ -84,7 +92,9 @@ impl Comparison {
     pub fn verdict(&self, module: &Module) -> Verdict {
         let [old, new] = &self.functions;
         match &self.kind {
-            ComparisonKind::Step => check_step(old, new, &Surroundings::of(module)),
+            ComparisonKind::Step => {
+                check_step_given(old, new, self.inlined.as_ref(), &Surroundings::of(module))
+            }
             ComparisonKind::Pair => check_pair(old, new, &Surroundings::of(module)),
             ComparisonKind::Edit(both) => check_pair(old, new, &Surroundings::of(&**both)),
         }

@@ -34,6 +34,8 @@ pub struct Snapshot {
     pub function: Function,
     /// The function before the step that led here, if that step was a rewrite.
     pub before: Option<Function>,
+    /// If that step inlined a call, the version of the callee that it copied.
+    pub inlined: Option<Function>,
     /// If that step was imported, the versions that it leads from and to.
     pub imported: Option<[usize; 2]>,
     /// Why the version that it led to cannot be run or checked.
@@ -103,9 +105,10 @@ impl Judge {
             }
             self.adopted = Some(additions);
         }
-        if let Ok(Snapshot { function, before, .. }) = &mut snapshot {
+        if let Ok(Snapshot { function, before, inlined, .. }) = &mut snapshot {
             let modules = self.modules.all();
             function.context = modules[later].context().clone();
+            inlined.iter_mut().for_each(|func| func.context = function.context.clone());
             before.iter_mut().for_each(|func| func.context = modules[earlier].context().clone());
         }
         question.answer(&self.modules, snapshot)

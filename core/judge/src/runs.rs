@@ -218,7 +218,7 @@ fn replay(
 fn replay_imported(pass: &ImportedPass, func: &Function) -> Option<Vec<RunReport>> {
     let (verdict, setting) = (pass.verdict(func), pass.setting(func)?);
     let functions = [setting.before.clone(), setting.after.clone()];
-    let comparison = Comparison { kind: ComparisonKind::Step, functions };
+    let comparison = Comparison { kind: ComparisonKind::Step, functions, inlined: None };
     let mut runs = replay(&comparison, &verdict, &|name| Ok(setting.body(name).map(Rc::new)))?;
     if let Some([old, new]) = parting(comparison.functions.each_ref(), [&runs[0], &runs[1]]) {
         (runs[0].parting, runs[1].parting) = (Some(old), Some(new));

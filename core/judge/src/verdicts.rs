@@ -82,7 +82,7 @@ fn judge(comparison: &Comparison, module: &Module) -> Judgement {
 
 fn judgement(verdict: &Verdict, original: &Function) -> Judgement {
     let grade = match verdict {
-        Verdict::Proved => Grade::Proved,
+        Verdict::Proved | Verdict::ProvedGiven { .. } => Grade::Proved,
         Verdict::Tested { .. } => Grade::Tested,
         Verdict::Unknown { .. } => Grade::Unknown,
         Verdict::Wrong(_) => Grade::Wrong,

@@ -11,7 +11,7 @@ use phiscope_judge::{
 use phiscope_link::Settings;
 use phiscope_scene::tour::{EdgeCounts, Move};
 use phiscope_scene::{Scene, Stage};
-use phiscope_trace::{Pipeline, Step, Trace};
+use phiscope_trace::{Pipeline, Step, Trace, inlined_body};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -113,8 +113,11 @@ pub fn snapshot(trace: &mut Trace) -> Result<Snapshot, String> {
     });
     trace.seek(position);
     let imported = trace.last_step().and_then(Step::imported).map(|imported| imported.versions);
+    let step = before.as_ref().zip(trace.last_step());
+    let inlined =
+        step.and_then(|(before, step)| inlined_body(before, step)).map(Rc::unwrap_or_clone);
     let fault = trace.fault().cloned();
-    Ok(Snapshot { function: trace.function().clone(), before, imported, fault })
+    Ok(Snapshot { function: trace.function().clone(), before, inlined, imported, fault })
 }
 
 fn scene_of(func: Function, settings: Settings) -> Rc<Scene> {

@@ -34,7 +34,7 @@ pub use operations::only_computes;
 pub use pointers::OBJECT_BITS;
 pub use promises::{adds_type_tags, is_only_a_hint, promises_more};
 pub use run::{Exit, Run};
-pub use subject::{Held, Side, SlotUse, Subject};
+pub use subject::{Held, Side, SlotUse, Subject, has};
 pub use value::{Definedness, Draw, Lane, Origin, Source, Val};
 pub use world::{Depth, Unknown, World};
 

@@ -1,0 +1,300 @@
+//! The callee's side of a splice: its slots, its instructions and its ways out.
+
+use phiscope_ir::{
+    Attachment, Attribute, AttributeValue, Block, CallId, ConstKind, Function, Inst, Op, Signature,
+    TailKind, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use super::{Splice, called_intrinsic, require};
+use crate::encode::has;
+
+/// Intrinsics whose result depends on whose stack frame they run in.
+const OF_FRAME: [&str; 8] = [
+    "va_start",
+    "frameaddress",
+    "returnaddress",
+    "addressofreturnaddress",
+    "sponentry",
+    "local",
+    "coro.",
+    "experimental.deoptimize",
+];
+
+impl Splice<'_> {
+    /// The attributes of the call, and those of the callee.
+    fn signatures(&self) -> impl Iterator<Item = &Signature> {
+        let site = self.before[self.call].op.call().map(|id| &self.before.context[id].signature);
+        site.into_iter().chain([&self.callee.signature])
+    }
+
+    fn parameter_attribute(&self, index: usize, name: &str) -> Option<AttributeValue> {
+        let mut lists = self.signatures().filter_map(|signature| signature.param_attrs.get(index));
+        lists.find_map(|&attrs| self.before.context.attribute(attrs, name))
+    }
+
+    /// Pairs the slots, and what prepares them. Gives the instruction after that.
+    pub(super) fn pair_prologue(&mut self) -> Option<Inst> {
+        let Splice { before, after, callee, call, .. } = *self;
+        let is_new_slot = |&inst: &Inst| !has(before, inst) && is_slot(after, inst);
+        let mut new_slots = after.insts(after.entry()).take_while(is_new_slot);
+        for own in callee.insts(callee.entry()).filter(|&inst| is_slot(callee, inst)) {
+            let (slot, old) = (new_slots.next()?, &callee[own]);
+            require(
+                (old.op, old.ty, &old.operands)
+                    == (after[slot].op, after[slot].ty, &after[slot].operands),
+            )?;
+            self.slots.insert(own.into(), slot);
+        }
+        let mut to_fill = Vec::new();
+        for (index, arg) in callee.args().enumerate().collect::<Vec<_>>().into_iter().rev() {
+            let Some(copied) = self.parameter_attribute(index, "byval") else { continue };
+            let slot = new_slots.next()?;
+            let Op::Alloca { ty, align, .. } = after[slot].op else { return None };
+            let promised = self.parameter_attribute(index, "align").and_then(AttributeValue::bytes);
+            require(copied == AttributeValue::Type(ty) && after[slot].operands.is_empty())?;
+            require(
+                align.map(|align| align.bytes()) >= promised.or(after.context.abi_alignment(ty)),
+            )?;
+            self.slots.insert(arg.into(), slot);
+            to_fill.push((slot, before[call].operands[index], after.context.alloc_size(ty)?));
+        }
+        Vec::from_iter(self.slots.values().copied())
+            .into_iter()
+            .try_for_each(|slot| self.explain(slot))?;
+
+        let home = Some(before.block_of(call)).filter(|&home| after.has_block(home))?;
+        let above = before.insts_before(call).filter(|&inst| has(after, inst)).count();
+        let mut at = after.insts(home).filter(|inst| !self.explained.contains(inst)).nth(above)?;
+        // A slot that the callee starts itself needs no other start.
+        let starts_itself =
+            |own: Value| callee.users(own).any(|user| marked(callee, user, "start").is_some());
+        let unstarted = self.slots.iter().filter(|&(&own, _)| !starts_itself(own));
+        let mut unstarted: Vec<Inst> = unstarted.map(|(_, &slot)| slot).collect();
+        while let Some(index) =
+            unstarted.iter().position(|&slot| marked(after, at, "start") == Some(slot))
+        {
+            self.explain(at)?;
+            self.started.insert(unstarted.swap_remove(index));
+            at = self.next(at)?;
+        }
+        // Otherwise an end of its lifetime would last into the next run of the copy.
+        require(
+            !unstarted
+                .iter()
+                .any(|&slot| after.users(slot).any(|user| marked(after, user, "end").is_some())),
+        )?;
+        for (slot, source, size) in to_fill.into_iter().rev() {
+            let Op::Call(id) = after[at].op else { return None };
+            let [to, from, length, is_volatile, _] = after[at].operands[..] else { return None };
+            require(called_intrinsic(after, at)?.starts_with("memcpy.p") && is_bare(after, id))?;
+            require(to == slot && from == source && after.context.is_zero(is_volatile))?;
+            require(after.context.as_int(length)?.to_u64()? == size)?;
+            self.explain(at)?;
+            at = self.next(at)?;
+        }
+        Some(at)
+    }
+
+    /// Walks the callee and its copy side by side. The copy of the entry's code is at `start`.
+    pub(super) fn pair_blocks(&mut self, start: Inst) -> Option<()> {
+        let Splice { after, callee, .. } = *self;
+        let (mut pending, mut starts) = (vec![(callee.entry(), start)], FxHashMap::default());
+        while let Some((block, mut at)) = pending.pop() {
+            require(!callee.is_address_taken(block))?;
+            let end = callee.terminator(block);
+            for inst in callee.insts(block).filter(|&inst| inst != end) {
+                if !self.slots.contains_key(&inst.into()) {
+                    at = self.pair_inst(inst, at)?;
+                }
+            }
+            self.ends.insert(after.block_of(at), block);
+            match callee[end].op {
+                Op::Ret => self.pair_return(end, at)?,
+                Op::Resume if self.landing().is_some() => {
+                    let target = self.explain_jump(at)?;
+                    require(*self.handler.get_or_insert(target) == target)?;
+                    self.resumes.push((after.block_of(at), callee[end].operands[0]));
+                }
+                _ => {
+                    self.explain(at)?;
+                    self.copies.insert(end, at);
+                    require(callee[end].blocks.len() == after[at].blocks.len())?;
+                    for (&old, &new) in callee[end].blocks.iter().zip(&after[at].blocks) {
+                        require(self.is_new_block(new))?;
+                        match starts.insert(old, new) {
+                            Some(known) => require(known == new)?,
+                            None => pending.push((old, after.insts(new).next()?)),
+                        }
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Gives the instruction that runs after the copy.
+    fn pair_inst(&mut self, inst: Inst, copy: Inst) -> Option<Inst> {
+        self.explain(copy)?;
+        self.copies.insert(inst, copy);
+        if !matches!((self.callee[inst].op, self.after[copy].op), (Op::Call(_), Op::Invoke(_))) {
+            return self.next(copy);
+        }
+        let [rest, unwind] = self.after[copy].blocks[..] else { return None };
+        require(Some(unwind) == self.landing() && self.is_new_block(rest))?;
+        require(self.after.single_pred(rest).is_some() && !self.after.has_phis(rest))?;
+        self.throwers.insert(self.after.block_of(copy));
+        self.after.insts(rest).next()
+    }
+
+    fn pair_return(&mut self, ret: Inst, mut at: Inst) -> Option<()> {
+        let is_ours = |slot: &Inst| self.started.contains(slot);
+        let ends = std::iter::successors(Some(at), |&inst| self.next(inst));
+        let ends =
+            ends.take_while(|&inst| marked(self.after, inst, "end").filter(is_ours).is_some());
+        for end in Vec::from_iter(ends) {
+            self.explain(end)?;
+            at = self.next(end)?;
+        }
+        let block = self.after.block_of(at);
+        // The caller's own code may follow at once. `compare_caller` sees that it is the right code.
+        let exit = if has(self.before, at) { block } else { self.explain_jump(at)? };
+        require(has(self.before, at) == (exit == self.before.block_of(self.call)))?;
+        require(self.returns.is_empty() || exit == self.exit)?;
+        self.exit = exit;
+        self.returns.push((block, self.callee[ret].operands.first().copied()));
+        Some(())
+    }
+
+    pub(super) fn explain_jump(&mut self, jump: Inst) -> Option<Block> {
+        self.explain(jump)?;
+        let data = &self.after[jump];
+        let is_plain = data.metadata.iter().all(|own| &self.after.context[own.kind] == "dbg");
+        (data.op == Op::Jump && is_plain).then(|| data.blocks[0])
+    }
+
+    pub(super) fn compare_copies(&self) -> Option<()> {
+        let Splice { after, callee, .. } = *self;
+        let outer_pad = self.landing().map(|block| &self.before[self.before.first_non_phi(block)]);
+        for (&inst, &copy) in &self.copies {
+            let (old, new) = (&callee[inst], &after[copy]);
+            let mut operands: Vec<Value> = match old.op {
+                Op::Phi => {
+                    let input = |pred| self.of_callee(old.incoming(*self.ends.get(pred)?)?);
+                    new.blocks.iter().map(input).collect::<Option<_>>()?
+                }
+                _ => {
+                    old.operands.iter().map(|&used| self.of_callee(used)).collect::<Option<_>>()?
+                }
+            };
+            require(match (old.op, new.op, outer_pad) {
+                (Op::Call(was), Op::Call(now), _) => {
+                    self.is_same_call(inst, was, now)
+                        && (outer_pad.is_none() || !self.may_unwind(inst, was))
+                }
+                (Op::Call(was) | Op::Invoke(was), Op::Invoke(now), _) => {
+                    self.is_same_call(inst, was, now)
+                }
+                // The unwinder must stop here for all that the caller's pad stops it for.
+                (Op::LandingPad { cleanup }, _, Some(outer)) => {
+                    let Op::LandingPad { cleanup: of_outer } = outer.op else { return None };
+                    operands.extend(outer.operands.iter().copied());
+                    new.op == Op::LandingPad { cleanup: cleanup || of_outer }
+                }
+                (
+                    Op::Alloca { .. } | Op::IndirectBr | Op::CatchSwitch { .. } | Op::CleanupPad,
+                    ..,
+                ) => false,
+                (was, now, _) => was == now,
+            })?;
+            let is_allowed = |attached: &Attachment| match &after.context[attached.kind] {
+                "dbg" => true,
+                // These speak of one run of the callee, and would say more of the caller.
+                "noalias" | "alias.scope" => false,
+                _ => old.metadata.contains(attached),
+            };
+            require((old.ty, old.flags, &operands[..]) == (new.ty, new.flags, &new.operands[..]))?;
+            require(new.metadata.iter().all(is_allowed))?;
+        }
+        Some(())
+    }
+
+    /// Whether it is undefined for an exception to leave the call that was inlined.
+    fn never_unwinds(&self) -> bool {
+        self.signatures().any(|own| self.before.context.has_attribute(own.attrs, "nounwind"))
+    }
+
+    /// Whether the call `inst` of the callee, or the function that it names, has `attribute`.
+    fn inner_call_has(&self, inst: Inst, id: CallId, attribute: &str) -> bool {
+        let context = &self.callee.context;
+        let declared =
+            match self.callee[inst].operands.last().and_then(|&own| context.const_kind(own)) {
+                Some(&ConstKind::Global(name)) => context.global(name),
+                _ => None,
+            };
+        let declared = declared.as_ref().and_then(|global| global.signature());
+        declared
+            .into_iter()
+            .chain([&context[id].signature])
+            .any(|own| context.has_attribute(own.attrs, attribute))
+    }
+
+    fn may_unwind(&self, inst: Inst, id: CallId) -> bool {
+        let is_quiet = called_intrinsic(self.callee, inst)
+            .is_some_and(|name| !name.starts_with("experimental.g"));
+        !(is_quiet || self.never_unwinds() || self.inner_call_has(inst, id, "nounwind"))
+    }
+
+    fn is_same_call(&self, inst: Inst, was: CallId, now: CallId) -> bool {
+        let context = &self.callee.context;
+        let (old, new) = (&context[was], &context[now]);
+        let is_tail_site = self.before[self.call]
+            .op
+            .call()
+            .is_some_and(|id| context[id].tail == Some(TailKind::Tail));
+        let has_copied_argument = self.slots.keys().any(|own| matches!(own, Value::Arg(_)));
+        let tail_holds = match new.tail {
+            Some(TailKind::Tail) => old.tail == new.tail && is_tail_site && !has_copied_argument,
+            Some(TailKind::MustTail) => false,
+            Some(TailKind::NoTail) | None => old.tail != Some(TailKind::MustTail),
+        };
+        // Only a call that leaves the callee when it unwinds can take over the callee's promise.
+        let may_gain = self.never_unwinds() && matches!(self.callee[inst].op, Op::Call(_));
+        let attributes = |attrs| {
+            let is_gained = move |own: &Attribute| {
+                may_gain
+                    && matches!(*own, Attribute::Keyword { name, .. } if &context[name] == "nounwind")
+            };
+            context.attributes(attrs).filter(move |own| !is_gained(own))
+        };
+        let intrinsic = called_intrinsic(self.callee, inst).unwrap_or("");
+        tail_holds
+            && old.bundles == new.bundles
+            && old.signature == Signature { attrs: old.signature.attrs, ..new.signature.clone() }
+            && attributes(old.signature.attrs).eq(attributes(new.signature.attrs))
+            && !self.inner_call_has(inst, was, "returns_twice")
+            && !OF_FRAME.iter().any(|family| intrinsic.starts_with(family))
+    }
+}
+
+fn is_slot(func: &Function, inst: Inst) -> bool {
+    matches!(func[inst].op, Op::Alloca { in_alloca: false, swift_error: false, .. })
+        && func[inst].operands.iter().all(|count| count.is_const())
+}
+
+/// Whether a call promises nothing.
+fn is_bare(func: &Function, id: CallId) -> bool {
+    let (call, is_empty) =
+        (&func.context[id], |&attrs| func.context.attributes(attrs).next().is_none());
+    call.tail.is_none()
+        && call.bundles.is_empty()
+        && call.signature.convention.is_none()
+        && call.signature.param_attrs.iter().chain([&call.signature.attrs]).all(is_empty)
+}
+
+/// The slot whose lifetime `inst` starts or ends, as `event` says.
+fn marked(func: &Function, inst: Inst, event: &str) -> Option<Inst> {
+    let name = called_intrinsic(func, inst)?.strip_prefix("lifetime.")?;
+    let [.., slot, _] = func[inst].operands[..] else { return None };
+    slot.as_inst().filter(|_| name.starts_with(event) && func[inst].ty == Type::Void)
+}
