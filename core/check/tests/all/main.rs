@@ -1,6 +1,7 @@
 //! One binary for all of this crate's tests, since each one links the whole core.
 
 mod differential;
+mod inlining;
 mod laws;
 mod operations;
 mod pairs;
@@ -10,10 +11,18 @@ mod random_ir;
 mod random_pipelines;
 mod steps;
 
+use std::rc::Rc;
+
 use phiscope_ir::Function;
+use phiscope_trace::Callees;
 
 fn functions(text: &str) -> Vec<Function> {
-    let module = phiscope_llvm::read(text).unwrap_or_else(|error| panic!("{error}"));
-    let function = |index| module.function(index).unwrap_or_else(|error| panic!("{error}"));
+    let module = Rc::new(phiscope_llvm::read(text).unwrap_or_else(|error| panic!("{error}")));
+    let callees = Callees::new(module.clone());
+    let function = |index| {
+        let mut func = module.function(index).unwrap_or_else(|error| panic!("{error}"));
+        callees.show_to(&mut func);
+        func
+    };
     (0..module.functions().len()).map(function).collect()
 }

@@ -4,7 +4,7 @@ use phiscope_check::{Surroundings, Verdict, find_fault};
 use phiscope_ir::{BinaryOp, Editor, Flags, Function, Inst, Op, verify};
 use phiscope_llvm::{bare_name, print_function};
 use phiscope_test_files::{File, files};
-use phiscope_trace::{Choice, ConditionKind, Pipeline, Trace, rule_named};
+use phiscope_trace::{Callees, Choice, ConditionKind, Pipeline, Trace, direct_calls, rule_named};
 
 use crate::{functions, random_ir, random_pipelines};
 
@@ -27,9 +27,14 @@ fn chosen_rule() -> Option<String> {
     std::env::var("PHISCOPE_RULE").ok()
 }
 
-/// The examples and random functions call only what is declared.
+/// Only a step that inlines is shown the other functions. The rest must hold whatever those do.
 fn check_step(before: &Function, after: &Function) -> Verdict {
-    phiscope_check::check_step(before, after, &Surroundings::default())
+    let callees = Callees::of(after).filter(|callees| {
+        let calls = |func| direct_calls(func).filter(|&(_, name)| callees.defines(name));
+        calls(before).any(|(call, _)| !after.has_inst(call))
+    });
+    let module = callees.map(|callees| Surroundings::of(callees.module()));
+    phiscope_check::check_step(before, after, &module.unwrap_or_default())
 }
 
 struct Step {
@@ -133,7 +138,7 @@ fn forcing_past_a_condition_of_correctness_is_wrong() {
         for before in all {
             let name = bare_name(&before.context, before.name).into_owned();
             let condition = rule.conditions.iter().find(|it| Some(it.id) == name.split('.').next());
-            if condition.unwrap().kind != ConditionKind::Correct {
+            if name.starts_with("callee.") || condition.unwrap().kind != ConditionKind::Correct {
                 continue;
             }
             let force = |site| {

@@ -65,7 +65,9 @@ impl Task for Write {
         let verdict = comparison.verdict(subject.module());
         let sentence = say!("{verdict}", verdict = verdict.sentence());
         Some(match verdict {
-            Verdict::Proved | Verdict::Tested { .. } => Mark::right(sentence),
+            Verdict::Proved | Verdict::ProvedGiven { .. } | Verdict::Tested { .. } => {
+                Mark::right(sentence)
+            }
             Verdict::Wrong(found) if found.arguments.iter().any(|it| it.1 == "poison") => {
                 let aside = " A caller may pass poison, an invalid value that makes most results computed \
                      from it poison too.";
