@@ -13,6 +13,7 @@ use phiscope_ir::{
     Block, CompoundType, Function, Inst, Name, Op, Provenance, SourceNames, Type, Value, Variable,
     Version,
 };
+use phiscope_rules::inline::INLINE_CALL;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Trace;
@@ -160,6 +161,9 @@ impl Namer {
         touched.sort_unstable();
         touched.dedup();
         if touched.contains(&func.entry()) {
+            if trace.steps()[state - 1].id() == INLINE_CALL.id {
+                self.follow_inlined_slots(func);
+            }
             self.name_new_slots(func, &provenance);
         }
         provenance.into_iter().for_each(|fact| self.inherit(func, fact));
@@ -184,6 +188,18 @@ impl Namer {
         for assignment in &assignments {
             let had_slot = promoted.contains(&assignment.slot) || func.has_inst(assignment.slot);
             self.name(func, assignment, assignments.len() == 1, had_slot);
+        }
+    }
+
+    /// A callee's variable is a variable of the caller from now on: `%x.addr.i` is `x_i`.
+    fn follow_inlined_slots(&mut self, func: &Function) {
+        for slot in slots(func) {
+            let stem = stem(func, slot);
+            if self.slot_of_stem.insert(stem.clone(), slot).is_none() {
+                let name = stem.replace(".addr.", ".").replace('.', "_");
+                self.names.variables.entry(slot).or_insert_with(|| Variable::named(name));
+                self.slots.push(slot);
+            }
         }
     }
 

@@ -4,48 +4,21 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use phiscope_analysis::Analyses;
-use phiscope_ir::{EntityRef, Function, Inst, Linking, Name};
+use phiscope_ir::{EntityRef, Function, Inst};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::call_graph::{CallGraph, Node};
+use super::call_graph::Node;
 use super::components::{Component, Components};
 use super::copy::{NewCall, inline_and_prune};
 use super::frequencies::Frequencies;
-use super::mentions::{Uses, add_uses, all_insts, each_global, each_use, initializer};
-use super::visit::{Ban, Mark, Visit, Visiting, passed_functions};
+use super::mentions::{Uses, all_insts, each_use};
+use super::plan::{Plan, Record};
+use super::visit::{Ban, Visit, Visiting, passed_functions};
 use super::{INLINE_CALL, called_function, direct_calls};
-use crate::{Driver, Options, PassState, Search, Site};
+use crate::{Driver, PassState, Search, Site};
 
 /// The most instructions that are copied in one module. `alwaysinline` can double them at each level.
 const MAX_COPIED: usize = 4_000_000;
-
-/// What the inliner did in a module.
-pub struct Plan {
-    graph: CallGraph,
-    functions: Vec<Record>,
-    /// The components of the call graph before any inlining, bottom-up.
-    components: Vec<Vec<Name>>,
-    options: Options,
-    uses: Uses,
-    copied: usize,
-}
-
-/// One function.
-struct Record {
-    original: Rc<Function>,
-    body: Rc<Function>,
-    is_reached: bool,
-    /// The first member of its component, once that is finished.
-    leader: Node,
-    is_discardable: bool,
-    is_deleted: bool,
-    is_recursive: bool,
-    frequencies: Option<Rc<Frequencies>>,
-    marks: FxHashMap<Inst, Mark>,
-    /// The last visit to each call.
-    visits: FxHashMap<Inst, Rc<Visit>>,
-    inlined: Vec<Rc<Visit>>,
-}
 
 /// A call that waits to be visited.
 #[derive(Clone, Copy)]
@@ -69,43 +42,7 @@ struct Round {
 }
 
 impl Plan {
-    pub(super) fn new(bodies: Vec<Rc<Function>>, linking: &Linking, options: &Options) -> Plan {
-        let (graph, mut uses) = (CallGraph::new(&bodies, linking), Uses::default());
-        bodies.iter().for_each(|func| add_uses(func, &mut uses));
-        if let Some(context) = bodies.first().map(|func| &func.context) {
-            for value in linking.variables.iter().filter_map(|&name| initializer(context, name)) {
-                each_global(context, value, &mut |name| *uses.entry(name).or_default() += 1);
-            }
-        }
-        let discardable: FxHashSet<&Name> = linking.discardable.iter().collect();
-        let record = |(node, body): (Node, Rc<Function>)| Record {
-            is_reached: false,
-            leader: node,
-            is_discardable: discardable.contains(&body.name),
-            is_deleted: false,
-            is_recursive: graph.callees(node).any(|callee| callee == node),
-            frequencies: None,
-            marks: FxHashMap::default(),
-            visits: FxHashMap::default(),
-            inlined: Vec::new(),
-            original: body.clone(),
-            body,
-        };
-        let functions = bodies.into_iter().enumerate().map(record).collect();
-        let (order, options) = (graph.bottom_up(), options.clone());
-        let mut plan = Plan { graph, functions, components: Vec::new(), options, uses, copied: 0 };
-        for group in order {
-            for members in &group {
-                members.iter().for_each(|&node| plan.functions[node].is_reached = true);
-                let names = members.iter().map(|&node| plan.functions[node].body.name).collect();
-                plan.components.push(names);
-            }
-            plan.visit_group(Components::new(group));
-        }
-        plan
-    }
-
-    fn visit_group(&mut self, mut components: Components) {
+    pub(super) fn visit_group(&mut self, mut components: Components) {
         // A function that has split a component by inlining may not inline from it again.
         let (mut splitters, mut repeated) = (FxHashSet::default(), None);
         while let Some(first) = components.worklist.pop() {
@@ -271,49 +208,5 @@ fn count(uses: &mut Uses, func: &Function, insts: impl Iterator<Item = Inst>, ch
             let count = uses.entry(name).or_default();
             *count = count.saturating_add_signed(change);
         });
-    }
-}
-
-/// What came of it.
-impl Plan {
-    fn record(&self, name: Name) -> Option<&Record> {
-        Some(&self.functions[*self.graph.nodes.get(&name)?])
-    }
-
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
-    /// The function as the inliner found it.
-    pub fn original(&self, name: Name) -> Option<&Function> {
-        Some(&self.record(name)?.original)
-    }
-
-    /// The function as the inliner left it.
-    pub fn body(&self, name: Name) -> Option<Rc<Function>> {
-        Some(self.record(name)?.body.clone())
-    }
-
-    /// The components of the call graph before any inlining, bottom-up.
-    pub fn components(&self) -> &[Vec<Name>] {
-        &self.components
-    }
-
-    /// The calls that were inlined into `caller`, in order.
-    pub fn inlined_in(&self, caller: Name) -> Vec<Rc<Visit>> {
-        self.record(caller).map(|record| record.inlined.clone()).unwrap_or_default()
-    }
-
-    pub(super) fn visit(&self, caller: Name, call: Inst) -> Option<Rc<Visit>> {
-        self.record(caller)?.visits.get(&call).cloned()
-    }
-
-    pub(super) fn reaches(&self, name: Name) -> bool {
-        self.record(name).is_some_and(|record| record.is_reached)
-    }
-
-    /// Whether the function lost its last use, and no other module can need it.
-    pub fn deletes(&self, name: Name) -> bool {
-        self.record(name).is_some_and(|record| record.is_deleted)
     }
 }

@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use phiscope_analysis::{Analyses, Analysis, DependsOn};
-use phiscope_ir::{Block, EntityRef, Function, Inst, Op, Phis};
+use phiscope_ir::{Block, EntityRef, Function, Inst, Phis};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::splice::{ids_before_copies, reachable_blocks};
+use super::splice::{has_markers, ids_before_copies, is_slot, reachable_blocks};
 use super::visit::{Visit, Visiting};
 use super::{
     INLINE_CALL, fold_inlined_branch, merge_inlined_blocks, remove_inlined_dead_blocks,
@@ -118,6 +118,15 @@ pub(super) fn inline_and_prune(driver: &mut Driver, visit: Rc<Visit>) -> Option<
     copy.folds_only_constants = false;
     driver.remember_as(Pruning(Some(copy)));
     simplify(driver, copy);
+    let blocks = reachable_blocks(&callee);
+    let originals: Vec<Inst> = blocks.iter().flat_map(|&block| callee.insts(block)).collect();
+    let first_copy = first_inst + ids_before_copies(driver.func(), call, exit.is_some());
+    for (id, &original) in (first_copy..).zip(&originals) {
+        // The callee's own lifetime markers count as uses.
+        if is_slot(&callee, original) && !has_markers(&callee, original) {
+            driver.attempt(&remove_inlined_slot::RULE, Site::Inst(Inst::new(id)));
+        }
+    }
 
     let func = driver.func();
     let ranks: FxHashMap<Block, usize> = copy.blocks(func).into_iter().zip(1..).collect();
@@ -132,9 +141,7 @@ pub(super) fn inline_and_prune(driver: &mut Driver, visit: Rc<Visit>) -> Option<
     }
     driver.remember_as(Pruning(None));
 
-    let (func, blocks) = (driver.func(), reachable_blocks(&callee));
-    let originals: Vec<Inst> = blocks.iter().flat_map(|&block| callee.insts(block)).collect();
-    let first_copy = first_inst + ids_before_copies(func, call, exit.is_some());
+    let func = driver.func();
     let new_call = |call: Inst| NewCall {
         call,
         original: originals.get(call.index() - first_copy).copied(),
@@ -178,10 +185,5 @@ fn simplify(driver: &mut Driver, copy: InlinedCopy) {
     driver.attempt(&remove_inlined_dead_blocks::RULE, Site::Function);
     for block in copy.blocks(driver.func()).into_iter().chain(copy.handler) {
         driver.attempt(&merge_inlined_blocks::RULE, Site::Block(block));
-    }
-    for inst in copy.insts(driver.func()) {
-        if matches!(driver.func()[inst].op, Op::Alloca { .. }) {
-            driver.attempt(&remove_inlined_slot::RULE, Site::Inst(inst));
-        }
     }
 }

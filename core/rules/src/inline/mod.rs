@@ -7,7 +7,7 @@
 //! | File | Holds |
 //! |---|---|
 //! | `callees` | The bodies of the other functions, as they are at this point of the pipeline |
-//! | `call_graph`, `components`, `bottom_up` | The order in which calls are visited |
+//! | `call_graph`, `components`, `bottom_up`, `plan` | The order in which calls are visited, and what came of each visit |
 //! | `inline_call`, `obstacles`, `cost`, `limit`, `frequencies` | Whether a call is inlined |
 //! | `splice`, `site_details`, `unwinding` | How it is inlined |
 //! | `copy`, and the other rules | How the copy is pruned for this call's arguments |
@@ -25,6 +25,7 @@ mod limit;
 mod mentions;
 mod merge_inlined_blocks;
 mod obstacles;
+mod plan;
 mod remove_inlined_dead_blocks;
 mod remove_inlined_slot;
 mod simplify_inlined_instruction;
@@ -38,12 +39,12 @@ use std::rc::Rc;
 use phiscope_analysis::{Analyses, Analysis, DependsOn};
 use phiscope_ir::Function;
 
-pub use bottom_up::Plan;
 pub use callees::Callees;
 pub use cost::{Charge, Estimate, Item};
 pub use inline_call::RULE as INLINE_CALL;
 pub use limit::{Limit, LimitKind};
 pub use mentions::{called_function, direct_calls};
+pub use plan::Plan;
 pub use visit::Visit;
 
 use crate::{Driver, Options, Pass, Site, Step};

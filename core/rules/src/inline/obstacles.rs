@@ -39,6 +39,7 @@ pub(super) fn unusual_call(func: &Function, call: Inst) -> Option<&'static str> 
             "passes an argument in a special place"
         }
         () if func[call].blocks.get(1).is_some_and(is_funclet) => "unwinds to a funclet",
+        () if func[call].blocks.get(1) == Some(&func.block_of(call)) => "unwinds to its own block",
         () => return None,
     })
 }

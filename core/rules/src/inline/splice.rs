@@ -78,7 +78,7 @@ pub(super) fn splice(edit: &mut Editor, call: Inst, callee: &Function) {
         edit.move_inst(slot, Position::Top(edit.entry()));
     }
     slots.splice(0..0, passed_by_value.iter().map(|&(slot, _)| slot));
-    slots.retain(|&slot| needs_markers(edit, slot));
+    slots.retain(|&slot| size_of(edit, slot) != Some(0) && !has_markers(edit, slot));
     slots.iter().for_each(|&slot| mark_lifetime(edit, "start", slot, start));
     passed_by_value.into_iter().for_each(|(slot, source)| fill(edit, slot, source, start));
 
@@ -129,9 +129,8 @@ fn size_of(func: &Function, slot: Inst) -> Option<u64> {
     func.context.alloc_size(ty)
 }
 
-fn needs_markers(func: &Function, slot: Inst) -> bool {
-    size_of(func, slot) != Some(0)
-        && !func.users(slot).any(|user| is_intrinsic(func, user, "lifetime.start"))
+pub(super) fn has_markers(func: &Function, slot: Inst) -> bool {
+    func.users(slot).any(|user| is_intrinsic(func, user, "lifetime.start"))
 }
 
 fn address_space(func: &Function, pointer: Value) -> u32 {

@@ -4,7 +4,9 @@
 //! it would disappear or needs no machine code. Blocks that cannot run cost nothing.
 //! `opt -passes='print<inline-cost>'` prints LLVM's own figures.
 
+mod calls;
 mod instructions;
+mod items;
 mod pointers;
 mod switches;
 
@@ -14,6 +16,7 @@ use phiscope_analysis::{is_intrinsic, is_removable};
 use phiscope_ir::{Block, EntitySet, Function, Inst, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::items::{Charge, Item};
 use self::pointers::Pointers;
 use super::fold_inlined_branch::taken_edge;
 use super::limit::{Limit, LimitKind, Threshold};
@@ -44,43 +47,6 @@ pub(super) enum Veto {
     Recursive,
     LargeFrame,
     NoDuplicate,
-}
-
-#[derive(Clone, Copy)]
-pub struct Item {
-    /// An instruction of the callee, unless the item is about the call itself.
-    pub inst: Option<Inst>,
-    pub charge: Charge,
-    pub cost: i64,
-}
-
-/// Why an item costs what it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Charge {
-    /// The call and the passing of its arguments go away.
-    SavedCall,
-    /// The callee itself can be deleted afterwards.
-    LastCall,
-    ColdConvention,
-    /// The call came from following a cycle of calls, so the whole cost is multiplied.
-    Repetition,
-    Instruction,
-    Call,
-    Switch,
-    /// It needs no machine code.
-    Free,
-    /// With these arguments it gives this constant.
-    Constant(Value),
-    /// With these arguments it is one of its operands.
-    Simplified,
-    /// With these arguments it always goes here.
-    KnownBranch(Block),
-    /// It uses a stack slot of the caller, which can become a variable.
-    CallersSlot,
-    RepeatedLoad,
-    FirstReturn,
-    /// The instruction before it has undone savings that were counted earlier.
-    LostSavings,
 }
 
 /// How much of an estimate is wanted.
