@@ -21,13 +21,15 @@
 //! ```
 //!
 //! `encode` says what instructions mean, in the terms of `solver`; `proof` puts the questions;
-//! `attempts` chooses which to put; `spliced` proves inlining; and `testing` runs both functions in the interpreter.
+//! `attempts` chooses which to put; `spliced` and `merged` prove two kinds of step
+//! without the solver; and `testing` runs both functions in the interpreter.
 
 mod align;
 mod attempts;
 mod encode;
 mod exposure;
 mod inline;
+mod merged;
 mod proof;
 mod solver;
 mod spliced;
@@ -89,6 +91,9 @@ pub fn check_step_given(
             return Verdict::ProvedGiven { callee };
         }
     }
+    if merged::is_merged([before, after]) {
+        return Verdict::Proved;
+    }
     let mut attempts = Attempts::on_step([before, after], surroundings);
     // Most proofs are quick. Before a long one, see whether the step is plainly wrong.
     if attempts.prove_quickly().is_ok() {
@@ -135,8 +140,17 @@ pub fn pair_names(name: &str) -> Option<[String; 2]> {
 
 /// Tries a step in the interpreter and attempts no proof, so it is a check on the prover.
 pub fn find_fault(before: &Function, after: &Function) -> Option<Counterexample> {
-    let (alone, hint) = (Surroundings::default(), Hint::default());
-    let mut tester = Tester::new([before, after], Some(Default::default()), &alone);
+    find_fault_in(before, after, &Surroundings::default())
+}
+
+/// The same, where the step depends on what the module's other functions do.
+pub fn find_fault_in(
+    before: &Function,
+    after: &Function,
+    surroundings: &Surroundings,
+) -> Option<Counterexample> {
+    let hint = Hint::default();
+    let mut tester = Tester::new([before, after], Some(Default::default()), surroundings);
     tester.search(&hint, POISON_TRIALS, true).or_else(|| tester.search(&hint, POISON_TRIALS, false))
 }
 

@@ -6,6 +6,7 @@
 
 mod callee;
 mod caller;
+mod calls;
 
 use phiscope_ir::{AttributeValue, Attrs, Block, ConstKind, Function, Inst, Name, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -148,3 +148,34 @@ fn the_steps_on_random_callees_are_valid_and_proved() {
     }
     assert!(all > 200 && proved * 100 >= all * 95, "only {proved} of {all} steps are proved");
 }
+
+#[test]
+fn no_mistake_in_a_merge_is_proved() {
+    let text = "declare void @show(i32)
+        define void @f(i32 %x, i32 %y) {
+        entry:
+          call void @show(i32 %x)
+          br label %next
+        next:
+          %only = phi i32 [ %y, %entry ]
+          %sum = add i32 %only, 1
+          call void @show(i32 %sum)
+          call void @show(i32 %only)
+          ret void
+        }";
+    let before = functions(text).remove(0);
+    let mut after = before.clone();
+    Pipeline::parse("merge-inlined-blocks").unwrap().run(&mut after).unwrap();
+    assert_eq!((after.blocks().count(), verdict(&before, &after, &before)), (1, Verdict::Proved));
+    let insts = after.insts(after.entry());
+    let mutants: Vec<Function> = insts.flat_map(|inst| mistakes(&after, inst)).collect();
+    assert!(mutants.len() >= 15, "only {} mistakes were made", mutants.len());
+    for mutant in mutants {
+        assert_ne!(
+            verdict(&before, &mutant, &before).word(),
+            "proved",
+            "{}",
+            print_function(&mutant)
+        );
+    }
+}
