@@ -47,6 +47,24 @@ fn opt_without_passes_changes_nothing() {
 }
 
 #[test]
+fn inlining_gives_a_function_the_same_code_alone_as_with_the_whole_module() {
+    let text = include_str!("../../../core/trace/tests/inlining/order.ll");
+    let run = |args: &str| finish(start(&format!("{args} - -p mem2reg,inline")), text).1;
+    let (whole, steps) = (run("opt"), run("steps"));
+    for name in ["top", "second", "parity"] {
+        let body = |module: &str| {
+            let rest = module.split_once(&format!(" @{name}(")).unwrap().1;
+            rest.split_once('}').unwrap().0.to_owned()
+        };
+        assert_eq!(body(&run(&format!("opt -f {name}"))), body(&whole));
+        assert!(steps.contains(&run(&format!("steps -f {name}"))));
+    }
+    assert!(!whole.contains("@shared") && whole.contains("define internal i32 @kept"));
+    assert!(run("opt -f second").contains("define internal i32 @shared"));
+    assert!(run("check -f top").contains("assuming that the earlier steps in @middle"));
+}
+
+#[test]
 fn opt_runs_the_passes_on_every_function_or_on_one() {
     assert!(!printed("opt - -p mem2reg").contains("alloca"));
     assert_eq!(printed("opt - -passes=mem2reg"), printed("opt - -p mem2reg"));

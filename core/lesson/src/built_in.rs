@@ -23,6 +23,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { id: "hoisting-and-sinking", title: "Hoisting and sinking" },
     BuiltIn { id: "switches", title: "From switches to tables" },
     BuiltIn { id: "jump-threading", title: "Jump threading" },
+    BuiltIn { id: "inlining", title: "Inlining" },
     BuiltIn { id: "leaving-ssa", title: "Leaving SSA" },
     BuiltIn { id: "your-own-pass", title: "Debugging your own pass" },
 ];

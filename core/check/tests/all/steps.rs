@@ -1,6 +1,6 @@
 //! The rules' steps are proved, and steps that are broken on purpose are not.
 
-use phiscope_check::{Surroundings, Verdict, find_fault};
+use phiscope_check::{Counterexample, Surroundings, Verdict, find_fault_in};
 use phiscope_ir::{BinaryOp, Editor, Flags, Function, Inst, Op, verify};
 use phiscope_llvm::{bare_name, print_function};
 use phiscope_test_files::{File, files};
@@ -28,13 +28,20 @@ fn chosen_rule() -> Option<String> {
 }
 
 /// Only a step that inlines is shown the other functions. The rest must hold whatever those do.
-fn check_step(before: &Function, after: &Function) -> Verdict {
+fn surroundings<'f>(before: &Function, after: &'f Function) -> Surroundings<'f> {
     let callees = Callees::of(after).filter(|callees| {
         let calls = |func| direct_calls(func).filter(|&(_, name)| callees.defines(name));
         calls(before).any(|(call, _)| !after.has_inst(call))
     });
-    let module = callees.map(|callees| Surroundings::of(callees.module()));
-    phiscope_check::check_step(before, after, &module.unwrap_or_default())
+    callees.map(|callees| Surroundings::of(callees.module())).unwrap_or_default()
+}
+
+fn check_step(before: &Function, after: &Function) -> Verdict {
+    phiscope_check::check_step(before, after, &surroundings(before, after))
+}
+
+fn find_fault(before: &Function, after: &Function) -> Option<Counterexample> {
+    find_fault_in(before, after, &surroundings(before, after))
 }
 
 struct Step {

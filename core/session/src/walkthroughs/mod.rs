@@ -5,6 +5,7 @@
 //! some edits, and [`Findings`]. So the page, links and lessons show any of them.
 
 pub(crate) mod dataflow;
+mod inlining;
 mod mark_and_sweep;
 mod moves;
 pub mod ssa_construction;
@@ -17,8 +18,12 @@ use phiscope_trace::Trace;
 
 use crate::findings::{Annotator, Findings};
 
-static OF_STEPS: [Walkthrough; 3] =
-    [ssa_construction::WALKTHROUGH, mark_and_sweep::WALKTHROUGH, moves::WALKTHROUGH];
+static OF_STEPS: [Walkthrough; 4] = [
+    ssa_construction::WALKTHROUGH,
+    mark_and_sweep::WALKTHROUGH,
+    inlining::WALKTHROUGH,
+    moves::WALKTHROUGH,
+];
 
 #[derive(Clone, Copy)]
 pub struct Walkthrough {

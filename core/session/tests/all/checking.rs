@@ -1,6 +1,6 @@
 //! Runs and verdicts, through the bytes that the two workers would carry.
 
-use phiscope_check::{Surroundings, check_step};
+use phiscope_check::{Surroundings, check_step_given};
 use phiscope_judge::{
     CheckRewrite, CheckStep, Difference, Grade, Judge, Judgement, RunOn, Suggest,
 };
@@ -10,7 +10,7 @@ use phiscope_session::checking::{AskChecker, Prepared, Run};
 use phiscope_session::questions::{Ask, Listing};
 use phiscope_session::{Query, Request, Response, Session, decode, encode};
 use phiscope_test_files::{File, files};
-use phiscope_trace::{Pipeline, Trace};
+use phiscope_trace::{Callees, Pipeline, Trace, inlined_body};
 
 const LOOP: &str = include_str!("../../../../examples/loop.ll");
 const PAIR: &str = include_str!("../../../../examples/tempting-rewrite.ll");
@@ -230,17 +230,20 @@ fn the_replay_of_an_unknown_verdict_blames_neither_run() {
 /// trace and the checker. Gives the verdicts.
 fn verdicts_both_ways(text: &str, pipeline: &str) -> Vec<Grade> {
     let (mut workers, mut grades) = (read(text), Vec::new());
-    let module = phiscope_llvm::read(text).unwrap();
+    let module = std::rc::Rc::new(phiscope_llvm::read(text).unwrap());
     for function_index in 0..module.functions().len() {
         let query = Query { recipe: Recipe::new(pipeline), function_index, ..Query::default() };
-        let func = module.function(function_index).unwrap();
+        let mut func = module.function(function_index).unwrap();
+        Callees::new(module.clone()).show_to(&mut func);
         let mut trace = Trace::record(func, &Pipeline::parse(pipeline).unwrap());
         for step in 1..=workers.trace(query) {
             let [before, after] = [step - 1, step].map(|state| {
                 trace.seek(state);
                 trace.function().clone()
             });
-            let direct = check_step(&before, &after, &Surroundings::of(&module));
+            let inlined = inlined_body(&before, &trace.steps()[step - 1]);
+            let direct =
+                check_step_given(&before, &after, inlined.as_deref(), &Surroundings::of(&*module));
             let sent = ask(&mut workers, step, CheckStep).unwrap();
             assert_eq!(
                 sent.sentence,
@@ -251,6 +254,15 @@ fn verdicts_both_ways(text: &str, pipeline: &str) -> Vec<Grade> {
         }
     }
     grades
+}
+
+#[test]
+fn the_checkers_worker_is_sent_the_callee_that_was_inlined() {
+    let text = include_str!("../../../trace/tests/inlining/order.ll");
+    let grades = verdicts_both_ways(text, "mem2reg,inline");
+    assert!(grades.len() > 10 && grades.iter().all(|&grade| grade == Grade::Proved));
+    let verdict = ask(&mut open(text, "mem2reg,inline", Script::default()), 1, CheckStep).unwrap();
+    assert!(verdict.sentence.contains("assuming that the earlier steps in @middle"));
 }
 
 #[test]

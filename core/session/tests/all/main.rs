@@ -6,6 +6,7 @@ mod dataflow;
 mod excerpts;
 mod exports;
 mod imported;
+mod inlining;
 mod labels;
 mod large;
 mod questions;
