@@ -24,6 +24,7 @@ pub mod dce;
 pub mod early_cse;
 pub mod gvn;
 pub mod instcombine;
+pub mod inline;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lazy_code_motion;
@@ -50,6 +51,7 @@ pub use step::{BY_HAND, Cause, Heading, IMPORTED, Imported, Match, Step};
 pub static PASSES: &[&Pass] = &[
     &mem2reg::PASS,
     &sroa::PASS,
+    &inline::PASS,
     &instsimplify::PASS,
     &instcombine::PASS,
     &simplifycfg::PASS,

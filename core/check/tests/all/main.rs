@@ -2,6 +2,7 @@
 
 mod aliasing;
 mod differential;
+mod inlining;
 mod laws;
 mod operations;
 mod own_laws;
@@ -13,10 +14,18 @@ mod random_pipelines;
 mod slots;
 mod steps;
 
+use std::rc::Rc;
+
 use phiscope_ir::Function;
+use phiscope_trace::Callees;
 
 fn functions(text: &str) -> Vec<Function> {
-    let module = phiscope_llvm::read(text).unwrap_or_else(|error| panic!("{error}"));
-    let function = |index| module.function(index).unwrap_or_else(|error| panic!("{error}"));
+    let module = Rc::new(phiscope_llvm::read(text).unwrap_or_else(|error| panic!("{error}")));
+    let callees = Callees::new(module.clone());
+    let function = |index| {
+        let mut func = module.function(index).unwrap_or_else(|error| panic!("{error}"));
+        callees.show_to(&mut func);
+        func
+    };
     (0..module.functions().len()).map(function).collect()
 }

@@ -8,6 +8,7 @@ pub(crate) mod dataflow;
 mod global_numbering;
 mod mark_and_sweep;
 mod lazy_code_motion;
+mod inlining;
 mod moves;
 mod sccp;
 mod slices;
@@ -31,6 +32,7 @@ static OF_STEPS: &[Walkthrough] = &[
     value_tables::local::WALKTHROUGH,
     sccp::WALKTHROUGH,
     lazy_code_motion::WALKTHROUGH,
+    inlining::WALKTHROUGH,
     moves::WALKTHROUGH,
 ];
 

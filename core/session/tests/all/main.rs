@@ -8,6 +8,7 @@ mod excerpts;
 mod exports;
 mod gvn;
 mod imported;
+mod inlining;
 mod labels;
 mod large;
 mod own_law;
