@@ -117,17 +117,7 @@ impl Input {
         };
         let module = Rc::new(module);
         let callees = Callees::new(module.clone());
-        Ok(Input {
-            label,
-            module,
-            callees,
-            language,
-            source,
-            pipeline,
-            recipe,
-            chosen,
-            remarks,
-        })
+        Ok(Input { label, module, callees, language, source, pipeline, recipe, chosen, remarks })
     }
 
     pub fn locate(&self, error: ReadError) -> Error {

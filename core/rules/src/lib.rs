@@ -23,8 +23,8 @@ pub mod codegenprepare;
 pub mod dce;
 pub mod early_cse;
 pub mod gvn;
-pub mod instcombine;
 pub mod inline;
+pub mod instcombine;
 pub mod instsimplify;
 pub mod jump_threading;
 pub mod lazy_code_motion;
@@ -47,24 +47,24 @@ pub use rule::{Finder, Finding, Rewrite, Rule, Site};
 pub use search::{Check, Condition, ConditionKind, Interest, Search};
 pub use step::{BY_HAND, Cause, Heading, IMPORTED, Imported, Match, Step};
 
-/// Every pass. Each lists its own rules.
+/// Every pass, in the order in which they usually run. Each lists its own rules.
 pub static PASSES: &[&Pass] = &[
     &mem2reg::PASS,
     &sroa::PASS,
     &inline::PASS,
+    &tailcallelim::PASS,
     &instsimplify::PASS,
+    &lvn::PASS,
+    &early_cse::PASS,
+    &sccp::PASS,
     &instcombine::PASS,
+    &gvn::PASS,
+    &lazy_code_motion::PASS,
     &simplifycfg::PASS,
     &jump_threading::PASS,
-    &sccp::PASS,
     &dce::PASS,
     &adce::PASS,
     &own_law::PASS,
-    &early_cse::PASS,
-    &gvn::PASS,
-    &lvn::PASS,
-    &tailcallelim::PASS,
-    &lazy_code_motion::PASS,
     &codegenprepare::PASS,
     &out_of_ssa::PASS,
 ];

@@ -11,8 +11,8 @@ mod why;
 pub use by_hand::{Choice, Opportunity, opportunities};
 pub use import::ImportError;
 pub use phiscope_import::Flaw;
-pub use phiscope_rules::own_law;
 pub use phiscope_rules::inline::{Callees, direct_calls};
+pub use phiscope_rules::own_law;
 pub use phiscope_rules::{
     BY_HAND, Check, Condition, ConditionKind, Entity, Heading, IMPORTED, Imported, Interest, Knob,
     MAX_STEPS, Match, PASSES, Pass, Rule, Sentence, Site, Step, rule_named, rules,

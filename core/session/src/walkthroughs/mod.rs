@@ -6,9 +6,9 @@
 
 pub(crate) mod dataflow;
 mod global_numbering;
-mod mark_and_sweep;
-mod lazy_code_motion;
 mod inlining;
+mod lazy_code_motion;
+mod mark_and_sweep;
 mod moves;
 mod sccp;
 mod slices;

@@ -15,20 +15,19 @@ use super::{Invocation, Pipeline};
 /// Passes that users may well try, which LLVM has and Phiscope does not.
 const OTHER_LLVM_PASSES: &str = "\
     aggressive-instcombine always-inline argpromotion attributor bdce break-crit-edges \
-    called-value-propagation callsite-splitting chr consthoist constmerge \
-    constraint-elimination correlated-propagation deadargelim default dfa-jump-threading \
-    div-rem-pairs dot-cfg dot-cfg-only dot-dom dot-post-dom dse early-cse fix-irreducible \
-    flatten-cfg float2int forceattrs function-attrs globaldce globalopt guard-widening gvn \
-    gvn-hoist gvn-sink hotcoldsplit indvars infer-alignment inferattrs inline \
-    instcount instnamer internalize ipsccp irce lcssa licm lint loop-deletion \
-    loop-distribute loop-flatten loop-fusion loop-idiom loop-instsimplify loop-interchange \
-    loop-load-elim loop-predication loop-reduce loop-rotate loop-simplify \
+    called-value-propagation callsite-splitting chr consthoist constmerge constraint-elimination \
+    correlated-propagation deadargelim default dfa-jump-threading div-rem-pairs dot-cfg \
+    dot-cfg-only dot-dom dot-post-dom dse fix-irreducible flatten-cfg float2int forceattrs \
+    function-attrs globaldce globalopt guard-widening gvn-hoist gvn-sink hotcoldsplit indvars \
+    infer-alignment inferattrs instcount instnamer internalize ipsccp irce lcssa licm lint \
+    loop-deletion loop-distribute loop-flatten loop-fusion loop-idiom loop-instsimplify \
+    loop-interchange loop-load-elim loop-predication loop-reduce loop-rotate loop-simplify \
     loop-simplifycfg loop-sink loop-unroll loop-unroll-and-jam loop-unroll-full loop-vectorize \
     loop-versioning lower-atomic lower-expect lower-invoke lower-switch memcpyopt mergefunc \
     mergeicmps mergereturn mldst-motion nary-reassociate newgvn partial-inliner print \
-    reassociate reg2mem scalarizer sccp select-optimize simple-loop-unswitch sink slp-vectorizer \
-    slsr speculative-execution sroa strip strip-dead-prototypes structurizecfg tailcallelim \
-    unify-loop-exits unreachableblockelim vector-combine view-cfg";
+    reassociate reg2mem scalarizer select-optimize simple-loop-unswitch sink slp-vectorizer slsr \
+    speculative-execution strip strip-dead-prototypes structurizecfg unify-loop-exits \
+    unreachableblockelim vector-combine view-cfg";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PipelineError {

@@ -4,8 +4,8 @@
 mod assumptions;
 mod bits;
 mod bounds;
-mod call_bits;
 mod branches;
+mod call_bits;
 mod differ;
 mod float_calls;
 mod floats;
