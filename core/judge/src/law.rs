@@ -9,7 +9,9 @@ pub fn check_law(text: &str) -> Option<Judgement> {
     let read = |name| module.function(module.find(name).ok()?).ok();
     let functions = [read("src")?, read("tgt")?];
     let is_pair = functions[0].signature.ty == functions[1].signature.ty;
-    is_pair.then(|| judge(&Comparison { kind: ComparisonKind::Pair, functions }, &module))
+    is_pair.then(|| {
+        judge(&Comparison { kind: ComparisonKind::Pair, functions, inlined: None }, &module)
+    })
 }
 
 impl Judgement {
