@@ -159,8 +159,42 @@ fn covers(
         {
             false
         }
-        _ => extent(func, base).is_some_and(|(bytes, aligned)| end <= bytes && align <= aligned),
+        _ => {
+            let suffices = |(bytes, aligned)| end <= bytes && align <= aligned;
+            extent(func, base).is_some_and(suffices)
+                || assumed_extent(func, base, block).is_some_and(suffices)
+        }
     }
+}
+
+/// Like [`extent`], from the calls of `llvm.assume` in the entry block, if `block` is another.
+fn assumed_extent(func: &Function, base: Value, block: Block) -> Option<(u64, u64)> {
+    // Otherwise the memory may have been freed since.
+    let stays = func.has_attribute("nofree") && func.has_attribute("nosync");
+    (stays && matches!(base, Value::Arg(_)) && block != func.entry()).then_some(())?;
+    let (mut bytes, mut align) = (0, 1);
+    for user in
+        func.users(base).take(MAX_CHAIN_LENGTH).filter(|&user| func.block_of(user) == func.entry())
+    {
+        let Some(site) = CallSite::of(func, user).filter(|site| site.is_intrinsic("assume")) else {
+            continue;
+        };
+        let mut rest = &func[user].operands[site.args().len()..];
+        for &(tag, count) in &site.call.bundles {
+            let number = match rest.split_off(..count as usize)? {
+                &[pointer, number] if pointer == base => {
+                    func.context.as_int(number).and_then(|int| int.to_u64())
+                }
+                _ => None,
+            };
+            match (&func.context[tag], number) {
+                ("dereferenceable", Some(number)) => bytes = bytes.max(number),
+                ("align", Some(number)) if number.is_power_of_two() => align = align.max(number),
+                _ => {}
+            }
+        }
+    }
+    Some((bytes, align))
 }
 
 /// How many bytes are known to lie at `base`, and how they are aligned.
