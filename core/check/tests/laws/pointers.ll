@@ -90,3 +90,9 @@ define i1 @compare-new-memory() {
   %r = icmp eq ptr %slot, %new
   ret i1 %r
 }
+
+define ptr @addrspacecast-back(ptr %p) {
+  %far = addrspacecast ptr %p to ptr addrspace(1)
+  %r = addrspacecast ptr addrspace(1) %far to ptr
+  ret ptr %r
+}

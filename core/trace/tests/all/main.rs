@@ -1,5 +1,6 @@
 //! One binary for all of this crate's tests, since each one links the whole core.
 
+mod branches;
 mod by_hand;
 mod dead_code;
 mod docs;

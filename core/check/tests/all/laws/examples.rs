@@ -154,6 +154,7 @@ pub const BEYOND_PROOF: &[(&str, &str)] = &[
     ("fcmp-min-max", "to the prover, `maxnum` is an unknown function"),
     ("compare-new-memory", "the prover does not know where new memory lies"),
     ("gep-minus-own-address", "the prover treats `inttoptr` as an effect with an unknown result"),
+    ("addrspacecast-back", "the checker does not model `addrspacecast`"),
     ("fixed-point-product", "the checker does not model `smul.fix`"),
     ("relative-pointer", "to the prover, `load.relative` is an unknown function"),
     ("float-call-twice", "the checker does not model `canonicalize`"),
