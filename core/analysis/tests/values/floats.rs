@@ -192,7 +192,8 @@ fn no_claim_about_a_random_float_is_wrong() {
 /// The machine's library may be one or two units off in the last place, but seldom is.
 #[test]
 fn the_maths_library_agrees_with_the_machine() {
-    let functions: &[(&str, fn(f64, f64) -> f64)] = &[
+    type Named = (&'static str, fn(f64, f64) -> f64);
+    let functions: &[Named] = &[
         ("sqrt", |x, _| x.sqrt()),
         ("sin", |x, _| x.sin()),
         ("cos", |x, _| x.cos()),

@@ -68,7 +68,7 @@ fn find(search: &mut Search, block: Block) -> Option<Hoist> {
     search.shortcut(shared_arm(func, block).is_none())?;
     let arms = arms_of(func, block)?;
     let (is_on, entirely) =
-        (search.options.is_on(&HOIST_COMMON_INSTS), match_entirely(func, &arms));
+        (search.options.is_on(&HOIST_COMMON_INSTS), match_entirely(func, func.succs(block)));
     search.shortcut(is_on || entirely)?;
 
     let mut cursors: Vec<_> = arms.iter().map(|&arm| func.body(arm)).collect();
@@ -117,7 +117,8 @@ fn find(search: &mut Search, block: Block) -> Option<Hoist> {
     Some(Hoist { block, rows })
 }
 
-/// Whether the arms are identical, including their terminators.
+/// Whether the arms are identical, including their terminators. Here LLVM counts an arm that
+/// cannot be reached too.
 fn match_entirely(func: &Function, arms: &[Block]) -> bool {
     let same = |a, b| does_the_same(func, a, b, |value| value);
     arms[1..].iter().all(|&arm| {

@@ -9,8 +9,11 @@
 //!
 //! The earlier store shows that the address is valid and that no other thread may be using it.
 
-use phiscope_analysis::{access_alignment, is_private_memory, may_write, underlying_object};
-use phiscope_ir::{Block, Editor, Function, Inst, Op, Position, Value};
+use phiscope_analysis::{
+    access_alignment, is_dereferenceable, is_private_memory, may_be_captured, may_write,
+    underlying_object,
+};
+use phiscope_ir::{Block, Editor, EntityRef, Function, Inst, Op, Position, Type, Value};
 
 use super::params::MAY_SPECULATE;
 use super::shapes::triangle::{
@@ -88,7 +91,8 @@ fn find(search: &mut Search, head: Block) -> Option<AlwaysStore> {
                 && earlier.is_simple()
                 && access_alignment(func, earlier, ty) >= access_alignment(func, access, ty)
                 && (matches!(func[inst].op, Op::Store(_))
-                    || is_private_memory(func, underlying_object(func, address)))
+                    || is_private_memory(func, underlying_object(func, address))
+                    || is_lent_for_writing(func, address, ty, triangle.arm))
         }
         _ => false,
     };
@@ -109,6 +113,17 @@ fn find(search: &mut Search, head: Block) -> Option<AlwaysStore> {
     }
     triangle.check_worthwhile(search)?;
     Some(AlwaysStore { triangle, store, witness })
+}
+
+/// Whether a `ty` at `address` lies in memory that the caller lets only this function use, and
+/// says that it may write.
+fn is_lent_for_writing(func: &Function, address: Value, ty: Type, block: Block) -> bool {
+    let object @ Value::Arg(arg) = underlying_object(func, address) else { return false };
+    let has = |name| func.context.has_attribute(func.signature.param_attrs[arg.index()], name);
+    has("noalias")
+        && has("writable")
+        && is_dereferenceable(func, address, block, ty, 1)
+        && !may_be_captured(func, object)
 }
 
 /// What the address holds just after a load from it or a store to it.

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Probe;
 use crate::values::matchers::{Comparison, Matchers};
 use crate::values::{KnownBits, Range, as_logical_and, as_logical_or, as_not};
-use crate::{always_continues, is_intrinsic};
+use crate::{CallSite, always_continues, is_intrinsic};
 
 /// How many users are looked at in a search for the assumptions about one value.
 const MAX_USERS: usize = 64;
@@ -37,7 +37,11 @@ impl Probe<'_> {
                     Op::ICmp(_) | Op::FCmp(_) | Op::Binary(_) | Op::Cast(_) if distance < 2 => {
                         pending.push((user.into(), distance + 1));
                     }
-                    Op::Call(_) if distance == 0 && self.lane_type(value).is_float() => {
+                    Op::Call(_)
+                        if distance == 0
+                            && CallSite::of(func, user)
+                                .is_some_and(|call| call.intrinsic().is_some()) =>
+                    {
                         pending.push((user.into(), 1));
                     }
                     _ => {}

@@ -5,7 +5,7 @@ use phiscope_ir::{BinaryOp, Flags, InstData, Int, Value};
 use super::Probe;
 use super::promises::vscale_range;
 use crate::values::fold::swap_bytes;
-use crate::values::intrinsic::{Intrinsic, arguments, returned_argument};
+use crate::values::intrinsic::{Intrinsic, arguments, intrinsic_call, is_among, returned_argument};
 use crate::values::matchers::Matchers;
 use crate::values::{KnownBits, Range};
 
@@ -24,6 +24,15 @@ impl Probe<'_> {
         }
         if arguments(func, "vscale", call).is_some() {
             return Some(vscale_range(func, width).known_bits());
+        }
+        // A bit that all the lanes share is in their `and`, their `or` and their extremes too.
+        if let Some((name, &[vector])) = intrinsic_call(func, call)
+            && let Some(operation) =
+                name.strip_prefix("vector.reduce.").and_then(|rest| rest.split('.').next())
+        {
+            let fits = is_among(operation, "and or umax umin smax smin")
+                && self.width(vector) == Some(width);
+            return fits.then(|| self.in_all_lanes().bits(vector));
         }
         self.intrinsic_bits(call, width)
     }

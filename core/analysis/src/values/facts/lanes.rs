@@ -12,6 +12,9 @@ use crate::values::matchers::Matchers;
 /// Every lane, even of a vector that has more than 64.
 pub(super) const ALL: u64 = u64::MAX;
 
+/// A shuffle that makes more lanes than this is not looked through.
+const MAX_LENGTH: u64 = 1024;
+
 type Sources<'a> = SmallVec<[(Value, Probe<'a>); 2]>;
 
 fn only(lane: u64) -> u64 {
@@ -61,7 +64,8 @@ impl<'a> Probe<'a> {
             },
             (Op::ShuffleVector, &[a, b, mask]) => {
                 let (count, mut lanes) = (count()?, [0, 0]);
-                for lane in (0..member_count(func, data.ty)?).filter(|&lane| self.wants(lane)) {
+                let length = member_count(func, data.ty).filter(|&length| length <= MAX_LENGTH)?;
+                for lane in (0..length).filter(|&lane| self.wants(lane)) {
                     let from = self.int(member(func, mask, lane)?)?.to_u64()?;
                     lanes[usize::from(from >= count)] |= only(from.checked_rem(count)?);
                 }

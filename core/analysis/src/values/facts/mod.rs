@@ -15,6 +15,7 @@ mod poison;
 mod powers;
 mod promises;
 mod signs;
+mod zero_tests;
 
 use phiscope_ir::{Function, Inst, InstData, Value};
 

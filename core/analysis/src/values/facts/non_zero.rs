@@ -1,20 +1,16 @@
 //! Whether a value is never zero (LLVM's `isKnownNonZero`).
 
 use phiscope_ir::{
-    BinaryOp, CastOp, ConstKind, Flags, GlobalKind, Inst, Int, IntPredicate, Linkage, Op, Type,
-    Value,
+    BinaryOp, CastOp, ConstKind, Flags, GlobalKind, Int, IntPredicate, Linkage, Op, Type, Value,
 };
 
 use super::bits::Recurrence;
 use super::promises::{is_promised, promise, promised_ranges};
 use super::{Flaw, Probe};
-use crate::values::as_logical_and;
 use crate::values::intrinsic::{Intrinsic, arguments, returned_argument};
 use crate::values::matchers::{Matchers, both_orders};
-use crate::{CallSite, Operation, gep_offset, null_is_valid, operation};
+use crate::{Operation, gep_offset, null_is_valid, operation};
 
-/// How many uses are looked at for one that shows that a value is not zero.
-const MAX_USES: usize = 20;
 pub(super) const NO_WRAP: Flags = Flags::NUW.union(Flags::NSW);
 
 impl Probe<'_> {
@@ -57,34 +53,6 @@ impl Probe<'_> {
         }
     }
 
-    fn assumes_non_zero(self, assume: Inst, value: Value) -> bool {
-        let func = self.query.func;
-        let Some(site) = CallSite::of(func, assume) else { return false };
-        let mut first = site.args().len();
-        let in_bundle = site.call.bundles.iter().any(|&(tag, count)| {
-            first += count as usize;
-            count == 1
-                && &func.context[tag] == "nonnull"
-                && func[assume].operands[first - 1] == value
-        });
-        in_bundle || self.excludes_zero(func[assume].operands[0], true, value)
-    }
-
-    /// Whether `condition` could not be `outcome` if `value` were zero.
-    fn excludes_zero(self, condition: Value, outcome: bool, value: Value) -> bool {
-        let holds = self.comparison(condition).map(|test| test.giving(outcome)).and_then(|test| {
-            let is_address = self.cast(CastOp::PtrToInt, test.left) == Some(value);
-            if is_address { Some(test) } else { test.about(value) }
-        });
-        holds.is_some_and(|holds| match self.int(holds.right) {
-            Some(bound) => !holds.predicate.holds(&Int::zero(bound.bits()), bound),
-            None => {
-                holds.predicate == IntPredicate::Ugt
-                    || holds.predicate == IntPredicate::Ne && self.is_zero(holds.right)
-            }
-        })
-    }
-
     fn computes_non_zero(self, value: Value) -> bool {
         let func = self.query.func;
         if let Some(sources) = self.lane_sources(value) {
@@ -108,11 +76,17 @@ impl Probe<'_> {
             Op::GetElementPtr { source } => {
                 let in_object =
                     flags.contains(Flags::INBOUNDS) && !null_is_valid(func, func.type_of(value));
+                // No partial sum of the offsets may wrap either, so one step away is enough.
                 let moves = || {
-                    gep_offset(func, source, &operands[1..]).is_some_and(|it| match it.scaled[..] {
-                        [] => it.constant != 0,
-                        [(index, 1..)] => it.constant == 0 && self.is_non_zero(index),
-                        _ => false,
+                    (1..operands.len()).any(|count| {
+                        let [before, after] = [count, count + 1]
+                            .map(|end| gep_offset(func, source, &operands[1..end]));
+                        before.zip(after).is_some_and(|(before, after)| {
+                            match after.scaled[before.scaled.len()..] {
+                                [(index, 1..)] => self.is_non_zero(index),
+                                _ => after.constant != before.constant,
+                            }
+                        })
                     })
                 };
                 return (in_object || flags.contains(Flags::NUW)) && (non_zero(0) || moves());
@@ -224,52 +198,5 @@ impl Probe<'_> {
             edge.condition_towards(phi).is_some_and(|it| self.excludes_zero(it.0, it.1, value))
                 || edge.is_non_zero(value)
         })
-    }
-
-    /// Whether every path here passes a use that zero would not have survived.
-    fn is_used_as_non_zero(self, value: Value) -> bool {
-        let func = self.query.func;
-        let (Some(place), Some(tree)) = (self.query.place(), self.query.dominators) else {
-            return false;
-        };
-        let block = func.block_of(place);
-        let is_above = |user: Inst| match func.block_of(user) {
-            home if home == block => func.position(user) < func.position(place),
-            home => tree.dominates(home, block),
-        };
-        let guards = |condition: Inst, outcome: bool| {
-            func.users(condition).filter(|&user| func[user].op == Op::Branch).any(|branch| {
-                let edge = (func.block_of(branch), func[branch].blocks[usize::from(!outcome)]);
-                func.unique_succ(edge.0).is_none() && tree.edge_dominates(func, edge, block)
-            })
-        };
-        func.users(value).take(MAX_USES).any(|user| {
-            if self.excludes_zero(user.into(), true, value) {
-                let is_and = |&it: &Inst| as_logical_and(func, it.into()).is_some();
-                guards(user, true) || func.users(user).filter(is_and).any(|and| guards(and, true))
-            } else if self.excludes_zero(user.into(), false, value) {
-                guards(user, false)
-            } else {
-                self.traps_on_zero(user, value) && is_above(user)
-            }
-        })
-    }
-
-    fn traps_on_zero(self, user: Inst, value: Value) -> bool {
-        let func = self.query.func;
-        let is_last = func[user].operands.last() == Some(&value);
-        match func[user].op {
-            Op::Load(access) | Op::Store(access) => {
-                is_last && !access.volatile && !null_is_valid(func, func.type_of(value))
-            }
-            Op::Binary(op) => is_last && op.is_int_division(),
-            _ => CallSite::of(func, user).is_some_and(|call| {
-                (0..call.args().len()).filter(|&index| call.args()[index] == value).any(|index| {
-                    let has = |name| call.arg_attribute(index, name).is_some();
-                    has("nonnull") && has("noundef")
-                        || has("dereferenceable") && !null_is_valid(func, func.type_of(value))
-                })
-            }),
-        }
     }
 }

@@ -1,9 +1,11 @@
 //! Whether a value is always a power of two (LLVM's `isKnownToBeAPowerOfTwo`).
 
-use phiscope_ir::{BinaryOp, CastOp, Flags, Int, Op, Value};
+use phiscope_ir::{BinaryOp, CastOp, Flags, Int, IntPredicate, Op, Value};
 
 use super::Probe;
+use super::bits::Recurrence;
 use super::non_zero::NO_WRAP;
+use crate::values::Query;
 use crate::values::intrinsic::{Intrinsic, arguments};
 use crate::values::matchers::Matchers;
 
@@ -15,6 +17,12 @@ impl Probe<'_> {
         if value.is_const() {
             let is_power = |int: &Int| int.is_power_of_two() || or_zero && int.is_zero();
             return self.each_lane(value, &|lane| self.int(lane).is_some_and(is_power));
+        }
+        if self
+            .assumed_conditions(value)
+            .any(|condition| self.counts_one_bit(condition, value, or_zero))
+        {
+            return true;
         }
         let Some((data, inner)) = self.enter(value) else { return false };
         let power = |index: usize| inner.is_power_of_two(data.operands[index], or_zero);
@@ -34,6 +42,7 @@ impl Probe<'_> {
             }
             Op::Cast(CastOp::ZExt) => power(0),
             Op::Binary(UDiv) => data.flags.contains(Flags::EXACT) && power(0),
+            Op::Phi => inner.phi_is_power_of_two(value, or_zero),
             Op::Select => power(1) && power(2),
             _ => match Intrinsic::called_by(func, data) {
                 Some((Intrinsic::MinMax(_), _)) => power(0) && power(1),
@@ -44,5 +53,36 @@ impl Probe<'_> {
                 }
             },
         }
+    }
+
+    /// Whether `condition` is `ctpop(value) == 1`, or with `or_zero`, `ctpop(value) < 2`.
+    fn counts_one_bit(self, condition: Value, value: Value, or_zero: bool) -> bool {
+        self.comparison(condition).is_some_and(|test| {
+            let counts = Intrinsic::behind(self.query.func, test.left)
+                == Some((Intrinsic::CountOnes, &[value]));
+            counts
+                && match (test.predicate, self.int(test.right).and_then(Int::to_u64)) {
+                    (IntPredicate::Eq, Some(1)) => true,
+                    (IntPredicate::Ult, Some(2)) => or_zero,
+                    _ => false,
+                }
+        })
+    }
+
+    fn phi_is_power_of_two(self, phi: Value, or_zero: bool) -> bool {
+        if let Some(Recurrence { op: BinaryOp::Shl | BinaryOp::LShr, flags, start, .. }) =
+            self.recurrence(phi)
+        {
+            // What is assumed here need not have held when the loop began.
+            let anywhere = Probe { query: Query { at: None, ..self.query }, ..self };
+            return (or_zero || flags.intersects(NO_WRAP | Flags::EXACT))
+                && anywhere.is_power_of_two(start, or_zero);
+        }
+        // Going on through a second phi would go round and round a loop.
+        self.deeper().is_some()
+            && self
+                .shallow()
+                .incoming(phi)
+                .all(|(value, edge)| edge.is_power_of_two(value, or_zero))
     }
 }

@@ -92,6 +92,19 @@ pub fn fold(func: &Function, op: Op, ty: Type, operands: &[Value]) -> Option<Val
                 super::expression(func, op, Flags::empty(), ty, operands)
             }
         }
+        Op::ExtractElement
+            if member_count(func, func.type_of(operands[0])).is_none()
+                && func.int(operands[1]).is_some() =>
+        {
+            let &CompoundType::Vector { len, .. } = context.compound(func.type_of(operands[0]))?
+            else {
+                return None;
+            };
+            let may_not_exist =
+                func.int(operands[1])?.to_u64().is_none_or(|lane| lane >= len.into());
+            (may_not_exist && func.splat(operands[0]).is_some())
+                .then(|| super::expression(func, op, Flags::empty(), ty, operands))?
+        }
         Op::ShuffleVector if context.is_undef_or_poison(operands[2]) => Some(context.poison(ty)),
         Op::ExtractElement => match lane_index(func, operands[0], operands[1])? {
             Some(index) => member(func, operands[0], index.into()),

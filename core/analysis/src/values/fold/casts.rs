@@ -5,6 +5,7 @@ use phiscope_ir::{CastOp, ConstKind, Flags, FloatKind, Function, Int, Op, Type, 
 use super::{aggregates, expression, floats};
 use crate::operation;
 use crate::values::matchers::Matchers;
+use crate::values::offsets::Address;
 
 /// A cast of one lane, other than `bitcast`.
 pub fn cast(func: &Function, op: CastOp, value: Value, ty: Type) -> Option<Value> {
@@ -30,8 +31,17 @@ pub fn cast(func: &Function, op: CastOp, value: Value, ty: Type) -> Option<Value
         (FpToUi | FpToSi, _) => floats::to_int(func, floats::float(func, value)?, op == FpToSi, ty),
         (FpTrunc | FpExt, _) => floats::rounded(func, ty, floats::float(func, value)?),
         // ptrtoint (inttoptr 8) → 8
-        (PtrToInt, _) if let Some(int) = inner(IntToPtr).and_then(|it| context.as_int(it)) => {
+        (PtrToInt | PtrToAddr, _)
+            if let Some(int) = inner(IntToPtr).and_then(|it| context.as_int(it)) =>
+        {
             Some(context.int(int.zext(func.width(value)?).zext(ty.int_bits()?)))
+        }
+        // ptrtoint (null + 8) → 8, which is how `sizeof` may be written
+        (PtrToInt | PtrToAddr, _)
+            if let Some(address) =
+                Address::of(func, value, false).filter(|it| func.is_zero(it.base)) =>
+        {
+            Some(context.int(address.offset.zext(ty.int_bits()?)))
         }
         // inttoptr (ptrtoint @g) → @g
         (IntToPtr, _)
@@ -53,8 +63,40 @@ pub fn bitcast(func: &Function, value: Value, ty: Type) -> Option<Value> {
     match context.const_kind(value)? {
         _ if func.type_of(value) == ty => Some(value),
         kind @ (ConstKind::Undef | ConstKind::Poison) => Some(context.constant(ty, kind.clone())),
+        ConstKind::Zero if context.is_vector(ty) => Some(context.zero(ty)),
+        ConstKind::Expr { op: Op::Cast(CastOp::BitCast), operands, .. }
+            if context[operands[0]].ty == ty =>
+        {
+            Some(operands[0].into())
+        }
+        ConstKind::Expr { .. } => {
+            expression(func, Op::Cast(CastOp::BitCast), Flags::empty(), ty, &[value])
+        }
+        _ if context.is_vector(ty) && func.is_vector(value) => vector_bitcast(func, value, ty),
         _ => from_bits(func, &to_bits(func, value)?, ty),
     }
+}
+
+/// A new lane that comes only from undef lanes is undef.
+fn vector_bitcast(func: &Function, value: Value, ty: Type) -> Option<Value> {
+    let (context, from) = (&func.context, func.type_of(value));
+    if context.shaped_like(from, context.scalar_type(ty)) == ty {
+        return aggregates::lanewise(func, ty, &[value], &|ty, lanes| bitcast(func, lanes[0], ty));
+    }
+    let (old, new) = (aggregates::member_count(func, from)?, aggregates::member_count(func, ty)?);
+    let numbers = from_bits(func, &to_bits(func, value)?, ty)?;
+    let is_undef = |lane| {
+        aggregates::member(func, value, lane).is_some_and(|it| context.is_undef_or_poison(it))
+    };
+    aggregates::build(func, ty, |lane| {
+        // Where lanes are joined, LLVM takes undef as zero.
+        let is_part_of_undef = new.is_multiple_of(old) && is_undef(lane * old / new);
+        if is_part_of_undef {
+            Some(context.undef(context.scalar_type(ty)))
+        } else {
+            aggregates::member(func, numbers, lane)
+        }
+    })
 }
 
 /// The widest vector that is put together or taken apart.

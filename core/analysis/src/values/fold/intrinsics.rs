@@ -2,7 +2,8 @@
 
 use phiscope_ir::{BinaryOp, ConstKind, Function, InstData, Int, IntPredicate, Type, Value};
 
-use super::{aggregates, float_calls, integers};
+use super::{aggregates, float_calls, integers, memory};
+use crate::null_is_valid;
 use crate::values::Range;
 use crate::values::constrained::Constrained;
 use crate::values::intrinsic::{Intrinsic, intrinsic_call};
@@ -65,7 +66,30 @@ fn others(func: &Function, call: &InstData, name: &str, args: &[Value]) -> Optio
         return float_calls::constrained(func, &call, ty);
     }
     if let (Some(operation), &[vector]) = (name.strip_prefix("vector.reduce."), args) {
-        return reduced(func, operation.split('.').next()?, vector);
+        return func
+            .is_vector(vector)
+            .then(|| reduced(func, operation.split('.').next()?, vector))?;
+    }
+    if let (true, &[pointer]) = (name.contains(".invariant.group"), args) {
+        let is_nothing = func.is_zero(pointer) && !null_is_valid(func, ty);
+        return (is_nothing || context.is_undef_or_poison(pointer)).then_some(pointer);
+    }
+    if let (true, &[whole, first]) = (name.starts_with("vector.extract"), args) {
+        let (first, count) =
+            (func.int(first)?.to_u64()?, aggregates::member_count(func, func.type_of(whole))?);
+        let lane = |index: u64| {
+            aggregates::member(func, whole, first.checked_add(index).filter(|&lane| lane < count)?)
+        };
+        return (func.lane_type(whole) == context.scalar_type(ty))
+            .then(|| aggregates::build(func, ty, lane))?;
+    }
+    if let (true, &[pointer, .., mask, otherwise]) = (name.starts_with("masked.load"), args) {
+        let fits =
+            func.type_of(pointer).is_ptr() && func.type_of(otherwise) == ty && func.is_vector(mask);
+        let lanes = [mask, fits.then(|| memory::load(func, pointer, ty))??, otherwise];
+        return aggregates::lanewise(func, ty, &lanes, &|_, lanes| {
+            Some(if context.as_bool(lanes[0]) == Some(true) { lanes[1] } else { lanes[2] })
+        });
     }
     if name.starts_with("smul.fix") {
         return aggregates::lanewise(func, ty, args, &|_, args| {

@@ -72,7 +72,7 @@ fn vector_address(
     let context = &func.context;
     let (&pointer, indices) = operands.split_first()?;
     let splat = |ty, lane: Value| Some(context.constant(ty, ConstKind::Splat(lane.as_const()?)));
-    if indices.iter().all(|&index| func.is_zero(index)) {
+    if indices.iter().all(|&index| func.is_zero(index) || context.is_undef_or_poison(index)) {
         return if func.is_vector(pointer) { Some(pointer) } else { splat(ty, pointer) };
     }
     let wide = context.shaped_like(ty, Type::Int(func.width(pointer)?));
@@ -165,6 +165,14 @@ pub fn load(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
         if at == 0 && part_ty == ty {
             return Some(part);
         }
+        // An address that is read as an integer.
+        if at == 0
+            && part_ty.is_ptr()
+            && func.width(part) == ty.int_bits()
+            && is_integral(func, part_ty)
+        {
+            return casts::cast(func, CastOp::PtrToInt, part, ty);
+        }
         let ends_inside =
             at.checked_add(context.store_size(ty)?)? <= context.store_size(part_ty)?;
         uniform(func, part, ty).filter(|_| ends_inside || part == whole)
@@ -180,6 +188,10 @@ pub fn load(func: &Function, pointer: Value, ty: Type) -> Option<Value> {
             ty.int_bits().map(|width| bits.zext(width)).filter(|int| int.zext(8 * size) == bits);
         casts::from_bits(func, narrow.as_ref().unwrap_or(&bits), ty)
     })
+}
+
+fn is_integral(func: &Function, ty: Type) -> bool {
+    matches!(ty, Type::Ptr(space) if !func.context.data_layout.non_integral.contains(&space))
 }
 
 /// The pointer behind a call that changes only what `!invariant.group` may assume of it.

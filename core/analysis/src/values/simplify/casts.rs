@@ -17,6 +17,15 @@ pub(super) const LAWS: &[Row] = &[
     law("fptrunc-extension", "fptrunc(fpext(x)) = x"),
     law("bitcast-back", "bitcast(bitcast(x)) = x"),
     law("ptrtoint-back", "ptrtoint(inttoptr(x)) = x").when(WIDE_ENOUGH, loses_no_bits),
+    procedure(
+        "addrspacecast-back",
+        CAST,
+        "it moves a pointer back to its own address space",
+        |simplifier, data| {
+            let pointer = simplifier.cast(CastOp::AddrSpaceCast, data.operands[0])?;
+            (data.op == Op::Cast(CastOp::AddrSpaceCast)).then_some(pointer)
+        },
+    ),
     law("inttoptr-back", "inttoptr(ptrtoint(x)) = x").when(WIDE_ENOUGH, loses_no_bits),
     procedure(
         "ptrtoint-moved-pointer",

@@ -140,8 +140,9 @@ fn extreme_with_constant(simplifier: Simplifier, data: &InstData) -> Option<Valu
         }
     };
     both_orders(y, x).filter(|(_, constant)| constant.is_const()).find_map(|(other, constant)| {
-        let count =
-            member_count(func, data.ty).filter(|_| func.splat(constant).is_none()).unwrap_or(1);
+        let count = member_count(func, data.ty)
+            .filter(|_| func.splat(constant).is_none() && !simplifier.is_undef(constant))
+            .unwrap_or(1);
         let lane = |index| member(func, constant, index).unwrap_or(constant);
         // An undef lane may be whichever suits the others.
         let mut winners =

@@ -2,7 +2,7 @@
 //! `x + 0.0` is not `x`, because `-0.0 + 0.0` is `0.0`.
 
 use phiscope_ir::BinaryOp::*;
-use phiscope_ir::{Flags, InstData, Op, Value};
+use phiscope_ir::{BinaryOp, Flags, InstData, Op, Type, Value};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::Quad;
 
@@ -13,7 +13,7 @@ use super::law::{Match, Row, law, procedure};
 use crate::values::constrained::{Constrained, Exceptions};
 use crate::values::facts::ruled_out_by;
 use crate::values::float_classes::class;
-use crate::values::fold::{fold, lanewise, rounded};
+use crate::values::fold::{float, fold, lanewise, rounded};
 use crate::values::intrinsic::float_call;
 use crate::values::matchers::{Matchers, both_orders};
 
@@ -104,6 +104,20 @@ fn is_never_negative_zero(found: &Match) -> bool {
 }
 
 impl Simplifier<'_> {
+    /// The float of type `ty` nearest to `number`, in every lane.
+    pub(super) fn float_constant(self, ty: Type, number: Quad) -> Option<Value> {
+        lanewise(self.query.func, ty, &[], &|ty, _| rounded(self.query.func, ty, number))
+    }
+
+    pub(super) fn float(self, value: Value) -> Option<Quad> {
+        float(self.query.func, value)
+    }
+
+    /// Whether `value` is a float constant, and `test` holds of each lane that is not poison.
+    pub(super) fn is_float(self, value: Value, test: fn(Quad) -> bool) -> bool {
+        self.each_lane(value, &|lane| self.float(lane).is_some_and(test))
+    }
+
     pub(super) fn broken_promise(self, data: &InstData, operands: &[Value]) -> Option<Value> {
         let breaks = |flag, test: fn(Quad) -> bool| {
             let may_be = |&operand: &Value| self.is_undef(operand) || self.is_float(operand, test);
@@ -181,8 +195,7 @@ fn constrained(simplifier: Simplifier, data: &InstData) -> Option<Value> {
     if call.operands.iter().any(|&operand| simplifier.is_poison(operand)) {
         return Some(simplifier.context().poison(data.ty));
     }
-    let (Some(op), &[x, y]) = (phiscope_ir::BinaryOp::from_keyword(call.stem), call.operands)
-    else {
+    let (Some(op), &[x, y]) = (BinaryOp::from_keyword(call.stem), call.operands) else {
         let is_undef =
             call.is_plain() && call.operands.iter().any(|&operand| simplifier.is_undef(operand));
         let nan =

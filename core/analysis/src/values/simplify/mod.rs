@@ -21,16 +21,16 @@ mod logic_of_tests;
 mod phi;
 mod select;
 mod shifts;
+mod shuffles;
 mod substitute;
 mod vector_calls;
 
 use phiscope_ir::{ConstKind, Context, Function, Inst, InstData, Int, Op, TailKind, Type, Value};
-use rustc_apfloat::ieee::Quad;
 
 use self::law::opcodes::{BINARY, EVERY, FCMP, GEP, ICMP, INTRINSIC, LOAD, PHI};
 use self::law::{Law, Row, Variable, law, laws_for, procedure};
 use super::facts::{Flaw, Probe};
-use super::fold::{float, lanewise, load, rounded};
+use super::fold::load;
 use super::intrinsic::passes_poison_on;
 use super::matchers::{Comparison, Matchers};
 use super::{Query, fold_constant};
@@ -59,6 +59,7 @@ const ROWS: &[&[Row]] = &[
     phi::LAWS,
     addresses::LAWS,
     aggregates::LAWS,
+    shuffles::LAWS,
     calls::LAWS,
     float_calls::LAWS,
     vector_calls::LAWS,
@@ -237,20 +238,6 @@ impl<'a> Simplifier<'a> {
 
     fn zero(self, like: Value) -> Value {
         self.context().zero(self.type_of(like))
-    }
-
-    /// The float of type `ty` nearest to `number`, in every lane.
-    fn float_constant(self, ty: Type, number: Quad) -> Option<Value> {
-        lanewise(self.query.func, ty, &[], &|ty, _| rounded(self.query.func, ty, number))
-    }
-
-    fn float(self, value: Value) -> Option<Quad> {
-        float(self.query.func, value)
-    }
-
-    /// Whether `value` is a float constant, and `test` holds of each lane that is not poison.
-    fn is_float(self, value: Value, test: fn(Quad) -> bool) -> bool {
-        self.each_lane(value, &|lane| self.float(lane).is_some_and(test))
     }
 
     /// `outcome` as the result of comparing values such as `operand`.

@@ -6,7 +6,6 @@ use super::Simplifier;
 use crate::underlying_object;
 use crate::values::facts::{Flaw, can_create, has_call_promises};
 use crate::values::float_classes::class;
-use crate::values::fold::{member, member_count};
 use crate::values::intrinsic::{Intrinsic, float_call, is_among};
 use crate::values::matchers::{Matchers, both_orders};
 use crate::values::{fold_constant, implies_poison};
@@ -64,21 +63,6 @@ impl Simplifier<'_> {
             Precision::MayRefine => inner.value_of(&copy).filter(|&it| it != value),
             Precision::Exact => self.exactly(value, &copy, pairs),
         }
-    }
-
-    /// Whether `data` is a shuffle that takes each lane from the same lane of one input.
-    pub(super) fn is_blend(self, data: &InstData) -> bool {
-        let func = self.query.func;
-        let (Op::ShuffleVector, &[a, _, mask]) = (data.op, &data.operands[..]) else {
-            return false;
-        };
-        let count = member_count(func, data.ty).filter(|_| self.type_of(a) == data.ty);
-        count.is_some_and(|count| {
-            (0..count).all(|lane| {
-                let from = member(func, mask, lane).and_then(|from| func.int(from)?.to_u64());
-                from.is_none_or(|from| from % count == lane)
-            })
-        })
     }
 
     fn may_replace(self, old: Value, new: Value) -> bool {

@@ -40,3 +40,21 @@ define void @constants() {
   %undef = call i8 @llvm.umax.i8(i8 3, i8 undef) ; → -1
   ret void
 }
+
+define void @assumed(i8 %x, ptr %p, i64 %i) {
+  %count = call i8 @llvm.ctpop.i8(i8 %x)
+  %is_power = icmp eq i8 %count, 1
+  call void @llvm.assume(i1 %is_power) [ "dereferenceable"(ptr %p, i64 1) ]
+  %less = add i8 %x, -1
+  %common = and i8 %less, %x ; → 0
+  %is_null = icmp eq ptr %p, null ; → false
+  ret void
+}
+
+define void @addresses(ptr %p, i64 %i) {
+  %field = getelementptr inbounds { i32, i32 }, ptr %p, i64 %i, i32 1
+  %is_null = icmp eq ptr %field, null ; → false
+  %size = ptrtoint ptr getelementptr (i64, ptr null, i64 1) to i64 ; → 8
+  %nothing = call ptr @llvm.strip.invariant.group.p0(ptr null) ; → null
+  ret void
+}

@@ -31,3 +31,9 @@ define void @reductions() {
   %most = call i8 @llvm.vector.reduce.umax.v3i8(<3 x i8> <i8 1, i8 -2, i8 3>) ; → -2
   ret void
 }
+
+define void @casts() {
+  %split = bitcast <2 x i16> <i16 undef, i16 258> to <4 x i8> ; → <i8 undef, i8 undef, i8 2, i8 1>
+  %half = call <2 x i8> @llvm.vector.extract.v2i8.v4i8(<4 x i8> <i8 1, i8 2, i8 3, i8 4>, i64 2) ; → <i8 3, i8 4>
+  ret void
+}
