@@ -16,7 +16,9 @@ pub fn cast(func: &Function, op: CastOp, value: Value, ty: Type) -> Option<Value
     }
     if context.is_undef_or_poison(value) {
         // These cannot give every value of the new type, so their result is not undef.
-        let is_partial = matches!(op, ZExt | SExt | UiToFp | SiToFp);
+        let widens = || func.width(value) < func.width(context.undef(ty));
+        let is_partial = matches!(op, ZExt | SExt | UiToFp | SiToFp)
+            || matches!(op, IntToPtr | PtrToInt) && widens();
         return Some(if is_partial { context.zero(ty) } else { context.undef(ty) });
     }
     if context.is_zero(value) && op != AddrSpaceCast {

@@ -31,3 +31,10 @@ join:
   %neither = phi i8 [ poison, %entry ], [ undef, %then ] ; → undef
   ret void
 }
+
+; The upper bits of the pointer are zero, so it cannot be every pointer.
+define void @widening() {
+  %narrow = inttoptr i16 undef to ptr ; → null
+  %full = inttoptr i64 undef to ptr ; → undef
+  ret void
+}
