@@ -29,6 +29,8 @@ pub(super) struct Answers {
 struct BlockAnswers {
     /// What holds of each value throughout the block.
     facts: FxHashMap<Value, Fact>,
+    /// The pointers that the block was searched for, and does not read or write through.
+    unaccessed: FxHashSet<Value>,
     /// The blocks whose facts were worked out from these, or from this block's branch.
     readers: FxHashSet<Block>,
 }
@@ -41,6 +43,15 @@ impl Answers {
 
     pub fn set(&mut self, value: Value, block: Block, fact: Fact) {
         self.blocks.entry(block).or_default().facts.insert(value, fact);
+    }
+
+    /// Whether `block` reads or writes through `object`. `search` finds out, unless the answer
+    /// was no before.
+    pub fn accesses(&mut self, block: Block, object: Value, search: impl Fn() -> bool) -> bool {
+        let unaccessed = &mut self.blocks.entry(block).or_default().unaccessed;
+        let accesses = !unaccessed.contains(&object) && search();
+        unaccessed.extend((!accesses).then_some(object));
+        accesses
     }
 
     pub fn note_reading(&mut self, block: Block) {
@@ -60,6 +71,7 @@ impl EdgeFacts<'_> {
     pub fn forget_unknowns(&self, block: Block) {
         if let Some(answers) = self.cache.0.borrow_mut().blocks.get_mut(&block) {
             answers.facts.retain(|_, fact| *fact != Fact::Unknown);
+            answers.unaccessed.clear();
         }
     }
 
@@ -103,8 +115,8 @@ impl Analysis for EdgeFactCache {
         while let Some(block) = stale.pop() {
             let Some(mut answers) = blocks.remove(&block) else { continue };
             stale.extend(answers.readers.drain());
-            answers.facts.retain(|_, fact| *keeps_unknowns && *fact == Fact::Unknown);
-            if !answers.facts.is_empty() {
+            if *keeps_unknowns {
+                answers.facts.retain(|_, fact| *fact == Fact::Unknown);
                 blocks.insert(block, answers);
             }
         }

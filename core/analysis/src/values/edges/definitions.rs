@@ -130,7 +130,8 @@ impl EdgeFacts<'_> {
             && !null_is_valid(func, ty)
         {
             let object = self.without_inner_offsets(value);
-            if func.insts(block).any(|inst| self.accesses(inst, object)) {
+            let search = || func.insts(block).any(|inst| self.accesses(inst, object));
+            if self.cache.0.borrow_mut().accesses(block, object, search) {
                 return Fact::IsNot(func.context.zero(ty));
             }
         }
