@@ -16,6 +16,7 @@ mod poison;
 mod powers;
 mod promises;
 mod signs;
+mod zero_tests;
 
 use phiscope_ir::{Function, Inst, InstData, Value};
 
