@@ -126,7 +126,7 @@ impl Plan {
             self.functions[caller].marks.insert(call, mark);
         } else if may_repeat {
             mark.ban = Some(Ban::Cycle);
-        } else if self.copied > MAX_COPIED {
+        } else if self.copied + self.functions[callee].body.next_inst_id().index() > MAX_COPIED {
             mark.ban = Some(Ban::ModuleTooLarge);
         }
         let (record, body) = (&self.functions[caller], self.functions[callee].body.clone());

@@ -16,9 +16,11 @@ use crate::Options;
 #[derive(Clone)]
 pub struct Callees {
     stage: Rc<Stage>,
-    /// The stages of the latest pipeline, each under the text of the passes that lead to it.
-    remembered: Rc<RefCell<Vec<(String, Rc<Stage>)>>>,
+    remembered: Rc<RefCell<Stages>>,
 }
+
+/// The stages of the latest pipeline, each under the text of the passes that lead to it.
+type Stages = Vec<(String, Rc<Stage>)>;
 
 /// The module as its text has it.
 struct Written {

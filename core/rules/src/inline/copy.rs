@@ -121,10 +121,12 @@ pub(super) fn inline_and_prune(driver: &mut Driver, visit: Rc<Visit>) -> Option<
     let blocks = reachable_blocks(&callee);
     let originals: Vec<Inst> = blocks.iter().flat_map(|&block| callee.insts(block)).collect();
     let first_copy = first_inst + ids_before_copies(driver.func(), call, exit.is_some());
-    for (id, &original) in (first_copy..).zip(&originals) {
+    for (slot, &original) in (first_copy..).map(Inst::new).zip(&originals) {
         // The callee's own lifetime markers count as uses.
-        if is_slot(&callee, original) && !has_markers(&callee, original) {
-            driver.attempt(&remove_inlined_slot::RULE, Site::Inst(Inst::new(id)));
+        if is_slot(&callee, original)
+            && (!has_markers(&callee, original) || driver.func().is_unused(slot))
+        {
+            driver.attempt(&remove_inlined_slot::RULE, Site::Inst(slot));
         }
     }
 
