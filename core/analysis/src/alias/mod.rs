@@ -135,6 +135,14 @@ impl AliasQuery<'_> {
         }
 
         let unknown = Alias::may(self.aliases.why_unknown(objects));
+        // Offsets tell little about two unrelated pointers, and this is the commonest question.
+        let is_opaque = |object: Value| match func.definition(object) {
+            Some(data) => matches!(data.op, Op::Load(_) | Op::Call(_)),
+            None => !object.is_const(),
+        };
+        if objects[0] != objects[1] && is_opaque(objects[0]) && is_opaque(objects[1]) {
+            return unknown;
+        }
         let answer = self.by_induction(first, second).unwrap_or(unknown);
         let fills_object = |span: Span| objects::size_of(func, objects[0]) == span.size.bytes();
         if answer.overlap == Overlap::May

@@ -1,7 +1,5 @@
 //! Tells two pointers apart by the objects that they lead into.
 
-use std::iter::successors;
-
 use phiscope_ir::{
     AttributeValue, CastOp, ConstKind, EntityRef, Function, GlobalKind, Linkage, Op, PointerParts,
     Value,
@@ -10,8 +8,8 @@ use phiscope_ir::{
 use super::{Aliases, Reason, Span};
 use crate::{CallSite, null_is_valid, operation, strip_casts, underlying_object};
 
-/// How many calls and phis that only pass a pointer on are followed.
-const MAX_CHAIN_LENGTH: usize = 8;
+/// How far a pointer is followed to its object. Unreachable code can make the way a cycle.
+const MAX_CHAIN_LENGTH: usize = 16;
 
 impl Aliases<'_> {
     /// Why the two spans, which lead into `objects`, cannot be in the same object.
@@ -87,20 +85,44 @@ pub(super) fn passed_on(func: &Function, pointer: Value) -> Option<Value> {
     source.filter(|&source| func.type_of(source).is_ptr())
 }
 
-fn follow(func: &Function, pointer: Value, step: fn(&Function, Value) -> Value) -> Value {
-    let chain =
-        successors(Some(step(func, pointer)), |&last| Some(step(func, passed_on(func, last)?)));
-    chain.take(MAX_CHAIN_LENGTH).last().unwrap_or(pointer)
+/// Goes from `pointer` to its base for as long as it can. It passes an offset only if `passes_offsets`.
+fn follow(func: &Function, mut pointer: Value, passes_offsets: bool) -> Value {
+    for _ in 0..MAX_CHAIN_LENGTH {
+        let Some(data) = func.definition(pointer) else {
+            let is_expression =
+                matches!(func.context.const_kind(pointer), Some(ConstKind::Expr { .. }));
+            return match (is_expression, passes_offsets) {
+                (false, _) => pointer,
+                (true, false) => strip_casts(func, pointer),
+                (true, true) => underlying_object(func, pointer),
+            };
+        };
+        let base = match data.op {
+            Op::GetElementPtr { .. } => {
+                let passes = passes_offsets
+                    || data.operands[1..].iter().all(|&index| func.context.is_zero(index));
+                passes.then(|| data.operands[0])
+            }
+            Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => Some(data.operands[0]),
+            Op::Load(_) => None,
+            _ => passed_on(func, pointer),
+        };
+        match base {
+            Some(base) if func.type_of(base).is_ptr() => pointer = base,
+            _ => break,
+        }
+    }
+    pointer
 }
 
 /// The simplest name for the address in `pointer`.
 pub(super) fn strip(func: &Function, pointer: Value) -> Value {
-    follow(func, pointer, strip_casts)
+    follow(func, pointer, false)
 }
 
 /// As [`underlying_object`], but also through calls and phis that only pass a pointer on.
 pub fn object_of(func: &Function, pointer: Value) -> Value {
-    follow(func, pointer, underlying_object)
+    follow(func, pointer, true)
 }
 
 pub(super) fn parameter_attribute(

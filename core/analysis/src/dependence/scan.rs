@@ -1,6 +1,6 @@
 //! The search through one block.
 
-use phiscope_ir::{Block, Inst, Op, Ordering};
+use phiscope_ir::{Block, Inst, Op, Ordering, Value};
 
 use super::{Cause, Dependence, Encounter, LoadSearch};
 use crate::alias::{Location, Overlap, Reason, is_local_object, object_of};
@@ -30,7 +30,7 @@ impl LoadSearch<'_> {
                 return Some(Dependence::Definition(inst));
             }
             let met = match op {
-                Op::Load(_) => self.meet_load(inst, location),
+                Op::Load(_) => self.meet_load(inst, location, object),
                 Op::Store(_) => Some(self.meet_store(inst, location)),
                 // Later loads may move above a release.
                 Op::Fence(access) if access.ordering == Some(Ordering::Release) => None,
@@ -65,7 +65,7 @@ impl LoadSearch<'_> {
     }
 
     /// An earlier load matters if it is known to read the same bytes, or if it acquires a lock.
-    fn meet_load(&self, inst: Inst, location: Location) -> Option<Encounter> {
+    fn meet_load(&self, inst: Inst, location: Location, object: Value) -> Option<Encounter> {
         let ordering = |load: Inst| match self.func[load].op {
             Op::Load(access) => access.ordering,
             _ => None,
@@ -82,6 +82,12 @@ impl LoadSearch<'_> {
                 cause: Cause::Alias(Reason::Synchronises),
             });
         }
+        // Most loads are from other objects, and only a phi or a select could make those the same.
+        let other = object_of(self.func, self.func[inst].operands[0]);
+        let is_choice = |object| {
+            self.func.definition(object).is_some_and(|data| matches!(data.op, Op::Phi | Op::Select))
+        };
+        (other == object || is_choice(other) || is_choice(object)).then_some(())?;
         let earlier = Location::of(self.func, inst)?;
         let alias = self.aliases.alias(earlier, location);
         let matters = match alias.overlap {
