@@ -11,22 +11,38 @@ use std::rc::Rc;
 
 use phiscope_ir::{Editor, Function, Inst};
 
-use super::loads::{PLAIN_LOAD, Sources, Supply, UNCHANGED, check_sources};
+use super::loads::reasons::mention_access;
+use super::loads::{PLAIN_LOAD, Sources, Supply, UNCHANGED, check_sources, shortfall};
 use crate::rule::found;
-use crate::{Explanation, Finder, Mention, Rewrite, Rule, Search};
+use crate::{Condition, Explanation, Finder, Mention, Rewrite, Rule, Search};
 
 pub static RULE: Rule = Rule {
     id: "forward-load",
     title: "Forward a known value to a load",
     concept: "redundant-load elimination",
     llvm: "processLoad",
-    conditions: &[&PLAIN_LOAD, &UNCHANGED],
+    conditions: &[&USABLE, &PLAIN_LOAD, &UNCHANGED],
     finders: &[Finder::Inst(|search, load| found(find(search, load)))],
 };
+
+static USABLE: Condition = Condition::possible(
+    "usable",
+    "What is known covers all the bytes that {load} reads",
+    "{access} touches the bytes that {load} reads, but {shortfall}",
+)
+.rarely_fails();
 
 struct Forward(Rc<Sources>);
 
 fn find(search: &mut Search, load: Inst) -> Option<Forward> {
+    let func = search.func;
+    let unusable = Sources::of(search, load).and_then(|sources| match sources.unknown[..] {
+        [only] => shortfall(func, load, only.dependence),
+        _ => None,
+    });
+    if let Some((access, shortfall)) = unusable {
+        check!(search, USABLE, false, access = mention_access(func, access), load, shortfall);
+    }
     check_sources(search, load, &Sources::is_complete).map(Forward)
 }
 

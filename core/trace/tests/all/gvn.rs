@@ -159,3 +159,11 @@ fn a_value_from_a_predecessor_gives_up_the_flags_of_its_operands() {
     let result = phiscope_llvm::print_function(trace.function());
     assert!(result.contains("%z = phi") && !result.contains("inbounds"), "{result}");
 }
+
+#[test]
+fn a_lane_is_not_poisoned_by_its_neighbour() {
+    let mut trace = before_load("ptr %p, <2 x i32> %pair", "store <2 x i32> %pair, ptr %p", "");
+    trace.seek(trace.steps().len());
+    let result = phiscope_llvm::print_function(trace.function());
+    assert!(is_forwarded(&trace) && result.contains("freeze <2 x i32> %pair"), "{result}");
+}

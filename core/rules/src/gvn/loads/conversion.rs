@@ -1,5 +1,6 @@
 //! Reads bits that memory holds as one type as another type, with casts and shifts.
 
+use phiscope_analysis::values::{Query, is_never_poison};
 use phiscope_ir::{
     BinaryOp, CastOp, CompoundType, Editor, Function, Inst, InstData, Int, Op, Type, Value,
 };
@@ -51,7 +52,13 @@ pub(super) fn convert(
     let (bits, wanted_bits) = (width(ty), width(wanted));
     let (offset, read_bits) = (8 * offset as u32, wanted_bits.next_multiple_of(8));
 
-    let mut value = cast(edit, place, CastOp::PtrToInt, value, as_numbers(edit, ty));
+    // As one number, a vector is poison if any lane is, even one that the load does not read.
+    let mut value = value;
+    let mixes_lanes = context.is_vector(ty) && (wanted_bits < bits || context.is_vector(wanted));
+    if mixes_lanes && !is_never_poison(Query::new(edit), value) {
+        value = above(edit, place).inst(InstData::new(Op::Freeze, ty, [value]), "frozen").into();
+    }
+    value = cast(edit, place, CastOp::PtrToInt, value, as_numbers(edit, ty));
     value = cast(edit, place, CastOp::BitCast, value, Type::Int(bits));
     let shift = if context.data_layout.big_endian { bits - read_bits - offset } else { offset };
     if shift > 0 {

@@ -14,7 +14,7 @@ use phiscope_analysis::{Analyses, Analysis, DependsOn};
 use phiscope_ir::{Block, Editor, Function, Inst, InstData, Op, Position, Type, Value};
 
 pub(super) use address::AddressPlan;
-pub(super) use supply::Supply;
+pub(super) use supply::{Supply, shortfall};
 
 use super::progress::{Note, Progress};
 use crate::support::metadata::copy_metadata;
@@ -138,13 +138,14 @@ impl Sources {
         !self.known.is_empty() && !self.unknown.is_empty()
     }
 
-    /// Whether the search left the load's block, and found more than one dead end.
+    /// Whether the search left the load's block, and did not just give up.
     pub fn crosses_blocks(&self) -> bool {
         let gave_up = |end: &PathEnd| {
             matches!(end.dependence, Dependence::Unknown | Dependence::FunctionEntry)
         };
-        !self.is_local
-            && !(self.known.is_empty() && matches!(&self.unknown[..], [only] if gave_up(only)))
+        let found_nothing =
+            self.known.is_empty() && matches!(&self.unknown[..], [only] if gave_up(only));
+        !(self.is_local || found_nothing)
     }
 
     /// Replaces the load. `reloads` are new loads, each at the end of its block.

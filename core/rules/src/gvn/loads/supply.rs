@@ -2,7 +2,7 @@
 
 use phiscope_analysis::alias::{Aliases, Location, Overlap};
 use phiscope_analysis::dependence::{Dependence, Encounter, PathEnd};
-use phiscope_analysis::values::fold_constant;
+use phiscope_analysis::values::{Query, fold_constant, is_never_poison};
 use phiscope_analysis::{CallSite, base_and_offset};
 use phiscope_ir::{Access, Editor, Function, Inst, InstData, Int, Op, Type, Value};
 
@@ -112,6 +112,30 @@ impl Supply {
     }
 }
 
+/// If the search for `load` stopped at an access of its bytes that supplies nothing: it, and why.
+pub fn shortfall(func: &Function, load: Inst, end: Dependence) -> Option<(Inst, &'static str)> {
+    let (access, distance) = match end {
+        Dependence::Definition(inst)
+        | Dependence::Clobber(Encounter { inst, overlap: Overlap::Must, .. }) => (inst, 0),
+        Dependence::Clobber(Encounter {
+            inst, overlap: Overlap::Partial(Some(distance)), ..
+        }) => (inst, distance),
+        _ => return None,
+    };
+    let touched = Location::of(func, access).or_else(|| Location::of_bulk_write(func, access))?;
+    let (size, wanted) = (touched.size.bytes()?, Location::of(func, load)?.size.bytes()?);
+    let why = match func[access].op {
+        _ if distance < 0 || distance.unsigned_abs().saturating_add(wanted) > size => {
+            "only some of them"
+        }
+        _ if is_atomic(func, load) && !is_atomic(func, access) => "it is not atomic",
+        Op::Load(_) if size > wanted => "it is poison if any of its other bytes is",
+        Op::Call(_) => "the values that it writes are not known",
+        _ => "its value cannot be converted to theirs",
+    };
+    Some((access, why))
+}
+
 fn is_atomic(func: &Function, access: Inst) -> bool {
     matches!(func[access].op, Op::Load(access) | Op::Store(access) if access.ordering.is_some())
 }
@@ -123,7 +147,13 @@ fn bits(func: &Function, load: Inst, access: Inst, offset: u64) -> Option<Supply
     };
     // A plain access may be torn, which an atomic load must never see.
     let is_whole = is_atomic(func, access) || !is_atomic(func, load);
-    (is_whole && can_convert(func, value, func[load].ty)).then_some(Supply::Bits {
+    // A wider load is poison if any of its bytes is, even one that `load` does not read.
+    let (context, ty, wanted) = (&func.context, func.type_of(value), func[load].ty);
+    let reads_less = context.store_size(wanted) < context.store_size(ty)
+        || (ty != wanted && context.is_vector(wanted));
+    let is_tainted =
+        value == access && reads_less && !is_never_poison(Query::new(func).at(access), value);
+    (is_whole && !is_tainted && can_convert(func, value, func[load].ty)).then_some(Supply::Bits {
         access,
         value,
         offset,
