@@ -54,9 +54,10 @@ fn find(search: &mut Search, store: Inst) -> Option<Edits> {
                 return removing(
                     earlier,
                     say!(
-                        "Remove {earlier}, because {store} overwrites it before anything reads it.",
+                        "Remove {earlier} of {old}, because {value} overwrites it before anything reads it.",
                         earlier,
-                        store
+                        old,
+                        value
                     ),
                 );
             }

@@ -27,6 +27,9 @@ fn find(search: &mut Search, inst: Inst) -> Option<Edits> {
     let (func, home) = (search.func, search.func.block_of(inst));
     let taken = taken_target(func, inst)?;
     reachable(search, inst)?;
+    // If this block cannot run either, the step for the branch above it does all the work.
+    let above = func.single_pred(home).and_then(|pred| taken_target(func, func.terminator(pred)));
+    above.is_none_or(|target| target == home).then_some(())?;
     let tree = search.remembered::<DominatorTree>();
 
     let mut edges = Vec::from_iter(

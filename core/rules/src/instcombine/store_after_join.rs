@@ -76,10 +76,10 @@ fn find(search: &mut Search, jump: Inst) -> Option<Edits> {
     );
     let merged = plan.add(func, merged);
     let reason = say!(
-        "Merge {store} and {other_store} into one store in {join}, because each path into it ends by \
-         storing to {address}.",
-        store,
-        other_store,
+        "Merge the stores in {block} and {other} into one store in {join}, because each path into it \
+         ends by storing to {address}.",
+        block,
+        other,
         join,
         address = *address
     );

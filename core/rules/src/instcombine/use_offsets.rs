@@ -76,10 +76,8 @@ fn find(search: &mut Search, inst: Inst) -> Option<Edits> {
         None => plan.binary(func, BinaryOp::Sub, flags, offsets),
     };
     let reason = say!(
-        "Compute {inst} from offsets, because {first} and {second} both start from {base}.",
+        "Compute {inst} from offsets, because both of its addresses are offsets from {base}.",
         inst,
-        first = pointers[0],
-        second = pointers[1],
         base
     );
     Some(Edits::replacing(inst, plan, value, reason))

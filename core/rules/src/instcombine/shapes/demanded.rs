@@ -1,6 +1,8 @@
 //! Follows the operands of an instruction, with the set of bits that can still affect its result.
 //! These are the *demanded* bits. It stops at the first value that has a simpler form in those bits.
 
+use std::cell::RefCell;
+
 use phiscope_analysis::values::law::Plan;
 use phiscope_analysis::values::{KnownBits, Query, known_bits, sign_bits};
 use phiscope_ir::{BinaryOp, CastOp, Flags, Inst, InstData, Int, Op, Position, Value};
@@ -24,6 +26,8 @@ pub struct Demand<'a> {
     query: Query<'a>,
     pub plan: Plan,
     depth: usize,
+    /// The known bits that were asked for so far. Most are asked for several times.
+    known: RefCell<Vec<(Value, KnownBits)>>,
 }
 
 fn is_within(bits: &Int, allowed: &Int) -> bool {
@@ -32,11 +36,16 @@ fn is_within(bits: &Int, allowed: &Int) -> bool {
 
 impl<'a> Demand<'a> {
     pub fn new(query: Query<'a>) -> Demand<'a> {
-        Demand { query, plan: Plan::new(query.func), depth: 0 }
+        Demand { query, plan: Plan::new(query.func), depth: 0, known: RefCell::default() }
     }
 
     fn known(&self, value: Value) -> KnownBits {
-        known_bits(self.query, value).expect("only integers are followed")
+        let mut known = self.known.borrow_mut();
+        let index = known.iter().position(|earlier| earlier.0 == value).unwrap_or_else(|| {
+            known.push((value, known_bits(self.query, value).expect("only integers are followed")));
+            known.len() - 1
+        });
+        known[index].1.clone()
     }
 
     /// Searches `inst` and its operands. Nothing else may use the bits of it that are not demanded.

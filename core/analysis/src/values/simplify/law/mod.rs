@@ -48,6 +48,7 @@ pub struct Law {
     pub form: Form,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly all laws are identities")]
 pub enum Form {
     Identity(Identity),
     Procedure(Procedure),
