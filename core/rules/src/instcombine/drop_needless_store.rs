@@ -36,7 +36,7 @@ fn find(search: &mut Search, store: Inst) -> Option<Edits> {
     matches!(func[store].op, Op::Store(access) if access.is_simple()).then_some(())?;
     let [value, address] = func[store].operands[..] else { return None };
     let removing =
-        |removed, reason| Some(Edits::new(func, store, vec![Edit::Remove(removed)], reason));
+        |removed, reason| Some(Edits::new(func, removed, vec![Edit::Remove(removed)], reason));
     if func.context.is_poison(value) {
         return removing(
             store,
@@ -54,8 +54,9 @@ fn find(search: &mut Search, store: Inst) -> Option<Edits> {
                 return removing(
                     earlier,
                     say!(
-                        "Remove {earlier} of {old}, because {value} overwrites it before anything reads it.",
-                        earlier,
+                        "Remove the store of {old} to {address}, because {value} overwrites it before \
+                         anything reads it.",
+                        address,
                         old,
                         value
                     ),
