@@ -14,6 +14,7 @@ mod make_unsigned;
 mod promises;
 mod propagate_constant;
 mod ranges;
+mod reasons;
 mod remove_mask;
 mod remove_unexecutable_blocks;
 mod remove_unexecutable_cases;
@@ -75,7 +76,9 @@ fn run(driver: &mut Driver) {
     let mut undef_is_gone = true;
     for inst in others {
         driver.attempt(&propagate_constant::RULE, Site::Inst(inst));
-        driver.repeat(&[&use_tested_constant::RULE], Site::Inst(inst));
+        if driver.func().has_inst(inst) {
+            driver.attempt(&use_tested_constant::RULE, Site::Inst(inst));
+        }
         undef_is_gone &= !solution.chooses_undef(inst) || driver.func().is_unused(inst);
     }
     match undef_is_gone {

@@ -192,7 +192,10 @@ impl<'f> Solver<'f> {
         for user in func.users(value) {
             let mut operands =
                 (0..func[user].operands.len()).map(|index| versions.operand(func, user, index));
-            if readers.is_empty() || operands.any(|operand| operand == node) {
+            if readers.is_empty()
+                || operands.len() > MAX_PHI_ENTRIES
+                || operands.any(|operand| operand == node)
+            {
                 self.add_user(user);
             }
         }

@@ -27,30 +27,28 @@ const MAX_TESTS_ABOVE: usize = 16;
 
 struct Tested {
     user: Inst,
-    /// The places of the value among the operands.
-    indices: Vec<usize>,
-    constant: Value,
+    /// The number of each operand that changes, with its constant.
+    constants: Vec<(usize, Value)>,
+    /// The test that decides the first of them.
     test: Inst,
     target: Option<Block>,
 }
 
 fn find(search: &mut Search, user: Inst) -> Option<Tested> {
     let (func, solution) = (search.func, search.remembered::<Solution>());
-    let operand = |index| solution.versions.operand(func, user, index);
-    let (node, version, constant) =
-        (0..func[user].operands.len()).map(operand).find_map(|node| {
-            let Node::Version(index) = node else { return None };
-            let version: &Version = &solution.versions.all[index];
-            Some((
-                node,
-                version,
-                solution.of(func, node).as_constant(func, func.type_of(version.value))?,
-            ))
-        })?;
-    // If either is a constant everywhere, `propagate-constant` does more.
+    // Where a value is a constant everywhere, `propagate-constant` does more.
     let is_constant = |inst| solution.constant(func, inst).is_some();
-    if version.value.as_inst().is_some_and(is_constant)
-        || (is_constant(user) && !func.is_unused(user))
+    let known = |index| {
+        let node = solution.versions.operand(func, user, index);
+        let Node::Version(version) = node else { return None };
+        let version = &solution.versions.all[version];
+        let constant = solution.of(func, node).as_constant(func, func.type_of(version.value))?;
+        (!version.value.as_inst().is_some_and(is_constant)).then_some(((index, constant), version))
+    };
+    let (constants, versions): (Vec<_>, Vec<&Version>) =
+        (0..func[user].operands.len()).filter_map(known).unzip();
+    let version = *versions.first()?;
+    if !solution.is_executable(func.block_of(user)) || (is_constant(user) && !func.is_unused(user))
     {
         return None;
     }
@@ -63,14 +61,7 @@ fn find(search: &mut Search, user: Inst) -> Option<Tested> {
     };
     let deciding =
         std::iter::successors(Some(version), constant_parent).take(MAX_TESTS_ABOVE).last()?;
-    let indices = (0..func[user].operands.len()).filter(|&index| operand(index) == node).collect();
-    (solution.is_executable(func.block_of(user))).then_some(Tested {
-        user,
-        indices,
-        constant,
-        test: deciding.test,
-        target: deciding.target,
-    })
+    Some(Tested { user, constants, test: deciding.test, target: deciding.target })
 }
 
 impl Rewrite for Tested {
@@ -84,16 +75,21 @@ impl Rewrite for Tested {
             Some(target) => say!("it has that value on the way into {target}", target),
             None => say!("an `assume` above promises that value"),
         };
+        let (index, constant) = self.constants[0];
         Explanation::new(say!(
-            "Use {constant} in place of {value} in {user}, because {because}.",
-            constant = self.constant,
-            value = func[self.user].operands[self.indices[0]],
+            "Use {constant} in place of {value} in {user}, because {because}.{others|| Tests decide \
+             one more of its operands too.| Tests decide more of its operands too.}",
+            constant,
+            value = func[self.user].operands[index],
             user = self.user,
-            because
+            because,
+            others = self.constants.len() - 1
         ))
     }
 
     fn apply(&self, edit: &mut Editor) {
-        self.indices.iter().for_each(|&index| edit.set_operand(self.user, index, self.constant));
+        self.constants
+            .iter()
+            .for_each(|&(index, constant)| edit.set_operand(self.user, index, constant));
     }
 }

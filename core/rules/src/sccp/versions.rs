@@ -10,9 +10,12 @@
 //! These are the π-nodes of Bodík, Gupta and Sarkar, "ABCD: Eliminating Array Bounds Checks on
 //! Demand" (2000). LLVM inserts them as copies and removes them again. Here they stay in a table.
 
+use phiscope_analysis::is_intrinsic;
 use phiscope_analysis::values::{as_logical_and, as_logical_or};
-use phiscope_analysis::{distinct, is_intrinsic};
-use phiscope_ir::{Block, CastOp, DominatorTree, Flags, Function, Inst, IntPredicate, Op, Value};
+use phiscope_ir::{
+    Block, CastOp, DominatorTree, Flags, Function, Inst, IntPredicate, Op, SecondaryMap, Type,
+    Value,
+};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -68,7 +71,15 @@ fn use_key(func: &Function, user: Inst, index: usize) -> (Inst, u32) {
 impl Versions {
     pub fn new(func: &Function, tree: &DominatorTree) -> Versions {
         let (versions, newest, open, cases) = Default::default();
-        let mut walk = Walk { func, versions, newest, open, cases };
+        let mut phi_entries = SecondaryMap::<Block, Vec<_>>::new();
+        for phi in func.blocks().flat_map(|block| func.phis(block)) {
+            func[phi]
+                .blocks
+                .iter()
+                .zip(0..)
+                .for_each(|(&pred, index)| phi_entries[pred].push((phi, index)));
+        }
+        let mut walk = Walk { func, versions, newest, open, cases, phi_entries };
         // For each dominator of the block at hand, how many versions were open at its end.
         let mut scopes: Vec<usize> = Vec::new();
         for &block in tree.subtree(func.entry()) {
@@ -113,6 +124,8 @@ struct Walk<'f> {
     open: Vec<usize>,
     /// For each edge of a switch, its case, unless it is the default or has several.
     cases: FxHashMap<(Block, Block), Option<Value>>,
+    /// For each block, the phis that take a value from it, with the number of that entry.
+    phi_entries: SecondaryMap<Block, Vec<(Inst, usize)>>,
 }
 
 impl Walk<'_> {
@@ -125,7 +138,7 @@ impl Walk<'_> {
             (0..func[inst].operands.len()).for_each(|index| self.rename(inst, index));
             if let &[condition, _] = &func[inst].operands[..]
                 && is_intrinsic(func, inst, "assume")
-                && func.type_of(condition) == phiscope_ir::Type::BOOL
+                && func.type_of(condition) == Type::BOOL
             {
                 self.open_condition(inst, None, condition, true);
             }
@@ -138,16 +151,13 @@ impl Walk<'_> {
             }
         }
         // Where paths meet, the test of an edge holds only for what the phis take from that edge.
-        for succ in distinct(terminator.blocks.iter().copied().filter(|&succ| func.has_phis(succ)))
-        {
-            let outer = self.open.len();
+        let entries = std::mem::take(&mut self.phi_entries[block]);
+        for on_edge in entries.chunk_by(|one, next| func.block_of(one.0) == func.block_of(next.0)) {
+            let (succ, outer) = (func.block_of(on_edge[0].0), self.open.len());
             if func.single_pred(succ).is_none() {
                 self.open_edge(block, succ);
             }
-            for phi in func.phis(succ) {
-                let index = func[phi].blocks.iter().position(|&pred| pred == block);
-                self.rename(phi, index.expect("a phi has an entry for each edge"));
-            }
+            on_edge.iter().for_each(|&(phi, index)| self.rename(phi, index));
             self.close_to(outer);
         }
     }
