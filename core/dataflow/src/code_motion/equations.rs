@@ -129,8 +129,8 @@ impl Equations for Stage {
                 let computed = Facts::from_iter(
                     summary.computations.iter().map(|&(_, number, _)| Fact::member(number)),
                 );
-                let reads = summary.computations.iter().filter(|&&(_, number, preceded)| {
-                    motion.role_of(block, number, preceded) == Role::ReusesEarlierBlock
+                let reads = summary.computations.iter().filter(|&&(_, number, earlier)| {
+                    motion.role_of(block, number, earlier) == Role::ReusesEarlierBlock
                 });
                 facts
                     .without(&computed)

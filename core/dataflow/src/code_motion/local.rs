@@ -19,11 +19,11 @@ pub struct Expression {
 
 /// What comes before a computation in its block.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Preceded {
+pub(super) enum Earlier {
     /// Neither the same computation nor a change of an operand. The value may come from above.
-    ByNothing,
-    ByKill,
-    ByItself,
+    Nothing,
+    Kill,
+    Computation,
 }
 
 #[derive(Clone, Default)]
@@ -32,7 +32,7 @@ pub(super) struct Summary {
     pub uses: Facts,
     /// Computed after the last kill.
     pub leaves: Facts,
-    pub computations: Vec<(Inst, u32, Preceded)>,
+    pub computations: Vec<(Inst, u32, Earlier)>,
     /// The position of the last assignment to each variable, and of the last write through a pointer.
     assignments: FxHashMap<Operand, u32>,
     indirect_write: Option<u32>,
@@ -108,21 +108,20 @@ impl Local {
         for inst in func.insts(block) {
             let position = func.position(inst);
             if let Some(&number) = self.numbers.get(&inst) {
-                let preceded = match (
+                let earlier = match (
                     last_computed.insert(number, position),
                     self.last_kill(block, &summary, number),
                 ) {
-                    (None, None) => Preceded::ByNothing,
-                    (computed, killed) if computed > killed => Preceded::ByItself,
-                    _ => Preceded::ByKill,
+                    (None, None) => Earlier::Nothing,
+                    (computed, killed) if computed > killed => Earlier::Computation,
+                    _ => Earlier::Kill,
                 };
                 let is_held_back =
                     summary.has_barrier && self.expressions[number as usize].may_trap;
                 uses.extend(
-                    (preceded == Preceded::ByNothing && !is_held_back)
-                        .then_some(Fact::member(number)),
+                    (earlier == Earlier::Nothing && !is_held_back).then_some(Fact::member(number)),
                 );
-                summary.computations.push((inst, number, preceded));
+                summary.computations.push((inst, number, earlier));
             }
             summary.assignments.extend(self.assigned_by(inst).map(|variable| (variable, position)));
             summary.indirect_write =

@@ -16,8 +16,8 @@ use phiscope_ir::{Block, Function, Inst};
 use crate::{Direction, Fact, Facts, Flow, Side, Solution, TooLarge};
 use equations::{PROBLEMS, Problem, Stage};
 pub use forms::{Form, Operand, Slots};
+use local::{Earlier, Local};
 pub use local::{Expression, can_hold_code};
-use local::{Local, Preceded};
 
 /// A place where a computation could go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,16 +180,16 @@ impl CodeMotion {
         self.func().blocks().flat_map(move |block| {
             let computations = self.local.blocks[block].computations.iter();
             computations
-                .map(move |&(inst, number, preceded)| (inst, self.role_of(block, number, preceded)))
+                .map(move |&(inst, number, earlier)| (inst, self.role_of(block, number, earlier)))
         })
     }
 
     /// What is still postponable has not been computed yet, although it counts as available.
-    fn role_of(&self, block: Block, expression: u32, preceded: Preceded) -> Role {
+    fn role_of(&self, block: Block, expression: u32, earlier: Earlier) -> Role {
         let (start, fact) = (Point::Start(block), Fact::member(expression));
-        match preceded {
-            Preceded::ByItself => Role::ReusesOwnBlock,
-            Preceded::ByNothing
+        match earlier {
+            Earlier::Computation => Role::ReusesOwnBlock,
+            Earlier::Nothing
                 if self.available(start).contains(fact)
                     && !self.postponable(start).contains(fact) =>
             {

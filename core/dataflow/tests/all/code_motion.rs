@@ -78,6 +78,20 @@ fn a_path_into_an_endless_loop_gets_no_computation() {
     assert_eq!(story(source, ""), [""; 0]);
 }
 
+#[test]
+fn a_block_that_never_runs_is_no_obstacle() {
+    let source = "function f(a)
+        Top:  x = a * a
+        Head: if a > 9 goto Last
+        Body: a = a + 1
+              x = a * a
+              goto Head
+        Dead: if ? goto Head
+        Last: return a * a";
+    let steps = story(source, "mem2reg");
+    assert!(matches!(&steps[..], [only] if only.starts_with("Remove")), "{steps:?}");
+}
+
 /// A statement, or the empty block that the textbook puts on an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Node {

@@ -64,16 +64,16 @@ impl Walk<'_> {
                 return None;
             }
             for pred in distinct(func.preds(block)) {
+                if !(self.is_reachable)(pred) {
+                    sources.unreachable.push(pred);
+                    continue;
+                }
                 let form = on_edge(func, &form, pred, block);
                 match sources.forms.insert(pred, form.clone()) {
                     None => {}
                     Some(earlier) if earlier == form => continue,
                     // One phi cannot bring two values out of a block.
                     Some(_) => return None,
-                }
-                if !(self.is_reachable)(pred) {
-                    sources.unreachable.push(pred);
-                    continue;
                 }
                 let last = func.terminator(pred);
                 match self.scan(
