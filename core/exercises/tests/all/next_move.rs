@@ -102,7 +102,8 @@ fn every_practice_question_has_one_answer() {
             }
         }
     }
-    assert_eq!(Vec::from_iter(asked), ["adce"]);
+    let all = ["adce", "early-cse", "gvn", "inline", "lazy-code-motion", "lvn", "sccp", "sroa"];
+    assert_eq!(Vec::from_iter(asked), all);
 }
 
 #[test]
