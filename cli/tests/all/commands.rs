@@ -485,3 +485,18 @@ fn why_can_be_asked_about_one_value() {
     assert!(out.lines().next().unwrap().contains("at %b") && !out.contains("at %c"), "{out}");
     assert!(failure("why - --at d", program).contains("no block or value d"));
 }
+
+/// Each program is one on which a plausible version of its pass goes wrong.
+#[test]
+fn the_passes_avoid_their_traps() {
+    for file in phiscope_test_files::files("cli/tests/traps/*.ll") {
+        let passes = file.text.lines().next().unwrap().strip_prefix("; passes: ").unwrap();
+        let (_, result, _) = finish(start(&format!("opt - -p {passes}")), &file.text);
+        let [before, after] = [&file.text, &result].map(|text| finish(start("run -"), text));
+        assert_eq!((&before, &*before.2), (&after, ""), "{}", file.stem());
+        let lines = Vec::from_iter(result.lines());
+        let returns = |pair: &[&str]| !pair[0].contains("= musttail") || pair[1].contains("ret ");
+        assert!(lines.windows(2).all(returns), "{result}");
+        assert_eq!(finish(start(&format!("check - -p {passes}")), &file.text).0, 0);
+    }
+}

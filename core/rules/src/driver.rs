@@ -125,6 +125,10 @@ impl<'a> Driver<'a> {
         self.steps
     }
 
+    pub(crate) fn allows(&self, rule: &Rule) -> bool {
+        self.options.allows(rule)
+    }
+
     pub(crate) fn is_on(&self, knob: &Knob) -> bool {
         self.options.is_on(knob)
     }

@@ -51,7 +51,7 @@ impl Selection {
     /// The row of the block named `block` that has this number, from 1. Otherwise the block.
     pub fn named(scene: &Scene, block: &str, number: Option<usize>) -> Option<Selection> {
         let block = scene.blocks.iter().find(|shown| shown.name == block)?;
-        let row = number.and_then(|number| block.rows.iter().nth(number.checked_sub(1)?));
+        let row = number.and_then(|number| block.rows.get(number.checked_sub(1)?));
         Some(Selection { block: block.id, row: row.map(|row| row.id) })
     }
 

@@ -96,7 +96,7 @@ pub(crate) fn misses_of(
         None => func.blocks().collect(),
     };
     let analyses = Analyses::default();
-    let mut misses = Vec::new();
+    let (mut misses, mut of_other_passes, mut is_answered) = (Vec::new(), Vec::new(), false);
     let is_of_interest = |&(pass, rule): &(&Pass, &Rule)| {
         (pass.always_offers(rule) && !rule.is_retired()) || pipeline.includes(rule)
     };
@@ -113,11 +113,20 @@ pub(crate) fn misses_of(
             // A pass that is not running is of interest only where it would do something, or at
             // the very instruction that was asked about.
             let is_asked = matches!(site, Site::Inst(inst) if about.contains(&inst.into()));
-            let search = if is_asked || pipeline.is_on(rule) { search } else { search.quietly() };
-            misses.extend(diagnosis.miss(site, rule.find(search, site)));
+            let is_on = pipeline.is_on(rule);
+            let finding =
+                rule.find(if is_asked || is_on { search } else { search.quietly() }, site);
+            let is_refused = matches!(finding, Finding::Refused { .. });
+            is_answered |= is_asked && is_on && is_refused;
+            let list = if is_refused && !is_on { &mut of_other_passes } else { &mut misses };
+            list.extend(diagnosis.miss(site, finding));
         }
     }
 
+    // Other passes would mostly repeat the answer of the one that the reader chose.
+    if !is_answered {
+        misses.append(&mut of_other_passes);
+    }
     let is_asked_about = |&entity: &Entity| about.iter().any(|&about| covers(func, about, entity));
     misses.retain(|miss| about.is_empty() || miss.involves.iter().any(is_asked_about));
     for miss in &mut misses {

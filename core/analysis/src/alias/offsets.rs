@@ -42,6 +42,8 @@ impl AliasQuery<'_> {
             if cleared.is_some()
                 && near.base != far.base
                 && far.flags.contains(Flags::INBOUNDS)
+                && far.constant > 0
+                && near.constant >= 0
                 && is_start_of_object(func, near.base)
             {
                 return Alias::no(Reason::FurtherIn(far.constant.unsigned_abs()));

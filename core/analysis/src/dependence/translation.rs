@@ -111,6 +111,8 @@ impl Translation<'_> {
         let computes_it = |&other: &Inst| {
             (func[other].op, func[other].ty, &func[other].operands)
                 == (wanted.op, wanted.ty, &wanted.operands)
+                // With one more flag, it could be poison where the wanted address is not.
+                && wanted.flags.contains(func[other].flags)
                 && self.tree.dominates(func.block_of(other), self.pred)
         };
         let variable = wanted.operands.iter().find(|operand| !operand.is_const())?;

@@ -91,6 +91,13 @@ fn what_a_pattern_cannot_say_is_refused() {
         (plain("%r = or i8 %y, 0"), "`@tgt` uses `%x`, and `@src` does not"),
         (plain("%r = or i8 %x, 0\nbr label %next\nnext:"), "must be one block"),
         (plain("%r = sum i8 %x, 0"), "line 2: "),
+        (
+            SAMPLE
+                .replace("i32", "float")
+                .replace("mul float %x, 4", "fadd float %x, %x")
+                .replace("shl float %x, 2", "fadd nsz float %x, %x"),
+            "only `nnan` and `ninf`",
+        ),
         (target.to_owned(), "no function `@src`"),
     ];
     for (text, cause) in cases {

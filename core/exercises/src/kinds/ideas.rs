@@ -8,6 +8,7 @@ use phiscope_link::{SsaForm, StepName};
 use phiscope_llvm::bare_name;
 use phiscope_session::Subject;
 use phiscope_session::checking::first_whole_state;
+use phiscope_session::walkthroughs::Walkthrough;
 use serde::{Deserialize, Serialize};
 
 use super::variable::{Variable, slots};
@@ -108,13 +109,17 @@ impl Practice {
     }
 }
 
-/// Questions about the walkthrough of each pass that has one.
+/// Questions about the first walkthrough of each pass that has one.
 fn moves_of_passes(subject: &mut Subject) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for steps in subject.trace.passes() {
-        subject.trace.seek(steps.start + 1);
+        let has_walkthrough = |&number: &usize| {
+            subject.trace.seek(number);
+            Walkthrough::offered(subject.trace).is_some()
+        };
+        let Some(number) = (steps.start + 1..=steps.end).find(has_walkthrough) else { continue };
         if subject.trace.can_be_rewritten() && require_small(subject.trace.function()).is_ok() {
-            let step = Some(subject.outline.bookmark(steps.start + 1));
+            let step = Some(subject.outline.bookmark(number));
             let exercises = next_move::ideas(subject.trace, MOVES_OF_A_PASS).into_iter();
             proposals.extend(exercises.map(|exercise| Proposal { step: step.clone(), exercise }));
         }

@@ -6,6 +6,7 @@ use phiscope_lesson::write::{self, NewPage};
 use phiscope_lesson::{Exercise, Lesson, read};
 use phiscope_link::{Answer, Place};
 use phiscope_session::questions::Ask;
+use phiscope_session::walkthroughs::Walkthrough;
 use phiscope_session::{Piece, Request, Response, Session, decode};
 use phiscope_test_files::files;
 
@@ -73,7 +74,9 @@ fn an_author_is_told_where_the_questions_are() {
 fn every_practice_question_has_one_answer() {
     let mut asked = std::collections::BTreeSet::new();
     for pass in phiscope_trace::PASSES {
-        for program in files(&format!("examples/rules/{}/*.ll", pass.name)).iter().take(4) {
+        let programs = files(&format!("examples/rules/{}/*.ll", pass.name));
+        let most = if Walkthrough::named(pass.name).is_some() { programs.len() } else { 1 };
+        for program in programs.iter().take(most) {
             let [mut llvm, mut simple] = ["llvm", "simple"].map(|notation| {
                 let text = format!(
                     "# T\n```llvm program\n{}\n```\n```toml show\npasses = '{}'\n\

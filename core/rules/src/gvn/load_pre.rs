@@ -20,8 +20,8 @@ use super::loads::{
     AddressPlan, PLAIN_LOAD, Sources, UNCHANGED, check_sources, is_plain,
     is_unaffected_by_its_block, reload,
 };
-use super::promises::weaken;
 use crate::rule::found;
+use crate::support::metadata::merge_promises;
 use crate::{Condition, Explanation, Finder, Mention, Rewrite, Rule, Search};
 
 pub static RULE: Rule = Rule {
@@ -181,7 +181,8 @@ impl Rewrite for ToPhi {
         }
         self.sources.replace_load(edit, &reloads);
         for (twin, copy) in twins {
-            weaken(edit, copy, twin);
+            // The copy runs on the twin's path too, so it keeps only what both promise.
+            merge_promises(edit, copy, twin);
             edit.replace(twin, copy);
         }
     }

@@ -12,7 +12,7 @@ mod reuse_value;
 mod table;
 mod variables;
 
-pub use numbering::{Event, Finding, Numbering};
+pub use numbering::{Event, Finding, Numbering, Repeats};
 use phiscope_ir::{Block, Inst};
 pub use table::{Number, Row};
 
@@ -31,7 +31,9 @@ const RULES: &[&Rule] =
 
 fn run(driver: &mut Driver) {
     // No rewrite changes a value, so the numbers stay true.
-    driver.remember::<Numbering>();
+    let repeats =
+        if driver.allows(&reuse_value::RULE) { Repeats::AreReplaced } else { Repeats::MayStay };
+    driver.remember_as(Numbering::of(driver.func(), repeats));
     for block in driver.func().blocks().collect::<Vec<Block>>() {
         // A read of a variable waits for its user, which may be replaced as a whole.
         let mut reads = Vec::new();

@@ -66,16 +66,18 @@ pub struct Numbering {
     pub events: Vec<(Inst, Event)>,
 }
 
-impl Numbering {
-    pub fn finding(&self, inst: Inst) -> Option<&Finding> {
-        self.findings.get(&inst)
-    }
+/// `add nsw` may be poison where `add` is not, and two freezes may choose differently. Such a pair
+/// is equal only once one has replaced the other.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeats {
+    AreReplaced,
+    MayStay,
 }
 
-impl Analysis for Numbering {
-    fn compute(func: &Function, _: &Analyses) -> Numbering {
+impl Numbering {
+    pub fn of(func: &Function, repeats: Repeats) -> Numbering {
         let (table, found, spellings, exposed) = Default::default();
-        let mut numberer = Numberer { func, table, found, spellings, exposed };
+        let mut numberer = Numberer { func, repeats, table, found, spellings, exposed };
         for block in func.blocks() {
             numberer.table = Table::default();
             let first = func.insts(block).next().expect("a block has a terminator");
@@ -85,6 +87,16 @@ impl Analysis for Numbering {
         numberer.found
     }
 
+    pub fn finding(&self, inst: Inst) -> Option<&Finding> {
+        self.findings.get(&inst)
+    }
+}
+
+impl Analysis for Numbering {
+    fn compute(func: &Function, _: &Analyses) -> Numbering {
+        Numbering::of(func, Repeats::MayStay)
+    }
+
     fn depends_on(&self) -> DependsOn {
         DependsOn::Instructions
     }
@@ -92,6 +104,7 @@ impl Analysis for Numbering {
 
 struct Numberer<'f> {
     func: &'f Function,
+    repeats: Repeats,
     table: Table,
     found: Numbering,
     /// The last expression with each operator and each list of variables, for "why not".
@@ -228,7 +241,15 @@ impl Numberer<'_> {
     fn repeat(&mut self, inst: Inst, number: Number, operands: Vec<Number>) {
         let earlier = self.table.leaders[number.0].as_inst().expect("the row was computed");
         let holder = self.table.holder(number);
-        self.reuse(inst, number, operands, Finding::Repeated { number, earlier, holder });
+        let finding = Finding::Repeated { number, earlier, holder };
+        let (old, new) = (&self.func[earlier], &self.func[inst]);
+        let are_equal = (old.op, old.flags, &old.metadata) == (new.op, new.flags, &new.metadata)
+            && new.op != Op::Freeze;
+        if are_equal || self.repeats == Repeats::AreReplaced {
+            return self.reuse(inst, number, operands, finding);
+        }
+        self.add(inst, inst.into(), Row::Computed(inst, operands));
+        self.found.findings.insert(inst, finding);
     }
 
     fn reuse(&mut self, inst: Inst, number: Number, operands: Vec<Number>, finding: Finding) {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use phiscope_analysis::values::law::{
     Literal, Operation, Operator, Pattern, Peephole, Types, Variable,
 };
-use phiscope_ir::{Attrs, CastOp, ConstKind, EntityRef, Function, Inst, Op, Type, Value};
+use phiscope_ir::{Attrs, CastOp, ConstKind, EntityRef, Flags, Function, Inst, Op, Type, Value};
 use phiscope_llvm::{ReadError, print_inst, print_type, print_value};
 
 /// The law that the pass applies until the user has written one.
@@ -160,6 +160,14 @@ impl Sides {
                     quoted(func, inst)
                 ));
             }
+        }
+        // They let the result differ, in ways that no run can show.
+        let liberties = Flags::FAST.difference(Flags::NNAN | Flags::NINF);
+        if self.is_target && data.flags.intersects(liberties) {
+            let quoted = quoted(func, inst);
+            return Err(format!(
+                "of the fast-math flags in `{quoted}`, `@tgt` can have only `nnan` and `ninf`"
+            ));
         }
         let name = Some(variable(self.named.len()));
         self.named.push(inst);

@@ -165,6 +165,10 @@ impl State {
 
     fn jump_back(&self, edit: &mut Editor, tail: &TailCall) {
         let block = edit.block_of(tail.call);
+        // This code may read a `byval` parameter, which is about to be overwritten.
+        for &inst in &tail.movable {
+            edit.move_inst(inst, Position::Before(tail.call));
+        }
         let mut next =
             Vec::from_iter(self.parameters.iter().copied().zip(arguments(edit, tail.call)));
         if let Some((_, total)) = self.total {

@@ -108,7 +108,13 @@ impl TailCall {
         if let Some(accumulator) = accumulator {
             check_accumulator(search, accumulator, call)?;
         }
-        Some(TailCall { call, ret, movable: after.collect(), accumulator })
+        let tail = TailCall { call, ret, movable: after.collect(), accumulator };
+        let changes_results = accumulator.is_some() || tail.own_result(func).is_some();
+        if let Some(fixed) = changes_results.then(|| call_that_must_return(func)).flatten() {
+            let reason = say!("the result of {fixed} must be returned as it is", fixed);
+            check!(search, FIXED_FRAME, false, reason);
+        }
+        Some(tail)
     }
 
     /// All those of the function, in the order of their blocks.
@@ -131,6 +137,16 @@ impl TailCall {
 
 pub fn is_last_recursion(func: &Function, call: Inst) -> bool {
     !func.insts_after(call).any(|inst| is_recursive(func, inst))
+}
+
+/// A call of another function that LLVM allows nothing to follow but its `ret`.
+fn call_that_must_return(func: &Function) -> Option<Inst> {
+    let last = |block| func.insts_before(func.terminator(block)).next();
+    func.blocks().filter_map(last).find(|&inst| {
+        let is_fixed =
+            |site: CallSite| site.is_must_tail() || site.is_intrinsic("experimental.deoptimize");
+        CallSite::of(func, inst).is_some_and(is_fixed) && !is_recursive(func, inst)
+    })
 }
 
 /// Why `inst` cannot run before `call`. The words follow "it".

@@ -102,7 +102,12 @@ fn a_name_changes_only_in_the_step_that_promotes_its_slot() {
             for inst in func.blocks().flat_map(|block| func.insts(block)) {
                 let name = func.source_name(inst.into()).into_owned();
                 let is_renamed = earlier.insert(inst, name.clone()).is_some_and(|old| old != name);
-                assert!(!is_renamed || step.is_some_and(|step| step.pass == "mem2reg"), "{name}");
+                assert!(
+                    !is_renamed
+                        || step.is_some_and(|step| ["mem2reg", "sroa"].contains(&step.pass)),
+                    "{name} at {:?}",
+                    step.map(|step| step.id())
+                );
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Local value numbering: the table grows a row at a time.
 
+use std::rc::Rc;
+
 use phiscope_analysis::{Analyses, PrintOrder};
 use phiscope_explain::{Explanation, Mention, Sentence, say};
 use phiscope_ir::{Function, Inst, Op, Value};
@@ -37,7 +39,8 @@ const MAX_OPTIONS: usize = 3;
 
 fn run(trace: &mut Trace, _id: &str, _variant: &str) -> Option<Frames> {
     let steps = rewind(trace)?;
-    let (func, numbering) = (trace.function(), trace.analysis::<Numbering>());
+    let func = trace.function();
+    let numbering = Rc::new(Numbering::of(func, lvn::Repeats::AreReplaced));
     let order = trace.analysis::<PrintOrder>();
     let place = |inst: Inst| (order.of(func.block_of(inst)), func.position(inst));
     let is_above = |step: &Step, inst: Inst| matches!(step.matched().map(|matched| matched.site), Some(Site::Inst(site)) if place(site) < place(inst));
