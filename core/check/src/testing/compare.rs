@@ -123,11 +123,13 @@ impl<'a> Judge<'a> {
             matches!(effect.kind, EffectKind::VolatileLoad | EffectKind::VolatileStore)
                 && matches!(effect.arguments[0], Datum::Pointer { place: Place::Escaped(_), .. })
         };
-        // A pass may split a stack object, and so move a volatile access to another offset.
-        let moves = is_on_stack(old) && is_on_stack(new) && old.arguments[0] != new.arguments[0];
-        let action = match moves {
-            true => self.data(&old.arguments[1..], &new.arguments[1..]).max(Grade::Unsure),
-            false => self.data(&old.arguments, &new.arguments),
+        // A pass may split a stack object, and so give a volatile access another type or offset.
+        let action = match is_on_stack(old) && is_on_stack(new) {
+            true if old.arguments.iter().zip(&new.arguments).any(is_retyped) => Grade::Unsure,
+            true if old.arguments[0] != new.arguments[0] => {
+                self.data(&old.arguments[1..], &new.arguments[1..]).max(Grade::Unsure)
+            }
+            _ => self.data(&old.arguments, &new.arguments),
         };
         let action = callee.max(action);
         action.with_words(|| contrast(&doing(old), &doing(new)))?;
@@ -293,6 +295,18 @@ impl<'a> Judge<'a> {
 
 fn grade(refines: bool) -> Grade {
     if refines { Grade::Refines } else { Grade::Differs }
+}
+
+/// Whether two values may be the same bytes, read as different types.
+fn is_retyped(pair: (&Datum, &Datum)) -> bool {
+    use Datum::*;
+    match pair {
+        (Members(old), Members(new)) => {
+            old.len() != new.len() || old.iter().zip(new).any(is_retyped)
+        }
+        (Members(_), _) | (_, Members(_)) => true,
+        _ => matches!(pair, (Number(_), Pointer { .. }) | (Pointer { .. }, Number(_))),
+    }
 }
 
 fn doing(effect: &Effect) -> String {
