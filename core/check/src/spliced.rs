@@ -33,6 +33,7 @@ pub fn is_spliced([before, after]: [&Function; 2], call: Inst, callee: &Function
         call,
         slots: FxHashMap::default(),
         started: FxHashSet::default(),
+        sources: Vec::new(),
         copies: FxHashMap::default(),
         ends: FxHashMap::default(),
         explained: FxHashSet::default(),
@@ -57,6 +58,8 @@ struct Splice<'a> {
     slots: FxHashMap<Value, Inst>,
     /// The new slots whose lifetime starts where the copy does.
     started: FxHashSet<Inst>,
+    /// Each `byval` argument of the call, and the pointer that its slot is filled from.
+    sources: Vec<(Value, Value)>,
     /// For the callee's other instructions.
     copies: FxHashMap<Inst, Inst>,
     /// The callee's block that each of these blocks is the last part of.

@@ -15,9 +15,10 @@ impl Splice<'_> {
         site.into_iter().chain([&self.callee.signature])
     }
 
-    fn parameter_attribute(&self, index: usize, name: &str) -> Option<AttributeValue> {
-        let mut lists = self.signatures().filter_map(|signature| signature.param_attrs.get(index));
-        lists.find_map(|&attrs| self.before.context.attribute(attrs, name))
+    /// What the call says of a parameter, and then what the callee says.
+    fn stated(&self, index: usize, name: &str) -> impl Iterator<Item = AttributeValue> {
+        let lists = self.signatures().filter_map(move |own| own.param_attrs.get(index));
+        lists.filter_map(|&attrs| self.before.context.attribute(attrs, name))
     }
 
     /// Pairs the slots, and what prepares them. Gives the instruction after that.
@@ -35,13 +36,13 @@ impl Splice<'_> {
         }
         let mut to_fill = Vec::new();
         for (index, arg) in callee.args().enumerate().collect::<Vec<_>>().into_iter().rev() {
-            let Some(copied) = self.parameter_attribute(index, "byval") else { continue };
+            let Some(copied) = self.stated(index, "byval").next() else { continue };
             let slot = new_slots.next()?;
             let Op::Alloca { ty, align, .. } = after[slot].op else { return None };
-            let promised = self.parameter_attribute(index, "align").and_then(AttributeValue::bytes);
+            let promised = self.stated(index, "align").filter_map(AttributeValue::bytes).max();
             require(copied == AttributeValue::Type(ty) && after[slot].operands.is_empty())?;
             require(
-                align.map(|align| align.bytes()) >= promised.or(after.context.abi_alignment(ty)),
+                align.map(|align| align.bytes()) >= promised.max(after.context.abi_alignment(ty)),
             )?;
             self.slots.insert(arg.into(), slot);
             to_fill.push((slot, before[call].operands[index], after.context.alloc_size(ty)?));
@@ -61,23 +62,24 @@ impl Splice<'_> {
         while let Some(index) =
             unstarted.iter().position(|&slot| marked(after, at, "start") == Some(slot))
         {
-            self.explain(at)?;
+            self.explain_bare_call(at)?;
             self.started.insert(unstarted.swap_remove(index));
             at = self.next(at)?;
         }
-        // Otherwise an end of its lifetime would last into the next run of the copy.
-        require(
-            !unstarted
-                .iter()
-                .any(|&slot| after.users(slot).any(|user| marked(after, user, "end").is_some())),
-        )?;
+        // Otherwise its contents, or an end of its lifetime, would last into the next run of the copy.
+        let needs_no_start = |slot: Inst| {
+            let Op::Alloca { ty, .. } = after[slot].op else { return false };
+            after.context.alloc_size(ty) == Some(0)
+                && !after.users(slot).any(|user| marked(after, user, "end").is_some())
+        };
+        require(unstarted.into_iter().all(needs_no_start))?;
         for (slot, source, size) in to_fill.into_iter().rev() {
-            let Op::Call(id) = after[at].op else { return None };
             let [to, from, length, is_volatile, _] = after[at].operands[..] else { return None };
-            require(called_intrinsic(after, at)?.starts_with("memcpy.p") && is_bare(after, id))?;
-            require(to == slot && from == source && after.context.is_zero(is_volatile))?;
+            require(called_intrinsic(after, at)?.starts_with("memcpy.p"))?;
+            require(to == slot && after.context.is_zero(is_volatile))?;
             require(after.context.as_int(length)?.to_u64()? == size)?;
-            self.explain(at)?;
+            self.explain_bare_call(at)?;
+            self.sources.push((source, from));
             at = self.next(at)?;
         }
         Some(at)
@@ -140,7 +142,7 @@ impl Splice<'_> {
         let ends =
             ends.take_while(|&inst| marked(self.after, inst, "end").filter(is_ours).is_some());
         for end in Vec::from_iter(ends) {
-            self.explain(end)?;
+            self.explain_bare_call(end)?;
             at = self.next(end)?;
         }
         let block = self.after.block_of(at);
@@ -156,12 +158,18 @@ impl Splice<'_> {
     pub(super) fn explain_jump(&mut self, jump: Inst) -> Option<Block> {
         self.explain(jump)?;
         let data = &self.after[jump];
-        let is_plain = data.metadata.iter().all(|own| &self.after.context[own.kind] == "dbg");
-        (data.op == Op::Jump && is_plain).then(|| data.blocks[0])
+        (data.op == Op::Jump && has_only_location(self.after, jump)).then(|| data.blocks[0])
+    }
+
+    fn explain_bare_call(&mut self, call: Inst) -> Option<()> {
+        let Op::Call(id) = self.after[call].op else { return None };
+        require(is_bare(self.after, id) && has_only_location(self.after, call))?;
+        self.explain(call)
     }
 
     pub(super) fn compare_copies(&self) -> Option<()> {
         let Splice { after, callee, .. } = *self;
+        require(self.sources.iter().all(|&(passed, from)| self.of_caller(passed) == Some(from)))?;
         let outer_pad = self.landing().map(|block| &self.before[self.before.first_non_phi(block)]);
         for (&inst, &copy) in &self.copies {
             let (old, new) = (&callee[inst], &after[copy]);
@@ -210,6 +218,10 @@ impl Splice<'_> {
 fn is_slot(func: &Function, inst: Inst) -> bool {
     matches!(func[inst].op, Op::Alloca { in_alloca: false, swift_error: false, .. })
         && func[inst].operands.iter().all(|count| count.is_const())
+}
+
+fn has_only_location(func: &Function, inst: Inst) -> bool {
+    func[inst].metadata.iter().all(|own| &func.context[own.kind] == "dbg")
 }
 
 /// Whether a call promises nothing.

@@ -16,6 +16,16 @@ const OF_FRAME: [&str; 8] = [
     "experimental.deoptimize",
 ];
 
+/// Intrinsics that may throw.
+const THROWING: [&str; 6] = [
+    "experimental.gc.statepoint",
+    "experimental.guard",
+    "experimental.patchpoint",
+    "seh.",
+    "wasm.rethrow",
+    "wasm.throw",
+];
+
 impl Splice<'_> {
     /// Whether it is undefined for an exception to leave the call that was inlined.
     fn never_unwinds(&self) -> bool {
@@ -39,7 +49,7 @@ impl Splice<'_> {
 
     pub(super) fn may_unwind(&self, inst: Inst, id: CallId) -> bool {
         let is_quiet = called_intrinsic(self.callee, inst)
-            .is_some_and(|name| !name.starts_with("experimental.g"));
+            .is_some_and(|name| !THROWING.iter().any(|family| name.starts_with(family)));
         !(is_quiet || self.never_unwinds() || self.inner_call_has(inst, id, "nounwind"))
     }
 

@@ -1,8 +1,10 @@
 //! A splice is proved only if the copy really is the callee, and a proof says which body it used.
 
 use phiscope_check::{Surroundings, Verdict, check_step, check_step_given};
-use phiscope_ir::{Editor, Flags, Function, Inst, Op, Position, Value, verify};
-use phiscope_llvm::print_function;
+use phiscope_ir::{
+    Attribute, AttributeValue, Editor, Flags, Function, Inst, Op, Position, Value, verify,
+};
+use phiscope_llvm::{print_function, print_inst};
 use phiscope_trace::{Callees, Pipeline, Trace, inlined_body};
 
 use crate::{functions, random_ir};
@@ -51,7 +53,7 @@ fn a_proof_that_uses_an_optimised_callee_says_so() {
 }
 
 /// Each change to one instruction that a careless inliner might make.
-fn mistakes(after: &Function, inst: Inst) -> Vec<Function> {
+pub fn mistakes(after: &Function, inst: Inst) -> Vec<Function> {
     let data = &after[inst];
     let changed = |change: &dyn Fn(&mut Editor)| {
         let mut func = after.clone();
@@ -66,7 +68,7 @@ fn mistakes(after: &Function, inst: Inst) -> Vec<Function> {
             all.push(changed(&|edit| edit.set_operand(inst, index, other)));
         }
     }
-    let is_end = phiscope_llvm::print_inst(after, inst).contains("lifetime.end");
+    let is_end = print_inst(after, inst).contains("lifetime.end");
     match data.op {
         Op::Branch => all.push(changed(&|edit| edit.swap_targets(inst))),
         Op::Binary(_) => all.push(changed(&|edit| edit.amend(inst, |own| own.flags |= Flags::NSW))),
@@ -96,6 +98,136 @@ fn no_mistake_in_a_splice_is_proved() {
         }
     }
     assert!(tried >= 60, "only {tried} mistakes were made");
+}
+
+fn lines_with(func: &Function, text: &str) -> Vec<Inst> {
+    let insts = func.blocks().flat_map(|block| func.insts(block));
+    insts.filter(|&inst| print_inst(func, inst).contains(text)).collect()
+}
+
+/// The first splice in `text` is proved, and is not once `change` has spoilt it.
+fn assert_spoilt_by(text: &str, change: impl Fn(&mut Editor)) {
+    let [before, mut after, body] = splices(text, "inline").remove(0);
+    let real = verdict(&before, &after, &body);
+    change(&mut Editor::new(&mut after));
+    verify(&after).unwrap();
+    assert_ne!(verdict(&before, &after, &body).word(), "proved", "{}", print_function(&after));
+    assert_eq!(real, Verdict::Proved);
+}
+
+#[test]
+fn a_slot_may_not_keep_poison_from_the_last_turn() {
+    let text = "declare void @show(i8)
+        define void @spoil() {
+          %slot = alloca i8
+          %fresh = load i8, ptr %slot
+          call void @show(i8 %fresh)
+          store i8 poison, ptr %slot
+          ret void
+        }
+        define void @f() {
+        entry:
+          br label %loop
+        loop:
+          call void @spoil()
+          br label %loop
+        }";
+    assert_spoilt_by(text, |edit| {
+        lines_with(edit, "@llvm.lifetime").into_iter().for_each(|marker| edit.remove(marker))
+    });
+}
+
+#[test]
+fn a_new_marker_may_not_promise_anything() {
+    for event in ["lifetime.start", "lifetime.end"] {
+        assert_spoilt_by(FRAMES, |edit| {
+            let (marker, context) = (lines_with(edit, event)[0], edit.context.clone());
+            let mut call = context[edit[marker].op.call().unwrap()].clone();
+            let (name, value) = (context.symbol("noreturn"), AttributeValue::None);
+            call.signature.attrs = context.intern_attrs(&[Attribute::Keyword { name, value }]);
+            let op = Op::Call(context.intern_call(call));
+            edit.amend(marker, |own| own.op = op);
+        });
+    }
+}
+
+/// After a `resume`, the handler's own phi still has the value of an earlier turn.
+#[test]
+fn an_argument_is_copied_from_where_it_is_on_this_turn() {
+    let text = "declare void @read(ptr)
+        declare i32 @personality(...)
+        define void @throws(ptr byval(i32) %own) personality ptr @personality {
+        entry:
+          invoke void @read(ptr %own) to label %done unwind label %cleanup
+        done:
+          ret void
+        cleanup:
+          %exception = landingpad { ptr, i32 } cleanup
+          resume { ptr, i32 } %exception
+        }
+        define void @f(ptr %p, ptr %q) personality ptr @personality {
+        entry:
+          invoke void @read(ptr %p) to label %done unwind label %handler
+        other:
+          invoke void @read(ptr null) to label %again unwind label %handler
+        handler:
+          %next = phi ptr [ %p, %entry ], [ null, %other ], [ %q, %again ]
+          %caught = landingpad { ptr, i32 } catch ptr null
+          br label %other
+        again:
+          invoke void @throws(ptr byval(i32) %next) to label %done unwind label %handler
+        done:
+          ret void
+        }";
+    assert_spoilt_by(text, |edit| {
+        let [copy, stale] = ["@llvm.memcpy", "%next = "].map(|text| lines_with(edit, text)[0]);
+        edit.set_operand(copy, 1, stale.into());
+    });
+}
+
+#[test]
+fn a_copied_argument_has_the_alignment_that_the_callee_expects() {
+    let text = "define i32 @first(ptr byval([4 x i32]) align 32 %own) {
+          %v = load i32, ptr %own, align 32
+          ret i32 %v
+        }
+        define i32 @f(ptr %p) {
+          %v = call i32 @first(ptr byval([4 x i32]) align 4 %p)
+          ret i32 %v
+        }";
+    let [before, after, body] = splices(text, "inline").remove(0);
+    for bytes in [4, 32] {
+        let mut after = after.clone();
+        let slot = lines_with(&after, "alloca")[0];
+        Editor::new(&mut after).amend(slot, |own| {
+            let Op::Alloca { align, .. } = &mut own.op else { panic!("it is a slot") };
+            *align = phiscope_ir::Align::new(bytes);
+        });
+        assert_eq!(verdict(&before, &after, &body) == Verdict::Proved, bytes == 32);
+    }
+}
+
+#[test]
+fn an_intrinsic_that_throws_must_still_reach_the_handler() {
+    let text = "declare i32 @personality(...)
+        declare void @llvm.experimental.patchpoint.void(i64, i32, ptr, i32, ...)
+        define void @patched(ptr %code) {
+          call void (i64, i32, ptr, i32, ...)
+            @llvm.experimental.patchpoint.void(i64 1, i32 15, ptr %code, i32 0)
+          ret void
+        }
+        define i32 @f(ptr %code) personality ptr @personality {
+        entry:
+          invoke void @patched(ptr %code) to label %done unwind label %handler
+        done:
+          ret i32 0
+        handler:
+          %caught = landingpad { ptr, i32 } catch ptr null
+          ret i32 1
+        }";
+    let [before, after, body] = splices(text, "inline").remove(0);
+    let is_caught = !lines_with(&after, "invoke").is_empty();
+    assert_eq!(verdict(&before, &after, &body) == Verdict::Proved, is_caught);
 }
 
 /// A caller of two random functions, in a loop, with some arguments that are constants.
