@@ -42,6 +42,8 @@ use phiscope_ir::{Function, Name};
 
 use attempts::Attempts;
 #[doc(hidden)]
+pub use merged::is_merged;
+#[doc(hidden)]
 pub use proof::only_forwards_loads;
 use proof::{Goal, Hint, NoProof};
 pub use surroundings::Surroundings;
@@ -93,7 +95,7 @@ pub fn check_step_given(
             return Verdict::ProvedGiven { callee };
         }
     }
-    if merged::is_merged([before, after]) {
+    if is_merged([before, after]) {
         return Verdict::Proved;
     }
     let mut attempts = Attempts::on_step([before, after], surroundings);

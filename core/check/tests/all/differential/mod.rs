@@ -1,7 +1,8 @@
 //! The checker against the truth, on functions so small that every input can be run.
 //!
 //! `programs` writes them, our passes and `mutants` rewrite them, and `oracle` says whether each
-//! rewrite is right. `loops` writes both sides of a loop pass.
+//! rewrite is right. `loops` writes both sides of a loop pass, and `shortcuts` aims at the proofs
+//! that use no solver.
 //! `PHISCOPE_PAIRS=20000 cargo test --release differential` is the long run.
 
 mod loops;
@@ -9,6 +10,7 @@ mod mutants;
 mod oracle;
 mod programs;
 mod semantics;
+mod shortcuts;
 
 use std::collections::BTreeMap;
 
