@@ -500,3 +500,27 @@ fn the_passes_avoid_their_traps() {
         assert_eq!(finish(start(&format!("check - -p {passes}")), &file.text).0, 0);
     }
 }
+
+#[test]
+fn inlining_keeps_the_callees_alignment_and_the_callers_handler() {
+    let program = "declare i32 @personality(...)
+        declare void @llvm.experimental.patchpoint.void(i64, i32, ptr, i32, ...)
+        define i32 @callee(ptr byval([4 x i32]) align 32 %p, ptr %target) {
+          call void (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.void(i64 1, i32 15, ptr %target, i32 0)
+          %first = load i32, ptr %p, align 32
+          ret i32 %first
+        }
+        define i32 @caller(ptr %q) personality ptr @personality {
+          %r = invoke i32 @callee(ptr byval([4 x i32]) align 4 %q, ptr %q) to label %ok unwind label %handler
+        ok:
+          ret i32 %r
+        handler:
+          %caught = landingpad { ptr, i32 } catch ptr null
+          ret i32 1
+        }";
+    let (_, out, _) = finish(start("opt - -p inline"), program);
+    assert!(
+        out.contains("alloca [4 x i32], align 32") && out.contains("invoke void (i64,"),
+        "{out}"
+    );
+}

@@ -97,7 +97,6 @@ impl Component for App {
             AppMsg::Unloading => self.history.flush(),
             AppMsg::Worker(signal) => match self.engine.receive(signal) {
                 Some(News::Opened { input, opened, is_current }) => {
-                    let (input, opened) = (input.into(), opened.into());
                     self.dispatch(link, Msg::Traced { input, opened, is_current });
                 }
                 Some(News::Frame(step, view, frame)) => {

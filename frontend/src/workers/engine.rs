@@ -48,8 +48,8 @@ enum Happened {
 /// What a [`Signal`] means for the page.
 pub enum News {
     Opened {
-        input: Input,
-        opened: Opened,
+        input: Box<Input>,
+        opened: Box<Opened>,
         /// No newer input has been asked for since.
         is_current: bool,
     },
@@ -234,7 +234,11 @@ impl Engine {
                 if opened.outcome.is_ok() {
                     (self.on_show, self.fetching) = (Some(input.clone()), Fetching::Idle);
                 }
-                return Some(News::Opened { input, opened, is_current });
+                return Some(News::Opened {
+                    input: input.into(),
+                    opened: opened.into(),
+                    is_current,
+                });
             }
             Happened::Opened(number, Err(why)) if self.awaits_input(number) => {
                 self.stop(Status::Failed(why));

@@ -57,7 +57,7 @@ pub(super) fn splice(edit: &mut Editor, call: Inst, callee: &Function) {
     let mut args = edit[call].operands[..edit[call].operands.len() - 1].to_vec();
     let mut passed_by_value = Vec::new();
     for (index, arg) in args.iter_mut().enumerate() {
-        if let Some(slot) = slot_for_argument(edit, call, index) {
+        if let Some(slot) = slot_for_argument(edit, call, callee, index) {
             passed_by_value.push((slot, std::mem::replace(arg, slot.into())));
         }
     }
@@ -114,10 +114,18 @@ fn replace_result(edit: &mut Editor, call: Inst, results: Vec<(Value, Block)>) {
     edit.note_replacement(call, result);
 }
 
-fn slot_for_argument(edit: &mut Editor, call: Inst, index: usize) -> Option<Inst> {
+fn slot_for_argument(
+    edit: &mut Editor,
+    call: Inst,
+    callee: &Function,
+    index: usize,
+) -> Option<Inst> {
     let (ty, arg) = (byval_type(edit, call, index)?, edit[call].operands[index]);
     let promised = CallSite::of(edit, call)?.arg_attribute(index, "align");
-    let align = promised.and_then(AttributeValue::bytes).max(edit.context.preferred_alignment(ty));
+    // The callee's accesses rely on its own word, whatever the call says.
+    let expected = callee.context.attribute(*callee.signature.param_attrs.get(index)?, "align");
+    let [promised, expected] = [promised, expected].map(|align| align?.bytes());
+    let align = promised.max(expected).max(edit.context.preferred_alignment(ty));
     let align = align.and_then(Align::new);
     let op = Op::Alloca { ty, align, in_alloca: false, swift_error: false };
     let name = format!("{}.copy", edit.stem(edit.name_of(arg), "argument"));

@@ -38,11 +38,15 @@ pub(super) fn catch_in_copy(edit: &mut Editor, invoke: Inst, copies: &[Inst]) {
     copy_metadata(edit, invoke, jump, &["dbg"]);
 }
 
+/// The intrinsics that may throw, and that LLVM allows an `invoke` of.
+const THROWING: [&str; 4] =
+    ["experimental.gc.statepoint", "experimental.patchpoint", "wasm.rethrow", "wasm.throw"];
+
 fn may_unwind(func: &Function, call: Inst) -> bool {
     CallSite::of(func, call).is_some_and(|call| {
         let keywords = call.assembly().and_then(|text| text.split('"').next());
         !call.has("nounwind")
-            && call.intrinsic().is_none()
+            && (call.intrinsic().is_none() || THROWING.iter().any(|name| call.is_intrinsic(name)))
             && keywords.is_none_or(|keywords| keywords.contains("unwind"))
     })
 }

@@ -110,8 +110,8 @@ fn the_pass_goes_on_from_a_step_by_hand() {
     let pipeline = Pipeline::parse("inline").unwrap();
     let mut trace = trace_of(ORDER, "twice", "inline");
     trace.seek(0);
-    let choices = opportunities(trace.function(), &pipeline).into_iter().map(|own| own.choice);
-    let last = choices.filter(|choice| choice.rule.id == "inline-call").next_back().unwrap();
+    let mut choices = opportunities(trace.function(), &pipeline).into_iter().map(|own| own.choice);
+    let last = choices.rfind(|choice| choice.rule.id == "inline-call").unwrap();
     assert!(trace.apply(last, &pipeline, false));
     trace.resume(&pipeline);
     assert_eq!(trace.steps().iter().filter(|step| step.id() == "inline-call").count(), 2);

@@ -175,7 +175,7 @@ fn block_nodes(tree: &Tree, props: &Props) -> Html {
     )| {
         let is = |other| block.is_some() && block == other;
         let pointed = block.map(Name::Block);
-        let choice = block.filter(|_| !is(selected)).map(|block| Selection::of_block(block));
+        let choice = block.filter(|_| !is(selected)).map(Selection::of_block);
         let is_lit = pointed.is_some() && pointed == *highlight;
         let place =
             parent.map_or("the root".into(), |it| format!("child of {}", tree.nodes[it].name));
