@@ -19,7 +19,11 @@ pub fn pipeline(args: &Common) -> Result<(Pipeline, Recipe)> {
     let (text, label) = (read_file(path)?, path.display());
     let law = OwnLaw::read(&text, true).map_err(|why| anyhow!("{label} is not a law: {why}"))?;
     let verdict = check_law(&text).with_context(|| format!("{label} cannot be checked"))?;
-    ensure!(verdict.upholds_law(), "the law in {label} does not run. {}", verdict.sentence);
+    ensure!(
+        verdict.upholds_law(),
+        "the law in {label} does not run, because it is not proved. {}",
+        verdict.sentence
+    );
     if !pipeline.has_pass(&own_law::PASS) {
         pipeline.append_pass(&own_law::PASS);
         recipe.pipeline = pipeline.to_string();

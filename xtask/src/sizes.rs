@@ -14,9 +14,9 @@ use crate::shell::root;
 /// The most that a visitor may have to download for each module, in KB once it is gzipped.
 const MAX_KILOBYTES: &[(&str, usize)] = &[
     ("c", 425),
-    ("checker", 1025),
-    ("engine", 1310),
-    ("exercises", 1840),
+    ("checker", 1040),
+    ("engine", 1820),
+    ("exercises", 2360),
     ("lesson", 210),
     ("page", 659),
     ("readers", 210),

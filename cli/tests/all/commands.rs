@@ -471,7 +471,7 @@ fn a_law_runs_only_if_it_passes_its_check() {
     write("wrong-law.ll", "ashr");
     write("no-law.ll", "halve");
     assert!(finish(start("opt - --law right-law.ll"), program).1.contains("lshr i8 %n, 1"));
-    assert!(failure("opt - --law wrong-law.ll", program).contains("does not run. Wrong"));
+    assert!(failure("opt - --law wrong-law.ll", program).contains("not proved. Wrong"));
     assert!(failure("opt - --law no-law.ll", program).contains("is not a law: line 6"));
     let url = finish(start("link - -p dce --law right-law.ll"), program).1;
     let recipe = Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap().recipe;
@@ -523,4 +523,28 @@ fn inlining_keeps_the_callees_alignment_and_the_callers_handler() {
         out.contains("alloca [4 x i32], align 32") && out.contains("invoke void (i64,"),
         "{out}"
     );
+}
+
+#[test]
+fn inlining_marks_no_swifterror_slot_and_copies_no_gc_root() {
+    let program = r#"declare void @llvm.gcroot(ptr, ptr)
+        declare void @fail(ptr swifterror)
+        define void @rooted() gc "shadow-stack" {
+          %root = alloca ptr
+          call void @llvm.gcroot(ptr %root, ptr null)
+          ret void
+        }
+        define void @failing() {
+          %error = alloca swifterror ptr
+          call void @fail(ptr swifterror %error)
+          ret void
+        }
+        define void @caller() {
+          call void @rooted()
+          call void @failing()
+          ret void
+        }"#;
+    let (_, out, _) = finish(start("opt - -p inline"), program);
+    assert!(out.contains("call void @rooted") && !out.contains("call void @failing"), "{out}");
+    assert!(!out.contains("lifetime"), "{out}");
 }

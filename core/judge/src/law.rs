@@ -15,8 +15,9 @@ pub fn check_law(text: &str) -> Option<Judgement> {
 }
 
 impl Judgement {
-    /// Whether a law with this verdict runs without being forced.
+    /// Whether a law with this verdict runs without being forced. A test is not enough, since the
+    /// law is then applied to values that no test has tried.
     pub fn upholds_law(&self) -> bool {
-        matches!(self.grade, Grade::Proved | Grade::Tested)
+        self.grade == Grade::Proved
     }
 }

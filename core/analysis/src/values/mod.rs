@@ -30,7 +30,7 @@ use phiscope_ir::{DominatorTree, Function, Inst};
 pub(crate) use constrained::may_lose_exceptions;
 pub use edges::{EdgeFacts, Fact};
 pub use facts::{
-    float_classes, implied, implies_poison, is_known_non_zero, is_never_poison,
+    float_classes, implied, implies_poison, is_known_non_zero, is_never_poison, is_never_undef,
     is_never_undef_or_poison, known_bits, range, sign_bits,
 };
 pub use float_classes::FloatClasses;

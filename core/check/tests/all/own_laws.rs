@@ -44,7 +44,8 @@ fn random_function(name: &str, most: usize, random: &mut fastrand::Rng) -> Strin
         body += &format!("  {last} = {operation} i2 {}\n", operands.join(", "));
         values.push(last.clone());
     }
-    format!("define i2 @{name}(i2 %x, i2 %y) {{\nentry:\n{body}  ret i2 {last}\n}}\n")
+    let promise = if name == "f" { "noundef " } else { "" };
+    format!("define i2 @{name}(i2 {promise}%x, i2 %y) {{\nentry:\n{body}  ret i2 {last}\n}}\n")
 }
 
 #[test]

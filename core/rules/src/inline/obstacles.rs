@@ -104,7 +104,14 @@ pub(super) fn uncopyable_part(caller: &Function, callee: &Function) -> Option<&'
 }
 
 fn uncopyable_call(call: &CallSite) -> Option<&'static str> {
-    const OF_FRAME: [&str; 3] = ["localescape", "icall.branch.funnel", "experimental.deoptimize"];
+    const OF_FRAME: [&str; 6] = [
+        "localescape",
+        "icall.branch.funnel",
+        "experimental.deoptimize",
+        "gcroot",
+        "gcread",
+        "gcwrite",
+    ];
     Some(match () {
         () if call.is_intrinsic("va_start") => "reads a variable number of arguments",
         () if call.has("returns_twice") => "calls a function that can return twice, like `setjmp`",

@@ -1,6 +1,6 @@
 //! Puts a copy of a callee's body in place of a call.
 
-use phiscope_analysis::{CallSite, depth_first_edges, is_intrinsic};
+use phiscope_analysis::{CallSite, depth_first_edges, is_intrinsic, is_swift_error};
 use phiscope_ir::{
     Align, AttributeValue, Block, Editor, EntitySet, Function, Inst, InstData, Int, Name, Op, Phis,
     Position, Type, Value,
@@ -79,6 +79,8 @@ pub(super) fn splice(edit: &mut Editor, call: Inst, callee: &Function) {
     }
     slots.splice(0..0, passed_by_value.iter().map(|&(slot, _)| slot));
     slots.retain(|&slot| size_of(edit, slot) != Some(0) && !has_markers(edit, slot));
+    // LLVM allows a `swifterror` slot no use but loads, stores and calls that take it as such.
+    slots.retain(|&slot| !is_swift_error(edit, slot.into()));
     slots.iter().for_each(|&slot| mark_lifetime(edit, "start", slot, start));
     passed_by_value.into_iter().for_each(|(slot, source)| fill(edit, slot, source, start));
 

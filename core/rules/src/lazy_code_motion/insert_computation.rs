@@ -10,7 +10,9 @@
 use phiscope_analysis::distinct;
 use phiscope_dataflow::Fact;
 use phiscope_dataflow::code_motion::{CodeMotion, Form, Operand, Point, can_hold_code};
-use phiscope_ir::{Access, Block, Editor, EntitySet, Function, Inst, InstData, Op, Value};
+use phiscope_ir::{
+    Access, Block, Editor, EntityRef, EntitySet, Function, Inst, InstData, Op, Value,
+};
 
 use super::plan::{Plan, spell};
 use super::sources::{Goal, Sources, Walk};
@@ -56,10 +58,17 @@ fn find(search: &mut Search, pred: Block, block: Block) -> Option<Insertion> {
     let (func, plan) = (search.func, search.remembered::<Plan>());
     let motion = plan.motion.as_ref().filter(|_| !plan.is_new(block))?;
     let from = if plan.is_new(pred) { func.unique_pred(pred)? } else { pred };
-    let inserted =
-        func.insts_before(func.terminator(pred)).take_while(|&inst| inst >= plan.first_new_inst);
-    let inserted: Vec<Form> =
-        inserted.filter_map(|inst| motion.slots().form_of(func, inst)).collect();
+    // A lone rule plans anew after each round. Its earlier insertion may then look like another
+    // expression, since a phi among its operands has become that phi's entry.
+    let first = if search.is_lone_rule() { Inst::new(0) } else { plan.first_new_inst };
+    let is_still_valid = |inst: Inst, form: &Form| {
+        inst >= plan.first_new_inst
+            || !form.operands.iter().any(|operand| matches!(operand, Operand::Slot(_)))
+    };
+    let inserted = func.insts_before(func.terminator(pred)).take_while(|&inst| inst >= first);
+    let inserted = Vec::from_iter(inserted.filter_map(|inst| {
+        motion.slots().form_of(func, inst).filter(|form| is_still_valid(inst, form))
+    }));
     let (number, form) = motion.insertions(from, block).iter().find_map(|fact| {
         let form = motion.form_on_edge(fact.subject, from, block)?;
         (!inserted.contains(&form)).then_some((fact.subject, form))

@@ -7,8 +7,8 @@
 
 use std::rc::Rc;
 
-use phiscope_analysis::values::Query;
 use phiscope_analysis::values::law::{Obstacle, Operator, Peephole, Variable};
+use phiscope_analysis::values::{Query, is_never_undef};
 use phiscope_ir::{Editor, Function, Inst};
 
 use super::{NAME, OwnLaw};
@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
     title: "Apply your own law",
     concept: "peephole optimisation",
     llvm: "InstCombinerImpl::visit",
-    conditions: &[&SAME_FORM, &UPHELD],
+    conditions: &[&SAME_FORM, &PROVED, &NOT_UNDEF],
     finders: &[Finder::Inst(|search, inst| found(find(search, inst)))],
 };
 
@@ -31,11 +31,18 @@ static SAME_FORM: Condition = Condition::possible(
     "{inst} has the operations, types, constants and flags of `@src`",
     "{inst} does not have the form of `@src`, because {difference}",
 );
-static UPHELD: Condition = Condition::correct(
-    "upheld",
-    "Your law has passed its check",
-    "{inst} has the form of `@src`, but your law has not passed its check",
+static PROVED: Condition = Condition::correct(
+    "proved",
+    "Your law is proved",
+    "{inst} has the form of `@src`, but your law is not proved",
 );
+/// The proof covers a parameter that is wholly undef, but not one with only some such bits.
+static NOT_UNDEF: Condition = Condition::correct(
+    "not-undef",
+    "No value that `@tgt` reads twice can be undef",
+    "`@tgt` reads {culprit} twice, and it may be undef, so the two reads could differ",
+)
+.rarely_fails();
 
 struct OwnLawUse {
     applied: LawUse<Rc<Peephole>>,
@@ -57,8 +64,14 @@ fn find(search: &mut Search, inst: Inst) -> Option<OwnLawUse> {
             inst,
             difference = difference(&peephole, query, inst)
         );
-        check!(search, UPHELD, law.holds, inst);
-        Some(OwnLawUse { applied: LawUse { inst, law: peephole, instance: instance? }, law })
+        check!(search, PROVED, law.holds, inst);
+        let instance = instance?;
+        let mut copied = law
+            .copied
+            .iter()
+            .filter_map(|&number| instance.bindings.get(Variable::Numbered(number)));
+        check_none!(search, NOT_UNDEF, copied.find(|&value| !is_never_undef(query, value)));
+        Some(OwnLawUse { applied: LawUse { inst, law: peephole, instance }, law })
     })
 }
 

@@ -36,7 +36,9 @@ pub struct OwnLaw {
     pub(super) peephole: Option<Rc<Peephole>>,
     /// As `@src` names them. Parameter `n` is `Variable::Numbered(n)`.
     pub(super) parameters: Vec<String>,
-    /// Whether the checker has upheld it.
+    /// The numbers of those that `@tgt` reads more than once.
+    pub(super) copied: Vec<u8>,
+    /// Whether the checker has proved it.
     pub(super) holds: bool,
 }
 
@@ -79,7 +81,11 @@ impl OwnLaw {
         let right = sides.side(&target)?;
         let (name, statement, conditions) = Default::default();
         let peephole = Some(Rc::new(Peephole { name, statement, left, right, conditions }));
-        Ok(OwnLaw { peephole, parameters, holds })
+        let result = target.terminator(target.entry()).into();
+        let copied =
+            target.args().filter(|&arg| reads(&target, result, arg.into(), &mut Vec::new()) > 1);
+        let copied = copied.map(|arg| arg.index() as u8).collect();
+        Ok(OwnLaw { peephole, parameters, copied, holds })
     }
 }
 
@@ -178,6 +184,17 @@ impl Sides {
         let operation = Operation::new(Operator::Inst(data.op), operands);
         Ok(Operation { name, types, flags: data.flags, ..operation }.into())
     }
+}
+
+/// How often computing `value` reads `parameter`. Each read may see another value of an undef.
+/// `frozen` has the freezes that have been counted, since each runs only once.
+fn reads(func: &Function, value: Value, parameter: Value, frozen: &mut Vec<Value>) -> usize {
+    let Some(data) = func.definition(value) else { return usize::from(value == parameter) };
+    if frozen.contains(&value) {
+        return 0;
+    }
+    frozen.extend((data.op == Op::Freeze).then_some(value));
+    data.operands.iter().map(|&operand| reads(func, operand, parameter, frozen)).sum()
 }
 
 /// An integer, or a number that a `float` holds exactly.

@@ -52,17 +52,26 @@ fn a_right_law_runs_and_its_card_says_what_the_parameters_are() {
 }
 
 #[test]
-fn a_wrong_law_runs_only_if_it_is_forced() {
+fn a_law_that_is_not_proved_runs_only_if_it_is_forced() {
     for (law, place) in [
         (law("i32", "%r = sdiv i32 %x, 2\nret i32 %r", "%r = ashr i32 %x, 1\nret i32 %r"), "%half"),
         (law("double", "%r = fadd double %x, 0.0\nret double %r", "ret double %x"), "%same"),
+        // It is right, but only tested.
+        (
+            law(
+                "double",
+                "%r = fmul double %x, 2.0\nret double %r",
+                "%r = fmul double 2.0, %x\n%s = fmul double %r, 1.0\nret double %s",
+            ),
+            "%twice",
+        ),
     ] {
         let (mut page, outline) = open(with(law.clone()));
         assert_eq!(outline, OwnLawOutline { fault: None, steps: Vec::new(), pipeline: None });
         let question = WhyNot { about: Vec::new(), rule: Some(OwnLawOutline::RULE.into()) };
         let miss = page.ask(0, question).nearest.remove(0);
         assert!(miss.is_illegal && miss.step.place == place, "{miss:?}");
-        assert!(Piece::plain(&miss.obstacles[0]).contains("has not passed its check"));
+        assert!(Piece::plain(&miss.obstacles[0]).contains("is not proved"));
 
         let steps = [false, true].map(|forced| {
             let steps = vec![HandStep { forced, ..miss.step.clone() }];
@@ -84,4 +93,22 @@ fn a_text_that_is_no_law_leaves_a_trace_without_the_sample() {
     let text = "define i32 @f(i32 %n) {\n  %r = mul i32 %n, 4\n  ret i32 %r\n}";
     let outline = Page::open(text, Query::checking_law(recipe)).traced.outline;
     assert!(outline.steps.is_empty() && outline.law.as_ref().unwrap().fault.is_some());
+}
+
+#[test]
+fn a_law_that_reads_a_value_twice_needs_one_that_is_not_undef() {
+    let twice = "%sum = add i8 %x, %x\n%r = sub i8 %sum, %x\nret i8 %r";
+    let recipe = with(law("i8", "%r = add i8 %x, 0\nret i8 %r", twice));
+    let text = "define i8 @f(i8 noundef %n) {
+      %bit = and i8 undef, 1
+      %a = add i8 %bit, 0
+      %b = add i8 %n, 0
+      %r = or i8 %a, %b
+      ret i8 %r
+    }";
+    let mut page = Page::open(text, Query::checking_law(recipe));
+    assert_eq!(Vec::from_iter(page.traced.outline.steps.iter().map(|step| &*step.place)), ["%b"]);
+    let question = WhyNot { about: Vec::new(), rule: Some(OwnLawOutline::RULE.into()) };
+    let miss = page.ask(1, question).nearest.remove(0);
+    assert!(Piece::plain(&miss.obstacles[0]).contains("reads %bit twice"));
 }

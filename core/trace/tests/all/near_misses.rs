@@ -65,6 +65,10 @@ fn every_legality_condition_refuses_something() {
         })
         .map(|(rule, condition)| (rule, condition.id))
         .collect();
-    // That one fails for a law, and not for a function. The tests of the session have it fail.
-    assert_eq!(untested, [("own-law", "upheld")], "these conditions have no near miss");
+    // These fail only with a law other than the sample. The tests of the session have them fail.
+    assert_eq!(
+        untested,
+        [("own-law", "proved"), ("own-law", "not-undef")],
+        "these conditions have no near miss"
+    );
 }

@@ -92,10 +92,10 @@ fn outcome(OwnLawOutline { fault, steps, pipeline }: &OwnLawOutline, panel: &Pan
             panel.send.reform(move |_| Msg::Command(Command::Go(Move::To(first)))),
         ),
         (None, None) if holds => {
-            ("It matches nothing in this function.".into(), "Why not?", ask_why_not)
+            ("It applies nowhere in this function.".into(), "Why not?", ask_why_not)
         }
         (None, None) => (
-            "It does not run. You can still apply it at each place where it matches.".into(),
+            "Only a proved law runs. You can still apply it at each place where it matches.".into(),
             "Show those places",
             ask_why_not,
         ),

@@ -62,6 +62,10 @@ pub fn is_never_poison(query: Query, value: Value) -> bool {
     Probe::new(query).is_never(Flaw::Poison, value)
 }
 
+pub fn is_never_undef(query: Query, value: Value) -> bool {
+    Probe::new(query).is_never(Flaw::Undef, value)
+}
+
 pub fn is_never_undef_or_poison(query: Query, value: Value) -> bool {
     Probe::new(query).is_never(Flaw::Either, value)
 }
