@@ -51,7 +51,7 @@ pub fn gep_offset(func: &Function, source: Type, indices: &[Value]) -> Option<Of
         let known = context.as_int(index).and_then(|int| int.to_i64());
         let bytes = if position > 0 && context.struct_body(ty).is_some() {
             let field = u64::try_from(known?).ok()?;
-            let bytes = context.field_offset(ty, field as usize)?;
+            let bytes = context.remembered_field_offset(ty, field as usize)?;
             ty = context.member_type(ty, field)?;
             i64::try_from(bytes).ok()?
         } else {

@@ -25,6 +25,8 @@ pub struct Context {
     /// The definitions of `!0`, `!1`, …. Those that no rewrite reads may be left out.
     pub numbered_metadata: FxHashMap<u32, Md>,
     globals: RefCell<FxHashMap<Name, Rc<Global>>>,
+    /// See [`Context::remembered_field_offset`].
+    pub(crate) field_offsets: RefCell<FxHashMap<(Name, usize), Option<u64>>>,
     symbols: Interner<Symbol, str>,
     types: Interner<Compound, CompoundType>,
     constants: Interner<Const, ConstData>,
@@ -44,6 +46,7 @@ impl Default for Context {
             attribute_groups: FxHashMap::default(),
             numbered_metadata: FxHashMap::default(),
             globals: RefCell::default(),
+            field_offsets: RefCell::default(),
             symbols: Interner::default(),
             types: Interner::default(),
             constants: Interner::default(),

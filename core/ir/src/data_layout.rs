@@ -163,6 +163,16 @@ impl Context {
         Target::stated(self).field_offset(ty, index)
     }
 
+    /// The same for the passes, which ask about one large struct again and again. Ask only once the
+    /// module's layout and structs have been read.
+    pub fn remembered_field_offset(&self, ty: Type, index: usize) -> Option<u64> {
+        let Some(&CompoundType::Named(name)) = self.compound(ty) else {
+            return self.field_offset(ty, index);
+        };
+        let mut known = self.field_offsets.borrow_mut();
+        *known.entry((name, index)).or_insert_with(|| self.field_offset(ty, index))
+    }
+
     /// The layout that a program runs with. `lli` takes its host's for a module with no target.
     pub fn layout_for_running(&self) -> DataLayout {
         if self.names_target() {
