@@ -48,7 +48,7 @@ pub struct Law {
     pub form: Form,
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly all laws are identities")]
+#[allow(clippy::large_enum_variant, reason = "nearly all laws are identities")]
 pub enum Form {
     Identity(Identity),
     Procedure(Procedure),
