@@ -8,10 +8,10 @@ use phiscope_analysis::Analyses;
 use phiscope_explain::{Explanation, Mention, say};
 use phiscope_ir::{Function, Inst};
 use phiscope_rules::adce::{self, Marking, Reason, Root, mention};
-use phiscope_rules::{Finding, Options, Search};
 use phiscope_scene::{Part, Tone};
-use phiscope_trace::{Heading, Step, Trace};
+use phiscope_trace::{Heading, Trace};
 
+use super::replay::{repeat, rewind};
 use super::{Frames, Prediction, Walkthrough};
 use crate::findings::{Annotator, Findings};
 
@@ -52,9 +52,7 @@ const END: Heading = Heading {
 };
 
 fn run(trace: &mut Trace, _id: &str, _variant: &str) -> Option<Frames> {
-    let step = trace.position() - 1;
-    let steps = trace.passes().into_iter().find(|steps| steps.contains(&step))?;
-    trace.seek(steps.start);
+    let steps = rewind(trace)?;
     let (func, marking) = (trace.function(), trace.analysis::<Marking>());
     let mut moves = Trace::new(func.clone());
 
@@ -78,7 +76,7 @@ fn run(trace: &mut Trace, _id: &str, _variant: &str) -> Option<Frames> {
         .lighting(dead.iter().copied())
     });
     for step in &trace.steps()[steps] {
-        repeat(&mut moves, step)?;
+        repeat(&mut moves, step, &Analyses::default())?;
     }
 
     let introduction = say!(
@@ -123,21 +121,6 @@ fn predict(func: &Function, marking: &Marking, marked: usize) -> Option<Predicti
     let options =
         Vec::from_iter(options.iter().map(|&inst| say!("{inst}", inst = mention(func, inst))));
     (options.len() > 1).then_some(Prediction { prompt, options, right })
-}
-
-/// Makes `step` again, on the walkthrough's copy of the function.
-fn repeat(moves: &mut Trace, step: &Step) -> Option<()> {
-    let (matched, options, analyses) = (step.matched()?, Options::default(), Analyses::default());
-    let search = Search::new(moves.function(), &options, &matched.state, &analyses).quietly();
-    let Finding::Match { rewrite, .. } = matched.rule.find(search, matched.site) else {
-        return None;
-    };
-    let explanation = rewrite.explain(moves.function());
-    moves.narrate(WALKTHROUGH.id, step.heading(), |edit| {
-        rewrite.apply(edit);
-        explanation
-    });
-    Some(())
 }
 
 fn dead_insts(func: &Function, marking: &Marking) -> impl Iterator<Item = Inst> {

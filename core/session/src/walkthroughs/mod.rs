@@ -10,6 +10,7 @@ mod inlining;
 mod lazy_code_motion;
 mod mark_and_sweep;
 mod moves;
+mod replay;
 mod sccp;
 mod slices;
 pub mod ssa_construction;

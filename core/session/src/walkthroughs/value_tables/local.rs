@@ -10,7 +10,7 @@ use phiscope_rules::lvn::{self, Event, Finding, Number, Numbering, Row};
 use phiscope_trace::{Heading, Step, Trace};
 
 use super::local_drawing::{Rows, draw, lookup_key};
-use super::{repeat, rewind};
+use crate::walkthroughs::replay::{repeat, rewind};
 use crate::walkthroughs::{Frames, Prediction, Walkthrough};
 
 pub const WALKTHROUGH: Walkthrough = Walkthrough {

@@ -8,39 +8,11 @@ mod local_drawing;
 pub mod scoped;
 mod scoped_drawing;
 
-use std::ops::Range;
-
-use phiscope_analysis::Analyses;
 use phiscope_explain::{Mention, Sentence, say};
 use phiscope_ir::{BinaryOp, Function, Inst, IntPredicate, Op};
-use phiscope_rules::{Finding, Options, Search};
-use phiscope_trace::{Step, Trace};
 
 /// A longer table shows only its newest rows.
 const MAX_ROWS: usize = 40;
-
-/// Goes to the start of the pass that made the last step, and gives the indices of its steps.
-fn rewind(trace: &mut Trace) -> Option<Range<usize>> {
-    let step = trace.position() - 1;
-    let steps = trace.passes().into_iter().find(|steps| steps.contains(&step))?;
-    trace.seek(steps.start);
-    Some(steps)
-}
-
-/// Makes `step` again, on the walkthrough's copy of the function.
-fn repeat(moves: &mut Trace, step: &Step, analyses: &Analyses) -> Option<()> {
-    let (matched, options) = (step.matched()?, Options::default());
-    let search = Search::new(moves.function(), &options, &matched.state, analyses).quietly();
-    let Finding::Match { rewrite, .. } = matched.rule.find(search, matched.site) else {
-        return None;
-    };
-    let explanation = rewrite.explain(moves.function());
-    moves.narrate(step.pass, step.heading(), |edit| {
-        rewrite.apply(edit);
-        explanation
-    });
-    Some(())
-}
 
 /// What `inst` does to `operands`, as a table shows it. Those of a call are its arguments.
 fn operation(func: &Function, inst: Inst, operands: Vec<Mention>) -> Sentence {

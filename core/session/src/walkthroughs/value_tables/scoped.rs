@@ -8,7 +8,7 @@ use phiscope_rules::early_cse::{self, Change, Entry, Event, Journal, Kind, Looku
 use phiscope_trace::{Heading, Step, Trace};
 
 use super::scoped_drawing::{Scopes, draw, key};
-use super::{repeat, rewind};
+use crate::walkthroughs::replay::{repeat, rewind};
 use crate::walkthroughs::{Frames, Prediction, Walkthrough};
 
 pub const WALKTHROUGH: Walkthrough = Walkthrough {
